@@ -1,0 +1,112 @@
+#include "calibration.h"
+
+#include <algorithm>
+#include <locale>
+#include <sstream>
+
+#include "error.h"
+
+namespace thenar {
+namespace {
+
+constexpr char kHeading[] = "thenar-calibration";
+constexpr int kFormatVersion = 1;
+constexpr float kLeastRise = 0.02f;  // of the statistic for each point of score; keeps the mapping monotonic
+
+constexpr char kDefault[] =
+#include "calibrations/default.inc"
+    ;
+constexpr char kPaper[] =
+#include "calibrations/paper.inc"
+    ;
+
+[[noreturn]] void damaged(const std::string& cause) {
+  throw Error("the calibration is damaged (" + cause + "); fit it again with `thenar train calibration`");
+}
+
+}  // namespace
+
+Context describe(const Template& a, const Template& b, Trust gate) {
+  const auto size = [](const Template& print) { return maths::log(std::max<size_t>(print.minutiae().size(), 10) / 100.f); };
+  const float smaller = size(a), larger = size(b);
+  return {1, smaller, larger, smaller * larger, 1.f * (gate == kRotationOnly), 1.f * (gate == kFullPose),
+          0.5f * (!a.source().extracted + !b.source().extracted)};
+}
+
+float Calibration::score(float statistic, const Context& context) const {
+  float from = 0, from_score = 0;
+  for (size_t k = 0;; ++k) {
+    float to = 0;
+    for (int i = 0; i < kContextSize; ++i) to += knots[k].weights[i] * context[i];
+    if (k) to = std::max(to, from + kLeastRise * (knots[k].score - from_score));
+    if (k && (statistic <= to || k + 1 == knots.size()))
+      return std::max(from_score + (knots[k].score - from_score) * (statistic - from) / (to - from), 0.f);
+    from = to, from_score = knots[k].score;
+  }
+}
+
+bool Calibration::fitted_for(const Parameters& other) const {
+  // Gates are part of the context, so turning them off leaves a calibration good.
+  return std::all_of(parameter_table().begin(), parameter_table().end(), [&](const ParameterInfo& info) {
+    return info.field == &Parameters::gates || static_cast<float>(parameters.*info.field) == static_cast<float>(other.*info.field);
+  });
+}
+
+void Calibration::check() const {
+  if (knots.size() < 2) damaged("it has fewer than two knots");
+  for (size_t k = 0; k < knots.size(); ++k) {
+    if (!(knots[k].score >= (k ? knots[k - 1].score + 0.1f : 0) && knots[k].score <= 1000)) damaged("its scores do not rise");
+    for (float weight : knots[k].weights)
+      if (!(std::fabs(weight) < 1e4f)) damaged("a weight is out of range");
+  }
+}
+
+Calibration parse_calibration(const std::string& text) {
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
+  std::string word;
+  int version = 0;
+  if (!(in >> word >> version) || word != kHeading)
+    throw Error("this is not a Thenar calibration; fit one with `thenar train calibration`");
+  if (version != kFormatVersion)
+    throw Error("the calibration has format version " + std::to_string(version) + ", which needs a later Thenar");
+  Calibration calibration;
+  while (in >> word && word != "end") {
+    if (word == "knot") {
+      Calibration::Knot& knot = calibration.knots.emplace_back();
+      in >> knot.score;
+      for (float& weight : knot.weights) in >> weight;
+    } else if (double value; word == "parameter" && in >> word >> value) {
+      calibration.parameters.set(word, value);
+    } else {
+      damaged("a line is neither a knot nor a parameter");
+    }
+  }
+  if (!in) damaged("it is cut short, or a number is unreadable");
+  calibration.check();
+  return calibration;
+}
+
+std::string to_text(const Calibration& calibration) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  out.precision(9);
+  out << kHeading << ' ' << kFormatVersion << '\n';
+  for (const Calibration::Knot& knot : calibration.knots) {
+    out << "knot " << knot.score;
+    for (float weight : knot.weights) out << ' ' << weight;
+    out << '\n';
+  }
+  out.precision(15);
+  for (const ParameterInfo& info : parameter_table())
+    out << "parameter " << info.name << ' ' << calibration.parameters.*info.field << '\n';
+  out << "end\n";
+  return out.str();
+}
+
+const Calibration& shipped_calibration(const Parameters& parameters) {
+  static const Calibration standard = parse_calibration(kDefault), paper = parse_calibration(kPaper);
+  return parameters.seeds ? standard : paper;
+}
+
+}  // namespace thenar

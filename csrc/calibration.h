@@ -1,0 +1,43 @@
+// Turns the matcher's raw statistic into a score: -10 log10 of the chance that a stranger does as well.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "template.h"
+
+namespace thenar {
+
+// What strangers can reach depends on the sizes of the prints, on the gate, and on what is known of them.
+constexpr int kContextSize = 7;
+using Context = std::array<float, kContextSize>;
+
+// `a` is the smaller template.
+Context describe(const Template& a, const Template& b, Trust gate);
+
+struct Calibration {
+  // Strangers reach `weights . context` with the chance that `score` stands for.
+  struct Knot {
+    float score;
+    Context weights;
+  };
+
+  Parameters parameters;    // those that it was fitted for
+  std::vector<Knot> knots;  // two or more, by rising score; the last stretch carries on for ever
+
+  float score(float statistic, const Context& context) const;
+  bool fitted_for(const Parameters& other) const;
+
+  // Throws if the knots are too few, out of order or not finite.
+  void check() const;
+};
+
+// The text form that docs/scores.md lays out.
+Calibration parse_calibration(const std::string& text);
+std::string to_text(const Calibration& calibration);
+
+// The shipped calibration nearest to these parameters: the default's, or the paper's without consolidation.
+const Calibration& shipped_calibration(const Parameters& parameters);
+
+}  // namespace thenar

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "template.h"
+
+namespace thenar {
+
+constexpr float kNoEvidence = -10;  // nats; for prints in which nothing pairs up
+
+struct Consolidated {
+  float evidence = 0;       // nats in favour of the same skin
+  std::vector<Pair> pairs;  // one to one, each with its own share of the evidence as `similarity`
+};
+
+// Grows each seed into a correspondence under smooth distortion, and keeps the most convincing.
+// `a` is the smaller template.
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, const Parameters& parameters,
+                 Consolidated& best);
+
+// The evidence of a mate in which every minutia is found exactly where it should be.
+float evidence_ceiling(const Template& print, const Parameters& parameters);
+
+}  // namespace thenar

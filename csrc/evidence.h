@@ -1,0 +1,56 @@
+// What one minutia says about two prints being the same skin, as log likelihood ratios in nats.
+#pragma once
+
+#include "template.h"
+
+namespace thenar {
+
+class Evidence {
+ public:
+  explicit Evidence(const Parameters& p)
+      : position_variance_(static_cast<float>(p.position_noise * p.position_noise)),
+        direction_variance_(static_cast<float>(p.direction_noise * p.direction_noise * kDegree * kDegree)),
+        drift_squared_(static_cast<float>(p.drift * p.drift)),
+        reach_squared_(static_cast<float>(p.reach * p.reach)),
+        miss_weight_(static_cast<float>(p.miss_weight)),
+        kind_weight_(static_cast<float>(p.kind_weight)),
+        density_(static_cast<float>(p.chance_density)),
+        crowding_weight_(static_cast<float>(p.crowding_weight / 32)),
+        strain_weight_(static_cast<float>(p.strain_weight)) {}
+
+  // Of a mate's position, in px squared, `gap` from the nearest paired minutia.
+  float variance(float gap_squared) const { return position_variance_ + drift_squared_ * gap_squared; }
+
+  // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate
+  // should be. Both errors are heavy-tailed: an ending slides along its ridge as the pressure changes.
+  float odds(const Minutia& a, const Minutia& b, float offset_squared, float variance, float turn) const {
+    const float off = 1 + offset_squared / (kTails * variance), turned = 1 + turn * turn / (kTails * direction_variance_);
+    const float fall = off * turned, fall_squared = fall * fall;
+    const float chance = density_ * (1 + crowding_weight_ * (a.crowding + b.crowding));
+    const float kinds = !a.kind() || !b.kind() ? 1 : a.kind() == b.kind() ? 1 + kind_weight_ : 1 - kind_weight_;
+    return repeats(a) * repeats(b) * kinds / (2 * static_cast<float>(maths::kPi) * variance * chance * fall_squared * fall_squared);
+  }
+
+  float paired(float odds, float strain) const { return maths::log(odds) - strain_weight_ * strain; }
+
+  // For a minutia with no mate where the other print has readable skin.
+  float unpaired(const Minutia& m, float gap_squared) const {
+    const float fade = std::max(1 - gap_squared / reach_squared_, 0.f);
+    return miss_weight_ * fade * maths::log(1 - repeats(m));
+  }
+
+  float reach_squared() const { return reach_squared_; }
+
+ private:
+  static constexpr double kDegree = maths::kPi / 180;
+  static constexpr float kTails = 6;
+  static constexpr int kUnknownQuality = 65;
+
+  // Quality is the chance, in percent, that another impression shows the minutia too.
+  static float repeats(const Minutia& m) { return 0.05f + 0.009f * (m.quality ? m.quality : kUnknownQuality); }
+
+  float position_variance_, direction_variance_, drift_squared_, reach_squared_;
+  float miss_weight_, kind_weight_, density_, crowding_weight_, strain_weight_;
+};
+
+}  // namespace thenar

@@ -1,0 +1,59 @@
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+#include "target.h"
+
+THENAR_BEGIN_TARGET("avx2,popcnt")
+namespace thenar {
+namespace {
+
+constexpr int kWidth = 8;
+#include "vectors.inc"
+
+inline Floats root(Floats v) { return _mm256_sqrt_ps(v); }
+inline Floats least(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+inline Floats greatest(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+inline uint32_t lane_bits(Ints mask) { return _mm256_movemask_ps((__m256)mask); }
+
+inline int32_t lane_sum(Ints v) {
+  __m128i sum = _mm_add_epi32(_mm256_castsi256_si128((__m256i)v), _mm256_extracti128_si256((__m256i)v, 1));
+  sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4E));
+  return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1)));
+}
+
+#include "append_nibbles.inc"
+
+struct Added {
+  Words sum, carry;
+};
+
+inline Added carry_save(Words a, Words b, Words c) { return {a ^ b ^ c, (a & b) | ((a ^ b) & c)}; }
+
+// The bits of each byte, times `kWeight`, by table look-up on its nibbles.
+template <char kWeight>
+inline Words count_bytes(Words w) {
+  constexpr char a = kWeight, b = 2 * kWeight, c = 3 * kWeight, d = 4 * kWeight;
+  const __m256i table = _mm256_setr_epi8(0, a, a, b, a, b, b, c, a, b, b, c, b, c, c, d,  //
+                                         0, a, a, b, a, b, b, c, a, b, b, c, b, c, c, d);
+  return (Words)_mm256_shuffle_epi8(table, (__m256i)(w & 0x0F0F0F0F)) +
+         (Words)_mm256_shuffle_epi8(table, (__m256i)(w >> 4 & 0x0F0F0F0F));
+}
+
+// Counting is dear without an instruction for it, so carry-save adders first turn nine words into four.
+inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
+  const Added a = carry_save(w[0], w[1], w[2]), b = carry_save(w[3], w[4], w[5]), c = carry_save(w[6], w[7], w[8]);
+  const Added ones = carry_save(a.sum, b.sum, c.sum), twos = carry_save(a.carry, b.carry, c.carry);
+  const Words bytes =
+      count_bytes<1>(ones.sum) + count_bytes<2>(ones.carry) + count_bytes<2>(twos.sum) + count_bytes<4>(twos.carry);
+  return (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi8(1)), _mm256_set1_epi16(1));
+}
+
+#include "loops.inc"
+
+}  // namespace
+
+extern const Kernel kAvx2Kernel = THENAR_KERNEL("avx2");
+
+}  // namespace thenar
+THENAR_END_TARGET
+#endif

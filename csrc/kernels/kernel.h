@@ -1,0 +1,99 @@
+// The hot loops, once for each instruction set. All give the same results to the bit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "../cylinders.h"
+
+namespace thenar {
+
+struct Neighbour {
+  float along, across;  // px, in the frame of the central minutia
+  const float* layers;  // its weight in each layer
+};
+
+struct CylinderShape {
+  float cell, sigma;  // px
+  float threshold;    // for a Gaussian of height 1
+};
+
+// One block of the larger template (columns) against some cylinders of the smaller (rows).
+struct Scan {
+  const Block* rows;
+  const float* row_norms;  // square root of each row's bit count
+  const uint16_t* chosen;  // the rows to visit, ascending
+  int count;
+  const Block* columns;
+  Gate gate;
+};
+
+// Sums of similarities are integers, so that their order does not matter.
+constexpr float kSumScale = 65536;
+
+struct Hit {
+  uint16_t row, lane;
+  float similarity;
+};
+
+// Pairs of minutiae, as arrays padded to whole blocks. y points up.
+struct Constellation {
+  int count, stride;
+  const float *ax, *ay, *bx, *by;
+  const float* turn;  // b's direction less a's, in turns
+};
+
+// The sigmoids of eq. 4 in base 2: Z = 1 / (1 + 2^(slope * d + offset)), with angles in turns.
+struct Sigmoids {
+  float slope[3], offset[3];
+  float longest;  // px; the most that d1 is relative to
+};
+
+// Paired minutiae, which pin the distortion: where each lies, how far it moved and turned.
+struct Anchors {
+  int count;
+  const float *x, *y, *dx, *dy, *turn;
+};
+
+struct Skin {
+  float scale_squared;  // px squared; anchors fade with distance on this scale
+  float stiffness;      // px squared
+  float lever;          // px squared; what one direction says about rotation, against two positions
+};
+
+// The distortion at sixteen points, from the anchors other than any at the point itself.
+struct alignas(64) Warp {
+  float x[kLanes], y[kLanes];  // in
+  float dx[kLanes], dy[kLanes], turn[kLanes], strain[kLanes];
+  float gap_squared[kLanes];  // to the nearest anchor
+};
+
+struct Kernel {
+  const char* name;
+  void (*encode)(const Neighbour* neighbours, int count, const CylinderShape& shape, uint64_t* layers);
+  void (*norms)(const Block* blocks, int count, float* norms);
+  // Lists the rows whose place is in the box. `chosen` needs room for a block more.
+  int (*choose)(const Block* rows, int count, Box box, uint16_t* chosen);
+  // Each column's most similar row; a similarity of 0 if it has none.
+  void (*best)(const Scan& scan, float* similarity, int32_t* row);
+  // The same, also adding every similarity to its row's and its column's sum.
+  void (*best_and_sums)(const Scan& scan, float* similarity, int32_t* row, int32_t* row_sums, int32_t* column_sums);
+  // The pairs whose similarity, normalised by eq. 1, reaches `least`.
+  int (*hits)(const Scan& scan, const int32_t* row_sums, const int32_t* column_sums, float others, float least, Hit* hits);
+  // rho(t, k) of eq. 3, at [k * stride + t].
+  void (*compatibility)(const Constellation& pairs, const Sigmoids& sigmoids, float* rho);
+  // out[t] = sum over k of rho(t, k) * in[k].
+  void (*support)(const float* rho, int count, int stride, const float* in, float* out);
+  void (*warp)(const Anchors& anchors, const Skin& skin, Warp& warp);
+  // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
+  void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
+};
+
+// Those that this processor can run, fastest first.
+const std::vector<const Kernel*>& available_kernels();
+
+// The fastest, unless THENAR_KERNEL or `use_kernel` names another. Throws if that one cannot run.
+const Kernel& active_kernel();
+void use_kernel(const std::string& name);
+
+}  // namespace thenar

@@ -1,0 +1,48 @@
+// atan2(y, x) in turns, to about 2e-6.
+inline Floats bearing(Floats y, Floats x) {
+  const Floats ax = magnitude(x), ay = magnitude(y);
+  const Floats z = least(ax, ay) / greatest(greatest(ax, ay), splat(1e-9f)), z2 = z * z;
+  Floats turns = z * (0.15913362f + z2 * (-0.05256879f + z2 * (0.02867033f + z2 * (-0.01354934f + z2 * 0.00331601f))));
+  turns = ay > ax ? 0.25f - turns : turns;
+  turns = x < 0 ? 0.5f - turns : turns;
+  return (Floats)((Words)turns | ((Words)y & 0x80000000));
+}
+
+inline Floats wrapped_size(Floats turns) { return magnitude(turns - ((turns + kRound) - kRound)); }
+
+// 1 / Z of eq. 4. The cap keeps the product of three finite, and relaxation clear of denormals.
+inline Floats inverse_sigmoid(Floats d, const Sigmoids& z, int i) {
+  return 1.f + power_of_two(greatest(least(d * z.slope[i] + z.offset[i], splat(24)), splat(-24)));
+}
+
+void compatibility(const Constellation& shared, const Sigmoids& sigmoids, float* rho) {
+  const Constellation c = shared;
+  const Sigmoids z = sigmoids;
+  for (int t = 0; t < c.stride; t += kWidth) {
+    const Floats ax = load<Floats>(c.ax + t), ay = load<Floats>(c.ay + t);
+    const Floats bx = load<Floats>(c.bx + t), by = load<Floats>(c.by + t), turn = load<Floats>(c.turn + t);
+    for (int k = 0; k < c.count; ++k) {
+      const Floats ux = c.ax[k] - ax, uy = c.ay[k] - ay, vx = c.bx[k] - bx, vy = c.by[k] - by;
+      const Floats in_a = root(ux * ux + uy * uy), in_b = root(vx * vx + vy * vy);
+      const Floats longer = greatest(in_a, in_b);
+      const Floats d1 = magnitude(in_a - in_b) / least(longer, splat(z.longest));
+      const Floats d2 = wrapped_size(turn - c.turn[k]);
+      // The two radial angles differ by how much more the line turned than the minutia did.
+      const Floats d3 = wrapped_size(turn - bearing(ux * vy - uy * vx, ux * vx + uy * vy));
+      const Floats product = inverse_sigmoid(d1, z, 0) * inverse_sigmoid(d2, z, 1) * inverse_sigmoid(d3, z, 2);
+      store(rho + k * c.stride + t, longer > 0 ? 1.f / product : Floats{});
+    }
+  }
+}
+
+void support(const float* rho, int count, int stride, const float* in, float* out) {
+  for (int t = 0; t < stride; t += kWidth) {
+    Floats sums[4] = {};  // four chains hide the latency of addition
+    int k = 0;
+    for (; k + 4 <= count; k += 4)
+#pragma GCC unroll 4
+      for (int chain = 0; chain < 4; ++chain) sums[chain] += load<Floats>(rho + (k + chain) * stride + t) * in[k + chain];
+    for (; k < count; ++k) sums[0] += load<Floats>(rho + k * stride + t) * in[k];
+    store(out + t, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+  }
+}

@@ -1,0 +1,18 @@
+// Compiles a stretch of one file for an instruction set. Headers come before it, so that no shared inline
+// function is built with instructions that the processor may lack.
+#pragma once
+
+#include "kernel.h"
+
+#define THENAR_PRAGMA(text) _Pragma(#text)
+#if defined(__clang__)
+#define THENAR_BEGIN_TARGET(features) \
+  THENAR_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define THENAR_END_TARGET THENAR_PRAGMA(clang attribute pop)
+#else
+#define THENAR_BEGIN_TARGET(features) THENAR_PRAGMA(GCC push_options) THENAR_PRAGMA(GCC target(features))
+#define THENAR_END_TARGET THENAR_PRAGMA(GCC pop_options)
+#endif
+
+#define THENAR_KERNEL(name) \
+  {name, encode, norms, choose, best, best_and_sums, hits, compatibility, support, warp, close_gaps}

@@ -1,0 +1,92 @@
+#include "template.h"
+
+#include <cstdlib>
+
+#include "cylinders.h"
+#include "error.h"
+#include "grid.h"
+#include "threads.h"
+
+namespace thenar {
+namespace {
+
+constexpr int kCrowdRadius = 56;         // px
+constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
+constexpr int kMaxNearby = 200;
+
+// Minutiae cluster, at creases, cores and scars, and a pairing inside a cluster proves little.
+void measure_crowding(std::vector<Minutia>& minutiae) {
+  for (Minutia& m : minutiae) m.crowding = 0;
+  Grid grid;
+  grid.build(minutiae);
+  for (Minutia& m : minutiae) {
+    constexpr int kSquare = kCrowdRadius * kCrowdRadius;
+    int sum = -kSquare, nearby = 0;  // it will count itself
+    grid.around(m.x, m.y, kCrowdRadius, [&](const Grid::Entry& e) {
+      const int dx = e.x - m.x, dy = e.y - m.y, closeness = std::max(kSquare - dx * dx - dy * dy, 0);
+      sum += std::abs(maths::difference(e.direction, m.direction())) < kLikeDirection ? closeness : 0;
+      return (nearby += closeness > 0) < kMaxNearby;
+    });
+    m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kOvercrowded) : kOvercrowded;
+  }
+}
+
+bool within(double value, double limit) { return value >= -limit && value <= limit; }
+
+void check(const Pose& pose) {
+  if (pose.trust > kFullPose || pose.hand > kRight || !within(pose.rotation, 7) ||
+      !within(pose.shift_x, 2 * kMaxCoordinate) || !within(pose.shift_y, 2 * kMaxCoordinate) ||
+      !within(pose.confidence - 0.5, 0.5))
+    throw Error("the pose is out of range; give its rotation in radians and its shift in pixels");
+}
+
+}  // namespace
+
+Minutia make_minutia(double x, double y, double direction, int kind, int quality) {
+  if (!within(x, kMaxCoordinate) || !within(y, kMaxCoordinate) || !within(direction, 1e6))
+    throw Error("a minutia is not finite, or lies beyond " + std::to_string(kMaxCoordinate) + " px");
+  if (kind < 0 || kind > kBifurcation || quality < 0 || quality > 100)
+    throw Error("a minutia's kind must be 0, 1 or 2, and its quality from 0 to 100");
+  return {static_cast<int16_t>(std::floor(x + 0.5)), static_cast<int16_t>(std::floor(y + 0.5)),
+          static_cast<uint16_t>(((maths::to_angle(direction) + 2) & ~3) | kind), static_cast<uint8_t>(quality), 0};
+}
+
+Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source)
+    : minutiae_(std::move(minutiae)), area_(std::move(mask)), pose_(pose), source_(source), has_mask_(!area_.empty()) {
+  if (minutiae_.size() > kMaxMinutiae)
+    throw Error(std::to_string(minutiae_.size()) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
+  for (const Minutia& m : minutiae_)
+    if (!within(m.x, kMaxCoordinate) || !within(m.y, kMaxCoordinate) || m.kind() > kBifurcation || m.quality > 100)
+      throw Error("a minutia is out of range");
+  check(pose_);
+  if (!(source_.ppi >= 1 && source_.ppi <= 1e5) || source_.quality > 100)
+    throw Error("the resolution or the quality is out of range");
+  minutiae_.shrink_to_fit();
+  measure_crowding(minutiae_);
+  if (!has_mask_) area_ = mask_from_hull(minutiae_);
+}
+
+std::shared_ptr<const Cylinders> Template::cylinders(const Parameters& parameters) const {
+  {
+    const CacheLock lock(this);
+    if (cylinders_ && cylinders_->settings == cylinder_settings(parameters)) return cylinders_;
+  }
+  auto built = std::make_shared<const Cylinders>(build_cylinders(*this, parameters));
+  const CacheLock lock(this);
+  return cylinders_ = built;
+}
+
+bool Template::precedes(const Template& other) const {
+  if (minutiae_.size() != other.minutiae_.size()) return minutiae_.size() < other.minutiae_.size();
+  for (size_t i = 0; i < minutiae_.size(); ++i)
+    if (minutiae_[i].x != other.minutiae_[i].x) return minutiae_[i].x < other.minutiae_[i].x;
+  return to_bytes(*this) < to_bytes(other);
+}
+
+size_t Template::memory() const {
+  const CacheLock lock(this);
+  return sizeof(*this) + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() +
+         (cylinders_ ? cylinders_->memory() : 0);
+}
+
+}  // namespace thenar

@@ -1,0 +1,24 @@
+// OpenMP and locking, both safe across fork().
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+
+namespace thenar {
+
+int available_threads();
+
+// Calls work(item, thread) for each item below `count`, and rethrows the first exception.
+void parallel_for(int64_t count, int threads, const std::function<void(int64_t, int)>& work);
+
+// Guards the cache inside one object. The mutexes are shared, so that fork() can hold them all.
+class CacheLock {
+ public:
+  explicit CacheLock(const void* owner);
+
+ private:
+  std::lock_guard<std::mutex> guard_;
+};
+
+}  // namespace thenar
