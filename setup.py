@@ -24,8 +24,15 @@ core = Pybind11Extension(
 pixel_loops = cythonize(
     Extension("*", ["src/thenar/**/*.pyx"], extra_compile_args=FLAGS),
     build_dir="build",
-    compiler_directives={"boundscheck": False, "wraparound": False, "cdivision": True, "initializedcheck": False},
+    compiler_directives={
+        "boundscheck": False,
+        "wraparound": False,
+        "cdivision": True,
+        "initializedcheck": False,
+    },
 )
 
 with ParallelCompile():
-    setup(version=re.search(r'"(.+)"', Path("csrc/version.h").read_text())[1], ext_modules=[core, *pixel_loops])
+    setup(
+        version=re.search(r'"(.+)"', Path("csrc/version.h").read_text())[1], ext_modules=[core, *pixel_loops]
+    )

@@ -1,0 +1,3 @@
+from thenar.cli import main
+
+main()

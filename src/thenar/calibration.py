@@ -1,0 +1,26 @@
+"""The mapping from the matcher's raw statistic to a score."""
+
+from pathlib import Path
+from typing import Self
+
+from thenar import _core
+from thenar.errors import naming
+from thenar.files import PathLike, write_private
+
+
+class Calibration:
+    """A replacement for the shipped calibration, as `thenar train calibration` fits it."""
+
+    def __init__(self, text: str) -> None:
+        self.core = _core.Calibration.parse(text)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        with naming(path):
+            return cls(Path(path).read_text("utf-8-sig", errors="replace"))
+
+    def save(self, path: PathLike) -> None:
+        write_private(path, self.core.text().encode())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.core.text(),)

@@ -1,0 +1,50 @@
+"""The `synth` and `demo` commands."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from thenar.cli import options as o
+from thenar.cli.output import progress, report
+
+
+def synth(
+    folder: Annotated[Path, Argument(help="Where to write.")],
+    palms: Annotated[int, Option(min=1, help="How many palms; left and right take turns.")] = 4,
+    impressions: Annotated[int, Option(min=1, help="How many prints of each.")] = 2,
+    seed: o.Seed = 0,
+    kind: Annotated[
+        Literal["palm", "full", "upper", "lower", "writer", "latent"], Option(help="What is captured.")
+    ] = "palm",
+    max_rotation: Annotated[float, Option(min=0, max=180, help="Degrees either way.")] = 20,
+    first_subject: Annotated[int, Option(min=1, help="The number of the first subject.")] = 1,
+    minutiae_only: Annotated[
+        bool, Option("--minutiae-only", help="Write templates, with no images.")
+    ] = False,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Make synthetic prints, as FOLDER/<subject>_<l or r>_<k>.png, with their truth in FOLDER/truth."""
+    from thenar.synthesis.folder import Plan, write_folder
+
+    plan = Plan(palms, impressions, seed, kind, max_rotation, first_subject, minutiae_only)
+    count = write_folder(folder, plan, workers, progress)
+    report(
+        as_json, {"written": count, "folder": str(folder)}, [f"Wrote {count} synthetic prints to {folder}"]
+    )
+
+
+def demo(
+    output: Annotated[Path, Option("--output", "-o", help="Where to leave the prints and pictures.")] = Path(
+        "thenar-demo"
+    ),
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+) -> None:
+    """Make synthetic palms, match a second impression and a stranger, and leave pictures."""
+    from thenar.demo import run_demo
+
+    outcomes = run_demo(output, seed, progress)
+    lines = [f"{o['who']:10}{o['verdict']} (score {o['score']:.1f}); see {o['picture']}" for o in outcomes]
+    report(as_json, {"comparisons": outcomes}, lines)

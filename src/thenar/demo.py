@@ -1,0 +1,39 @@
+"""A first run that needs no data."""
+
+from pathlib import Path
+from typing import Any
+
+from thenar import plotting
+from thenar.errors import naming
+from thenar.files import write_private
+from thenar.inputs import Reader
+from thenar.matching import compare
+from thenar.parallel import Progress
+from thenar.prints import Print
+from thenar.synthesis import Palm
+from thenar.synthesis.folder import encode_png
+
+
+def run_demo(folder: Path, seed: int, progress: Progress) -> list[dict[str, Any]]:
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    prints: list[Print] = []
+    # Both are left hands, since opposite hands would be told apart without a comparison.
+    for subject, number in progress([(1, 1), (1, 2), (2, 1)], "Making palms", 3):
+        path = folder / f"{subject}_l_{number}.png"
+        write_private(path, encode_png(Palm(seed, 2 * subject - 2).impression(number).image))
+        prints.append(Reader().read(path, name=f"{path.name} (synthetic)"))
+    outcomes = []
+    for who, other in zip(("mate", "stranger"), prints[1:], strict=True):
+        result = compare(prints[0].template, other.template)
+        plotting.save(plotting.plot_comparison(prints[0], other, result), picture := folder / f"{who}.png")
+        outcomes.append(
+            {
+                "who": who,
+                "score": result.score,
+                "match": result.match,
+                "verdict": result.verdict,
+                "picture": str(picture),
+            }
+        )
+    return outcomes

@@ -1,0 +1,39 @@
+"""Every failure that Thenar reports."""
+
+import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+
+class ThenarError(Exception):
+    """A failure whose message names the input, the cause and the way out."""
+
+
+class NoRidgesError(ThenarError):
+    """The image shows no friction ridges."""
+
+
+class ResolutionError(ThenarError):
+    """The image's resolution is unknown, or its ridges contradict it."""
+
+
+@contextmanager
+def naming(name: object) -> Iterator[None]:
+    """Put the input's name before any failure, the file system's included."""
+    try:
+        yield
+    except ThenarError as error:
+        raise type(error)(f"{name}: {error}") from None
+    except OSError as error:
+        raise ThenarError(f"{name}: {error.strerror or error}; check the path and its permissions") from None
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that comes with one of Thenar's extras."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise ThenarError(
+            f'this needs {module.partition(".")[0]}; in the Thenar source folder, run: pip install ".[{extra}]"'
+        ) from None

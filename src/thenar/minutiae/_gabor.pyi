@@ -1,0 +1,3 @@
+import numpy as np
+
+def filter_by_choice(image: np.ndarray, bank: np.ndarray, choice: np.ndarray) -> np.ndarray: ...

@@ -1,0 +1,74 @@
+"""Settling an image's resolution, with its ridges as the ruler."""
+
+import cv2
+import numpy as np
+import scipy.fft
+from numpy.lib.stride_tricks import sliding_window_view
+
+from thenar.errors import ResolutionError
+from thenar.formats.images import check_size
+from thenar.template import PPI
+
+LEAST_PPI = 200  # below it, ridges are under 4 px apart
+LEAST_TRUSTED_TAG = 400
+PLAUSIBLE_PERIOD = (6.2, 14.6)  # px at 500 ppi, for the median over a print
+TYPICAL_PERIOD = 10.5
+PATCH = 128
+
+
+def to_standard(image: np.ndarray, ppi: float) -> np.ndarray:
+    """The image at 500 ppi."""
+    if ppi < LEAST_PPI:
+        raise ResolutionError(f"{ppi:g} ppi is too coarse to show minutiae; scan the print at 500 ppi")
+    if ppi == PPI:
+        return image
+    width, height = (max(round(side * PPI / ppi), 1) for side in image.shape[::-1])
+    check_size(width, height)
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if ppi > PPI else cv2.INTER_CUBIC)
+
+
+def settle_ppi(image: np.ndarray, tag: float | None) -> float:
+    """The tag where the ridges bear it out, else 500 where they fit that."""
+    guesses = [tag, PPI] if tag and tag >= LEAST_TRUSTED_TAG and tag != PPI else [PPI]
+    estimate = None
+    for ppi in guesses:
+        period = measure_period(to_standard(image, ppi))
+        if period and PLAUSIBLE_PERIOD[0] <= period <= PLAUSIBLE_PERIOD[1]:
+            return ppi
+        estimate = ppi * period / TYPICAL_PERIOD if period else estimate
+    if (
+        estimate is None
+    ):  # nothing contradicts the first guess, and extraction will say if there are no ridges
+        return guesses[0]
+    raise ResolutionError(
+        f"the resolution is not stated reliably, and the ridges suggest about {round(estimate, -1):.0f} ppi "
+        "rather than 500; give the true figure with --ppi or ppi="
+    )
+
+
+def measure_period(image: np.ndarray) -> float | None:
+    """The median distance between ridges, if it is from 3 to 36 px and they show clearly anywhere."""
+    image = np.pad(image, [(0, max(PATCH - side, 0)) for side in image.shape], "edge")
+    step = max(PATCH // 4, int(np.sqrt(image.size / 200)))
+    patches = sliding_window_view(image, (PATCH, PATCH))[::step, ::step].reshape(-1, PATCH, PATCH)
+    patches = patches.astype(np.float32) - patches.mean((1, 2), np.float32, keepdims=True)
+    taper = np.hanning(PATCH).astype(np.float32)
+    fy, fx = np.fft.fftfreq(PATCH)[:, None], np.fft.rfftfreq(PATCH)
+    frequency = np.hypot(fy, fx).astype(np.float32)
+    # Shading and blots fall off with frequency; the weight levels them without favouring harmonics.
+    weight = np.where((frequency > 1 / 42) & (frequency < 1 / 2.6), frequency, np.float32(0))
+    power = np.abs(scipy.fft.rfft2(patches * np.outer(taper, taper))) ** 2 * weight
+    periods, clarities = [], []
+    for spectrum in power:
+        y, x = np.unravel_index(cv2.blur(spectrum, (3, 3)).argmax(), spectrum.shape)
+        radius = max(0.25 * frequency[y, x], 1.5 / PATCH)
+        peak = spectrum * ((fy - fy[y]) ** 2 + (fx - fx[x]) ** 2 <= radius**2)
+        share = peak.sum() / (spectrum.sum() + 1e3)
+        # An edge or a crease is at least as strong at half the frequency, and a ridge pattern is not.
+        lower = spectrum[round(fy[y, 0] * PATCH / 2), round(x / 2)]
+        if share > 0.25 and frequency[y, x] > 1 / 36 and spectrum[y, x] > 5 * lower:
+            periods.append(peak.sum() / (peak * frequency).sum())
+            clarities.append(share**2)
+    if len(periods) < max(3, len(power) // 20):
+        return None
+    return float(np.quantile(periods, 0.5, weights=clarities, method="inverted_cdf"))
