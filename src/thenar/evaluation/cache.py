@@ -1,0 +1,72 @@
+"""Templates kept between runs, so that an evaluation can resume."""
+
+import contextlib
+import functools
+import hashlib
+import time
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import thenar
+from thenar.errors import ThenarError, naming
+from thenar.formats import read_bytes
+from thenar.inputs import Reader
+from thenar.template import MAGIC, Template
+
+
+@dataclass(frozen=True)
+class Extracted:
+    template: Template | None
+    error: str = ""
+    seconds: float | None = None  # None unless it was extracted in this run
+
+
+def default_cache() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("thenar") / "templates"
+
+
+@functools.cache
+def extractor_digest() -> bytes:
+    """Changes with any of Thenar's code or models, and with the libraries that touch pixels."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(thenar.__file__).parent.rglob("*")):
+        if file.suffix in (".py", ".so", ".pyd", ".onnx", ".npy"):
+            digest.update(file.read_bytes())
+    import cv2
+
+    digest.update(
+        repr([cv2.__version__, *map(version, ("numpy", "scipy", "pillow", "onnxruntime"))]).encode()
+    )
+    return digest.digest()
+
+
+class TemplateCache:
+    """With no folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None, reader: Reader) -> None:
+        self._folder, self._reader = folder, reader
+        if folder:
+            with naming(folder):
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._salt = extractor_digest() + reader.fingerprint()
+
+    def extract(self, path: Path) -> Extracted:
+        try:
+            with naming(path):
+                content = read_bytes(path)
+            entry, image = None, not content.startswith(MAGIC)
+            if self._folder and image:
+                entry = self._folder / f"{hashlib.sha256(self._salt + content).hexdigest()}.thenar"
+                with contextlib.suppress(ThenarError):  # missing or damaged
+                    return Extracted(Template.load(entry))
+            start = time.perf_counter()
+            template = self._reader.read(content, name=str(path)).template
+            seconds = time.perf_counter() - start
+        except ThenarError as error:
+            return Extracted(None, str(error))
+        if entry:
+            template.save(entry)
+        return Extracted(template, seconds=seconds if image else None)
