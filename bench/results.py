@@ -1,0 +1,104 @@
+"""What the benchmarks measured, beside their targets and the paper."""
+
+from dataclasses import dataclass, field
+
+import pytest
+
+from thenar import _core, plotting
+from thenar.cli.output import columns
+
+# Tables 1 and 2 of Ahmadi and Soleimani, on processors of about 2010.
+PUBLISHED = [
+    ("Ahmadi and Soleimani, one core", "21 ms", "45 KB"),
+    ("Ahmadi and Soleimani, four cores", "6 ms", "45 KB"),
+    ("Tariq et al.", "31 ms", "18 KB"),
+    ("Cappelli and Ferrara, four cores", "38 ms", "161 KB"),
+    ("Chen and Guo", "89 ms", "under 8 KB"),
+    ("Jain and Feng", "1,097 ms", "240 KB"),
+    ("Dai and Zhou", "5,160 ms", "4,084 KB"),
+]
+
+
+def duration(seconds):
+    return (
+        f"{seconds:.2f} s"
+        if seconds >= 0.1
+        else f"{seconds * 1e3:.2f} ms"
+        if seconds >= 1e-3
+        else f"{seconds * 1e6:.1f} µs"
+    )
+
+
+def least(benchmark):
+    """The fastest round, which is the one that the rest of the machine disturbed least."""
+    if not benchmark.stats:
+        pytest.skip("timing is disabled")
+    return benchmark.stats.stats.min
+
+
+@dataclass
+class Results:
+    rows: list = field(default_factory=list)
+    floors: dict = field(default_factory=dict)
+    curves: dict = field(default_factory=dict)
+
+    def add(self, name, measured, relative="", target="", met=True):
+        self.rows.append((name, measured, relative, target and f"{target}: {'met' if met else 'MISSED'}"))
+
+    def add_floors(self, name, seconds, floor, most=None):
+        self.floors[name] = seconds / floor, most
+        self.add(
+            name,
+            duration(seconds),
+            f"{seconds / floor:.1f} floors",
+            f"at most {most}" if most else "",
+            seconds <= (most or 0) * floor,
+        )
+
+    def add_point(self, curve, x, seconds):
+        self.curves.setdefault(curve, []).append((x, seconds))
+
+    def table(self):
+        heading = (
+            f"Thenar {_core.VERSION}, {_core.active_kernel()}, {_core.available_threads()} cores",
+            "Measured",
+            "",
+            "Target",
+        )
+        paper = [(f"Published: {name}", time, f"{size} a palm", "") for name, time, size in PUBLISHED]
+        return [
+            *columns([heading, *self.rows, *paper]),
+            "The published times come from far older processors.",
+        ]
+
+    def plot(self, path):
+        figure = plotting.new_figure(14, 4.6)
+        bars, *lines = figure.subplots(1, 3, width_ratios=(1.2, 1, 1))
+        targets = {name: pair for name, pair in self.floors.items() if pair[1]}
+        bars.barh(
+            list(targets), [floors for floors, _ in targets.values()], color=plotting.BLUE, label="measured"
+        )
+        bars.plot(
+            [most for _, most in targets.values()],
+            list(targets),
+            "|",
+            ms=22,
+            mew=3,
+            color=plotting.ORANGE,
+            label="target",
+        )
+        bars.set(xlabel="Floors", title="Matching, one core")
+        bars.invert_yaxis()
+        bars.legend(loc="center right", markerscale=0.5)
+        for axes, unit, title in zip(
+            lines, ("Minutiae", "Megapixels"), ("Matching", "Extraction"), strict=True
+        ):
+            for (kind, label), points in self.curves.items():
+                if kind == unit:
+                    axes.loglog(*zip(*points, strict=True), "o-", label=label)
+                    axes.set_xticks([x for x, _ in points], [f"{x:,.0f}" for x, _ in points])
+            axes.set(xlabel=unit, ylabel="Seconds", title=f"{title} by size")
+            axes.tick_params("x", which="minor", bottom=False, labelbottom=False)
+            axes.grid(alpha=0.3)
+            axes.legend()
+        plotting.save(figure, path)

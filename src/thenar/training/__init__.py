@@ -1,0 +1,1 @@
+"""Rebuilding what Thenar has fitted: the registration network and reference, and the calibration."""
