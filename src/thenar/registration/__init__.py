@@ -20,7 +20,7 @@ SHIPPED = Path(__file__).parent / "fitted"
 NETWORK_FILE, REFERENCE_FILE = "network.onnx", "reference.npy"
 
 MIN_CONFIDENCE = 0.35  # Ms (paper)
-MIN_Q1 = 0.3  # of a 2040 x 2040 scan (paper), whatever the size of this image
+MIN_Q1 = 0.25  # of a 2040 x 2040 scan, whatever the size of this image; small hands fall short of the paper's 0.3
 MIN_Q2 = 0.5  # (paper)
 MIN_MARGIN = 0.08  # of q2 over the other hand's: a mirrored palm can pass 0.5 too
 MIN_ROTATION_Q2 = 0.4  # below it the flow does not bear out even the rotation
@@ -29,7 +29,7 @@ MAX_SPREAD = np.radians(12)
 MIN_HAND_CHANCE = 0.9
 # The flow circles the thumb, so turning about the thumb hardly changes the vote. The network sees creases
 # and outline too, and these costs keep the vote near it.
-TURN_COST, SHIFT_COST = 20.0, 3e-6
+TURN_COST, SHIFT_COST = 20.0, 1e-5
 SKIN_MARGIN = 4  # blocks
 
 

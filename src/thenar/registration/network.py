@@ -77,7 +77,7 @@ class Network:
             )  # every other view is mirrored
             batch = (seen if sign > 0 else view.mirror(seen)).transpose(2, 0, 1)[None]
             classes, right, centre, mask = (
-                output[0] for output in self._session.run(OUTPUTS, {"view": batch})
+                output[0] for output in self._session.run(OUTPUTS, {"channels": batch})
             )
             rotation, confidence = read_classes(classes)
             votes.append(np.exp(1j * (pose.rotation + sign * rotation)))

@@ -79,7 +79,7 @@ def to_onnx(network: RotationNetwork) -> bytes:
     with warnings.catch_warnings(action="ignore"):
         blank = torch.zeros(1, view.CHANNELS, view.SIZE, view.SIZE)
         model = torch.onnx.export(
-            plain, (blank,), input_names=["view"], output_names=OUTPUTS, opset_version=18, verbose=False
+            plain, (blank,), input_names=["channels"], output_names=OUTPUTS, opset_version=18, verbose=False
         ).model_proto
     graph = model.graph
     for part in (
