@@ -1,4 +1,5 @@
 // Lays cylinders out in blocks that are compact in place, so that a gate wastes few lanes.
+#include <atomic>
 #include <bitset>
 
 #include "cylinders.h"
@@ -71,21 +72,23 @@ void store(const Cylinder& cylinder, Block& block, int lane) {
 
 }  // namespace
 
-Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
-  const std::vector<Cylinder> cylinders = encode_cylinders(print, parameters);
+Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose, const Parameters& parameters) {
   const int count = static_cast<int>(cylinders.size());
   std::vector<Placed> placed(count);
   for (int i = 0; i < count; ++i)
-    placed[i] = place_in_palm(print.minutiae()[cylinders[i].minutia], print.pose(), static_cast<uint16_t>(i));
+    placed[i] = place_in_palm(minutiae[cylinders[i].minutia], pose, static_cast<uint16_t>(i));
   split(placed.data(), placed.data() + count);
 
-  const size_t blocks = (count + kLanes - 1) / kLanes;
-  Cylinders built{cylinder_settings(parameters), count, std::vector<Block>(blocks), std::vector<Box>(blocks)};
+  Cylinders built{cylinder_settings(parameters), count};
+  static std::atomic<uint64_t> serials{0};
+  built.serial = ++serials;
+  built.own_blocks = std::make_unique<Block[]>(built.block_count()), built.blocks = built.own_blocks.get();
+  built.own_boxes = std::make_unique<Box[]>(built.block_count()), built.boxes = built.own_boxes.get();
   for (int i = 0; i < count; ++i) {
-    Block& block = built.blocks[i / kLanes];
+    Block& block = built.own_blocks[i / kLanes];
     store(cylinders[placed[i].cylinder], block, i % kLanes);
     block.places[i % kLanes] = place::pack(placed[i].at[0], placed[i].at[1], placed[i].at[2]);
-    if (i % kLanes == 0) built.boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
+    if (i % kLanes == 0) built.own_boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
   }
   return built;
 }

@@ -27,10 +27,18 @@ constexpr char kPaper[] =
 }  // namespace
 
 Context describe(const Template& a, const Template& b, Trust gate) {
-  const auto size = [](const Template& print) { return maths::log(std::max<size_t>(print.minutiae().size(), 10) / 100.f); };
-  const float smaller = size(a), larger = size(b);
-  return {1, smaller, larger, smaller * larger, 1.f * (gate == kRotationOnly), 1.f * (gate == kFullPose),
-          0.5f * (!a.source().extracted + !b.source().extracted)};
+  // Each term is held to the range that calibrations are fitted on, so that an odd print gets no odd score.
+  const auto size = [](const Template& print) { return maths::log(std::clamp<size_t>(print.minutiae().size(), 15, 2000) / 100.f); };
+  const auto bend = [](const Template& print) { return std::clamp((print.texture().bend - 12) / 10, -0.8f, 1.2f); };
+  const auto crowding = [](const Template& print) { return std::clamp(print.texture().crowding, 0.4f, 3.f) - 1.2f; };
+  const float palm = palm_likeness(b), rotation = gate == kRotationOnly, full = gate == kFullPose;
+  const float bare = 0.5f * (!a.has_mask() + !b.has_mask());
+  const float palms = palm_likeness(a);
+  // clang-format off
+  return {1, size(a), size(b), size(a) * size(b), palms, palm, rotation, full, crowding(a), crowding(b),
+          bend(a), palm * bend(b), palms * bend(b), full * bend(b), rotation * bend(b),
+          bare, bare * palm, bare * palms, bare * (palm - palms) * bend(b), bare * (rotation + full)};
+  // clang-format on
 }
 
 float Calibration::score(float statistic, const Context& context) const {
@@ -85,23 +93,6 @@ Calibration parse_calibration(const std::string& text) {
   if (!in) damaged("it is cut short, or a number is unreadable");
   calibration.check();
   return calibration;
-}
-
-std::string to_text(const Calibration& calibration) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  out.precision(9);
-  out << kHeading << ' ' << kFormatVersion << '\n';
-  for (const Calibration::Knot& knot : calibration.knots) {
-    out << "knot " << knot.score;
-    for (float weight : knot.weights) out << ' ' << weight;
-    out << '\n';
-  }
-  out.precision(15);
-  for (const ParameterInfo& info : parameter_table())
-    out << "parameter " << info.name << ' ' << calibration.parameters.*info.field << '\n';
-  out << "end\n";
-  return out.str();
 }
 
 const Calibration& shipped_calibration(const Parameters& parameters) {

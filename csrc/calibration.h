@@ -1,6 +1,7 @@
 // Turns the matcher's raw statistic into a score: -10 log10 of the chance that a stranger does as well.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -10,8 +11,11 @@
 namespace thenar {
 
 // What strangers can reach depends on the sizes of the prints, on the gate, and on what is known of them.
-constexpr int kContextSize = 7;
+constexpr int kContextSize = 20;
 using Context = std::array<float, kContextSize>;
+
+// From 0 for a print the size of a finger to 1 for a palm.
+inline float palm_likeness(const Template& print) { return std::clamp((print.minutiae().size() - 150.f) / 450, 0.f, 1.f); }
 
 // `a` is the smaller template.
 Context describe(const Template& a, const Template& b, Trust gate);
@@ -35,7 +39,6 @@ struct Calibration {
 
 // The text form that docs/scores.md lays out.
 Calibration parse_calibration(const std::string& text);
-std::string to_text(const Calibration& calibration);
 
 // The shipped calibration nearest to these parameters: the default's, or the paper's without consolidation.
 const Calibration& shipped_calibration(const Parameters& parameters);

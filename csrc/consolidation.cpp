@@ -1,6 +1,6 @@
 #include "consolidation.h"
 
-#include <limits>
+#include <utility>
 
 #include "evidence.h"
 #include "grid.h"
@@ -16,6 +16,7 @@ constexpr float kReviewOdds = 0.5f;    // and counts at all from these
 constexpr float kGiveUp = 7;           // nats below its peak at which a growth is abandoned
 constexpr float kBeyondDoubt = 120;    // nats; such a growth needs no review and no rival
 constexpr float kReviewMargin = 8;     // nats behind the best growth within which another is reviewed
+constexpr int kFrontAnchors = 96;       // a long growth is steered by its latest pairs, which lie along its front
 constexpr int kMaxSearch = 40;         // px
 constexpr float kDone = -1;            // in place of the gap of a minutia that growth has visited
 constexpr int16_t kNone = -1;
@@ -72,7 +73,7 @@ class Growth {
     skin_ = {static_cast<float>(p.warp_scale * p.warp_scale), static_cast<float>(p.stiffness), kLever};
     grid_.build(b.minutiae());
     const size_t count = a.minutiae().size(), padded = (count + kLanes - 1) / kLanes * kLanes;
-    x_.resize(padded), y_.resize(padded), gaps_.resize(padded), batch_.resize(b.minutiae().size() + 1);
+    x_.resize(padded), y_.resize(padded), gaps_.resize(padded), batch_.resize(b.minutiae().size() + 2 * kLanes);
     for (size_t i = 0; i < count; ++i) x_[i] = a.minutiae()[i].x, y_[i] = -1.f * a.minutiae()[i].y;
     anchors_.reserve(count + 1);
   }
@@ -87,17 +88,16 @@ class Growth {
     alignment_ = {position(in_a), position(in_b), angle, maths::rotation(angle)};
     clear_pairs();
     add_pair(seed.a, seed.b, 0);
-    std::fill(gaps_.begin(), gaps_.end(), kDone);
-    std::fill_n(gaps_.begin(), a_->minutiae().size(), 1e9f);
+    reset_gaps();
     gaps_[seed.a] = kDone;
 
     float total = 0, peak = 0;
     for (int known = 0; total > 0.7f * peak - kGiveUp;) {
       kernel_->close_gaps(anchors_.since(known), x_.data(), y_.data(), static_cast<int>(gaps_.size()), gaps_.data());
-      known = anchors_.count;
-      const int count = next_front();
+      const int earlier = std::exchange(known, anchors_.count);
+      const auto [count, far] = next_front();
       if (!count) break;
-      predict(count, [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
+      predict(count, far ? 0 : std::max(std::min(earlier, known - kFrontAnchors), 0), [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
         gaps_[i] = kDone;
         Candidate best{i, 0, 0, 0};
         const bool covered = search(i, guess, [&](const Candidate& c) {
@@ -106,7 +106,7 @@ class Growth {
         if (best.odds >= kGrowthOdds) {
           total += add_pair(i, best.b, evidence_.paired(best.odds, best.strain));
         } else if (covered) {
-          total += 2 * evidence_.unpaired(a_->minutiae()[i], guess.gap_squared);  // for the other side's too
+          total += 2 * evidence_.unpaired(repeats(*a_, a_->minutiae()[i]), guess.gap_squared);  // for the other side's too
         }
       });
       peak = std::max(peak, total);
@@ -118,11 +118,11 @@ class Growth {
   float review() {
     candidates_.clear();
     const int count = within_reach_in_a();
-    predict(count, [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
+    predict(count, 0, [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
       const bool covered = search(i, guess, [&](const Candidate& c) {
         if (c.odds >= kReviewOdds) candidates_.push_back(c);
       });
-      gaps_[i] = covered ? evidence_.unpaired(a_->minutiae()[i], guess.gap_squared) : 0;  // now what a miss costs
+      gaps_[i] = covered ? evidence_.unpaired(repeats(*a_, a_->minutiae()[i]), guess.gap_squared) : 0;  // now what a miss costs
     });
     std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& p, const Candidate& q) {
       return p.odds != q.odds ? p.odds > q.odds : p.a != q.a ? p.a < q.a : p.b < q.b;
@@ -143,9 +143,9 @@ class Growth {
     };
     reverse();
     float total = 0;
-    predict(unpaired_near_pairs_in_b(), [&](int j) { return alignment_.to_a(position(b_->minutiae()[j])); },
+    predict(unpaired_near_pairs_in_b(), 0, [&](int j) { return alignment_.to_a(position(b_->minutiae()[j])); },
             [&](uint16_t j, const Guess& guess) {
-              if (covers(*a_, guess.at)) total += evidence_.unpaired(b_->minutiae()[j], guess.gap_squared);
+              if (covers(*a_, guess.at)) total += evidence_.unpaired(repeats(*b_, b_->minutiae()[j]), guess.gap_squared);
             });
     reverse();
     return total;
@@ -154,6 +154,11 @@ class Growth {
  private:
   static int pixel(float value) { return static_cast<int>(std::clamp(value, -1e5f, 1e5f) + 100000.5f) - 100000; }
   static bool covers(const Template& print, Point p) { return print.area().covers(pixel(p.x), pixel(-p.y)); }
+
+  void reset_gaps() {
+    std::fill(gaps_.begin(), gaps_.end(), kDone);
+    std::fill_n(gaps_.begin(), a_->minutiae().size(), 1e9f);
+  }
 
   void clear_pairs() {
     pairs_.clear(), anchors_.count = 0;
@@ -170,22 +175,18 @@ class Growth {
   }
 
   // Fills the batch with the unvisited minutiae of `a` whose gap is below `limit`.
-  int gather(float limit) {
-    int count = 0;
-    for (size_t i = 0; i < a_->minutiae().size(); ++i)
-      batch_[count] = static_cast<uint16_t>(i), count += (gaps_[i] >= 0) & (gaps_[i] < limit);
-    return count;
-  }
+  int gather(float limit) { return kernel_->within(gaps_.data(), static_cast<int>(gaps_.size()), 0, limit, batch_.data()); }
 
-  int next_front() {
+  // How many minutiae, and whether they had to be sought farther than the first step.
+  std::pair<int, bool> next_front() {
     for (float limit = kFirstStep * kFirstStep;; limit *= 2) {
       const int count = gather(std::min(limit, evidence_.reach_squared()));
-      if (count >= 2 || limit >= evidence_.reach_squared()) return count;
+      if (count >= 2 || limit >= evidence_.reach_squared()) return {count, limit > kFirstStep * kFirstStep};
     }
   }
 
   int within_reach_in_a() {
-    std::fill(gaps_.begin(), gaps_.end(), 1e9f);
+    reset_gaps();
     kernel_->close_gaps(anchors_.since(0), x_.data(), y_.data(), static_cast<int>(gaps_.size()), gaps_.data());
     return gather(evidence_.reach_squared());
   }
@@ -208,7 +209,7 @@ class Growth {
 
   // Warps the first `count` minutiae of the batch, a block at a time.
   template <class Locate, class Visit>
-  void predict(int count, Locate locate, Visit visit) {
+  void predict(int count, int first_anchor, Locate locate, Visit visit) {
     for (int first = 0; first < count; first += kLanes) {
       Warp w{};
       const int lanes = std::min(kLanes, count - first);
@@ -216,7 +217,7 @@ class Growth {
         const Point p = locate(batch_[first + std::min(lane, lanes - 1)]);
         w.x[lane] = p.x, w.y[lane] = p.y;
       }
-      kernel_->warp(anchors_.since(0), skin_, w);
+      kernel_->warp(anchors_.since(first_anchor), skin_, w);
       for (int lane = 0; lane < lanes; ++lane) {
         // Also false for a warp that is not a number, as a lone anchor's own is.
         const bool sound = w.gap_squared[lane] < 4 * evidence_.reach_squared() && std::fabs(w.turn[lane]) < 1 &&
@@ -239,8 +240,9 @@ class Growth {
     grid_.around(pixel(at.x), pixel(-at.y), radius, [&](const Grid::Entry& e) {
       const float dx = e.x - at.x, dy = e.y + at.y, square = dx * dx + dy * dy;
       const int turn = maths::difference(e.direction, expected);
-      if ((square < radius * radius) & (std::abs(turn) < 8192))
-        offer(Candidate{i, e.index, evidence_.odds(m, b_->minutiae()[e.index], square, variance, turn * maths::kRadiansPerStep), guess.strain});
+      if ((square >= radius * radius) | (std::abs(turn) >= 8192)) return true;
+      const Minutia& other = b_->minutiae()[e.index];
+      offer(Candidate{i, e.index, evidence_.odds(m, other, repeats(*a_, m) * repeats(*b_, other), square, variance, turn * maths::kRadiansPerStep), guess.strain});
       return true;
     });
     return covers(*b_, at);
@@ -262,19 +264,18 @@ class Growth {
 
 }  // namespace
 
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, const Parameters& p, Consolidated& best) {
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth, const Parameters& p, Consolidated& best) {
   thread_local Growth growth;
   thread_local std::vector<bool> explained;
   growth.prepare(a, b, p);
   const size_t count = std::min(seeds.size(), static_cast<size_t>(p.seeds));
   explained.assign(count, false);
-  best.evidence = kNoEvidence, best.pairs.clear();
-  float best_growth = 0;
-  for (size_t s = 0; s < count && best_growth < kBeyondDoubt; ++s) {
+  best.evidence = kNoEvidence, best.growth = 0, best.pairs.clear();
+  for (size_t s = 0; s < count && best.growth < kBeyondDoubt; ++s) {
     if (explained[s]) continue;
     float evidence = growth.grow(seeds[s]);
-    best_growth = std::max(best_growth, evidence);
-    if (growth.pairs().size() < 3 || evidence < best_growth - kReviewMargin) continue;
+    best.growth = std::max(best.growth, evidence);
+    if (growth.pairs().size() < 3 || evidence < std::max(best.growth - kReviewMargin, min_growth)) continue;
     if (evidence < kBeyondDoubt) {
       growth.review();
       evidence = growth.review();
@@ -291,7 +292,7 @@ float evidence_ceiling(const Template& print, const Parameters& p) {
   const Evidence evidence(p);
   float total = 0;
   for (const Minutia& m : print.minutiae())
-    if (m.crowding != kOvercrowded) total += std::max(evidence.paired(evidence.odds(m, m, 0, evidence.variance(0), 0), 0), 0.f);
+    if (m.crowding != kOvercrowded) total += std::max(evidence.paired(evidence.odds(m, m, repeats(print, m) * repeats(print, m), 0, evidence.variance(0), 0), 0), 0.f);
   return total;
 }
 

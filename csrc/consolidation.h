@@ -10,12 +10,13 @@ constexpr float kNoEvidence = -10;  // nats; for prints in which nothing pairs u
 
 struct Consolidated {
   float evidence = 0;       // nats in favour of the same skin
+  float growth = 0;         // the same before review, for the best growth
   std::vector<Pair> pairs;  // one to one, each with its own share of the evidence as `similarity`
 };
 
 // Grows each seed into a correspondence under smooth distortion, and keeps the most convincing.
-// `a` is the smaller template.
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, const Parameters& parameters,
+// `a` is the smaller template. A growth with less evidence than `min_growth` is dropped.
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth, const Parameters& parameters,
                  Consolidated& best);
 
 // The evidence of a mate in which every minutia is found exactly where it should be.

@@ -30,15 +30,21 @@ inline CylinderSettings cylinder_settings(const Parameters& p) {
   return {p.radius, p.sigma_s, p.sigma_d, p.mu_psi, p.min_cover};
 }
 
-struct Cylinders {
-  CylinderSettings settings;
-  int count = 0;
-  std::vector<Block> blocks;  // spare lanes of the last are zero
-  std::vector<Box> boxes;     // the places in each block
+constexpr int whole_blocks(int cylinders) { return (cylinders + kLanes - 1) / kLanes; }
 
-  uint32_t tail(int i) const { return blocks[i / kLanes].tails[i % kLanes]; }
-  uint16_t minutia(int i) const { return static_cast<uint16_t>(tail(i) >> kIndexShift); }
-  size_t memory() const { return sizeof(*this) + blocks.capacity() * sizeof(Block) + boxes.capacity() * sizeof(Box); }
+// Points into its own storage, or into an index.
+struct Cylinders {
+  CylinderSettings settings{};
+  int count = 0;
+  const Block* blocks = nullptr;  // spare lanes of the last are zero
+  const Box* boxes = nullptr;     // the places in each block
+  uint64_t serial = 0;            // unique to those that own their storage
+  std::unique_ptr<Block[]> own_blocks{};
+  std::unique_ptr<Box[]> own_boxes{};
+
+  int block_count() const { return whole_blocks(count); }
+  uint16_t minutia(int i) const { return static_cast<uint16_t>(blocks[i / kLanes].tails[i % kLanes] >> kIndexShift); }
+  size_t memory() const { return sizeof(*this) + block_count() * (sizeof(Block) + sizeof(Box)); }
 };
 
 // One word a layer, and bit 8 * row + column for a cell. Columns run along the minutia's direction.
@@ -50,7 +56,11 @@ struct Cylinder {
 // The valid cylinders, in the order of their minutiae.
 std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& parameters);
 
-// The same, laid out for the kernels.
-Cylinders build_cylinders(const Template& print, const Parameters& parameters);
+// Lays them out for the kernels.
+Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose, const Parameters& parameters);
+
+inline Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
+  return lay_out(encode_cylinders(print, parameters), print.minutiae().data(), print.pose(), parameters);
+}
 
 }  // namespace thenar

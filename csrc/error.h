@@ -9,4 +9,13 @@ struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// An index file that is damaged, or was packed by another release or for other cylinders.
+struct StaleIndex : Error {
+  using Error::Error;
+};
+
+struct FileError : Error {
+  using Error::Error;
+};
+
 }  // namespace thenar

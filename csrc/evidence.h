@@ -5,6 +5,12 @@
 
 namespace thenar {
 
+// The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
+// whereas another extractor's scale is unknown, and can only hint.
+inline float repeats(const Template& print, const Minutia& m) {
+  return !m.quality ? 0.7f : print.source().extracted ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
+}
+
 class Evidence {
  public:
   explicit Evidence(const Parameters& p)
@@ -23,20 +29,20 @@ class Evidence {
 
   // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate
   // should be. Both errors are heavy-tailed: an ending slides along its ridge as the pressure changes.
-  float odds(const Minutia& a, const Minutia& b, float offset_squared, float variance, float turn) const {
+  float odds(const Minutia& a, const Minutia& b, float both_repeat, float offset_squared, float variance, float turn) const {
     const float off = 1 + offset_squared / (kTails * variance), turned = 1 + turn * turn / (kTails * direction_variance_);
     const float fall = off * turned, fall_squared = fall * fall;
     const float chance = density_ * (1 + crowding_weight_ * (a.crowding + b.crowding));
     const float kinds = !a.kind() || !b.kind() ? 1 : a.kind() == b.kind() ? 1 + kind_weight_ : 1 - kind_weight_;
-    return repeats(a) * repeats(b) * kinds / (2 * static_cast<float>(maths::kPi) * variance * chance * fall_squared * fall_squared);
+    return both_repeat * kinds / (2 * static_cast<float>(maths::kPi) * variance * chance * fall_squared * fall_squared);
   }
 
   float paired(float odds, float strain) const { return maths::log(odds) - strain_weight_ * strain; }
 
   // For a minutia with no mate where the other print has readable skin.
-  float unpaired(const Minutia& m, float gap_squared) const {
+  float unpaired(float repeats, float gap_squared) const {
     const float fade = std::max(1 - gap_squared / reach_squared_, 0.f);
-    return miss_weight_ * fade * maths::log(1 - repeats(m));
+    return miss_weight_ * fade * maths::log(1 - repeats);
   }
 
   float reach_squared() const { return reach_squared_; }
@@ -44,10 +50,6 @@ class Evidence {
  private:
   static constexpr double kDegree = maths::kPi / 180;
   static constexpr float kTails = 6;
-  static constexpr int kUnknownQuality = 65;
-
-  // Quality is the chance, in percent, that another impression shows the minutia too.
-  static float repeats(const Minutia& m) { return 0.05f + 0.009f * (m.quality ? m.quality : kUnknownQuality); }
 
   float position_variance_, direction_variance_, drift_squared_, reach_squared_;
   float miss_weight_, kind_weight_, density_, crowding_weight_, strain_weight_;

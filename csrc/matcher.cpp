@@ -7,6 +7,9 @@
 namespace thenar {
 namespace {
 
+constexpr float kMostGrowth = 22;  // nats
+constexpr size_t kDoubtfulSeeds = 3;
+
 // The statistic of the paper's matcher: its similarity in decibels.
 float decibels(float similarity) { return 4.3429448f * maths::log(std::max(similarity, 1e-9f)); }
 
@@ -33,17 +36,24 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   thread_local Consolidated consolidated;
   const int count = static_cast<int>(p.n_r + (gate.trust == kUnregistered ? p.n_r_open : 0));
   shortlist(*a.cylinders(p), *b.cylinders(p), gate, p.normalise, count, threads, top);
-  relax(a, b, top, p, relaxed);
+  relax(a.minutiae(), b.minutiae(), top, p, relaxed);
   if (relaxed.best.empty()) return;
   result.similarity = relaxed.similarity, result.support = relaxed.support;
 
   if (!p.seeds) {
     result.statistic = decibels(relaxed.similarity), result.pairs = relaxed.best;
-  } else if (relaxed.support < p.min_support) {
-    result.statistic = relaxed.support - static_cast<float>(p.min_support);
   } else {
-    consolidate(a, b, relaxed.best, p, consolidated);
-    result.statistic = consolidated.evidence, result.pairs = consolidated.pairs;
+    // Small prints are cheap and always get their chance. With palms, most strangers stop here.
+    const float strictness = palm_likeness(b);
+    const float needed = strictness * static_cast<float>(gate.trust == kUnregistered ? p.min_support_open : p.min_support);
+    result.statistic = kNoEvidence + relaxed.support;
+    if (relaxed.support >= needed) {
+      if (relaxed.support < 2 * needed) relaxed.best.resize(std::min<size_t>(relaxed.best.size(), kDoubtfulSeeds));
+      consolidate(a, b, relaxed.best, strictness * static_cast<float>(p.min_growth), p, consolidated);
+      // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
+      const float unreviewed = kNoEvidence + strictness * std::min(consolidated.growth, kMostGrowth);
+      result.statistic = std::max(consolidated.evidence, unreviewed) + relaxed.support, result.pairs = consolidated.pairs;
+    }
   }
   result.score = calibration_.score(result.statistic, describe(a, b, gate.trust));
   if (swapped)
@@ -70,7 +80,7 @@ bool Matcher::sufficient(const Template& first, const Template& second, float th
   const bool swapped = second.precedes(first);
   const Template &a = swapped ? second : first, &b = swapped ? first : second;
   if (std::min(a.cylinders(parameters_)->count, b.cylinders(parameters_)->count) < 2) return false;
-  const float ceiling = parameters_.seeds ? evidence_ceiling(a, parameters_) : decibels(1);
+  const float ceiling = parameters_.seeds ? evidence_ceiling(a, parameters_) + std::min<float>(a.minutiae().size(), static_cast<float>(parameters_.n_p)) : decibels(1);
   return calibration_.score(ceiling, describe(a, b, choose_gate(a.pose(), b.pose(), parameters_).trust)) >= threshold;
 }
 

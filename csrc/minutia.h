@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "error.h"
 #include "maths.h"
 
 namespace thenar {
@@ -20,6 +22,20 @@ struct Minutia {
 
   maths::Angle direction() const { return direction_and_kind & ~3; }
   Kind kind() const { return static_cast<Kind>(direction_and_kind & 3); }
+};
+
+// A view of some minutiae. It checks indices, since an index file may supply them.
+struct Minutiae {
+  const Minutia* first;
+  size_t count;
+
+  Minutiae(const Minutia* data, size_t size) : first(data), count(size) {}
+  Minutiae(const std::vector<Minutia>& all) : Minutiae(all.data(), all.size()) {}
+
+  const Minutia& at(size_t i) const {
+    if (i >= count) throw StaleIndex("a cylinder has no minutia");
+    return first[i];
+  }
 };
 
 // No skin is this crowded, so such a minutia takes no part in matching.

@@ -14,6 +14,13 @@ const std::vector<ParameterInfo>& parameter_table() {
   return table;
 }
 
+Parameters Parameters::preset(const std::string& name) {
+  if (name != "default" && name != "paper") throw Error("there is no preset named " + name + "; choose default or paper");
+  Parameters parameters;
+  for (const ParameterInfo& info : parameter_table()) parameters.*info.field = name == "paper" ? info.paper : info.standard;
+  return parameters;
+}
+
 void Parameters::set(const std::string& name, double value) {
   for (const ParameterInfo& info : parameter_table()) {
     if (name != info.name) continue;

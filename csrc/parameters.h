@@ -10,7 +10,8 @@ struct Parameters {
 #include "parameters.def"
 #undef THENAR_PARAMETER
 
-  // Throws for an unknown name or a value out of range.
+  // Both throw for an unknown name, or a value out of range.
+  static Parameters preset(const std::string& name);
   void set(const std::string& name, double value);
 };
 

@@ -15,6 +15,7 @@ Sigmoids make_sigmoids(const Parameters& p) {
     z.offset[i] = static_cast<float>(-midpoints[i] * slopes[i] / maths::kLn2);
   }
   z.longest = p.max_stretch > 0 && p.distance_mu > 0 ? static_cast<float>(p.max_stretch / p.distance_mu) : 1e9f;
+  z.near_squared = static_cast<float>(p.independence * p.independence);
   return z;
 }
 
@@ -24,7 +25,7 @@ struct alignas(64) Line {
 
 }  // namespace
 
-void relax(const Template& a, const Template& b, const std::vector<Pair>& shortlist, const Parameters& p, Relaxed& relaxed) {
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& p, Relaxed& relaxed) {
   relaxed.similarity = relaxed.support = 0;
   relaxed.best.clear();
   const int count = static_cast<int>(shortlist.size()), stride = (count + kLanes - 1) / kLanes * kLanes;
@@ -36,7 +37,7 @@ void relax(const Template& a, const Template& b, const std::vector<Pair>& shortl
   float *turn = by + stride, *similarity = turn + stride, *support = similarity + stride, *rho = support + stride;
   for (int t = 0; t < stride; ++t) {
     const Pair& pair = shortlist[std::min(t, count - 1)];
-    const Minutia &in_a = a.minutiae()[pair.a], &in_b = b.minutiae()[pair.b];
+    const Minutia &in_a = a.at(pair.a), &in_b = b.at(pair.b);
     ax[t] = in_a.x, ay[t] = -1.f * in_a.y, bx[t] = in_b.x, by[t] = -1.f * in_b.y;
     turn[t] = maths::difference(in_b.direction(), in_a.direction()) / 65536.f;
     similarity[t] = pair.similarity;
@@ -50,14 +51,16 @@ void relax(const Template& a, const Template& b, const std::vector<Pair>& shortl
     for (int t = 0; t < count; ++t) similarity[t] = own * similarity[t] + others * support[t];
   }
 
-  float* efficiency = support;  // eq. 5
-  for (int t = 0; t < count; ++t) efficiency[t] = similarity[t] / shortlist[t].similarity;
+  thread_local std::vector<uint64_t> keys;
+  thread_local std::vector<int32_t> ranks;
+  keys.resize(count), ranks.resize(count);
+  for (int t = 0; t < count; ++t) keys[t] = ranking_key(similarity[t] / shortlist[t].similarity, t);  // eq. 5
+  kernel.rank(keys.data(), count, ranks.data());
   const int averaged = static_cast<int>(p.n_p), kept = std::min(count, std::max(averaged, static_cast<int>(p.seeds)));
   relaxed.best.resize(kept);
   float *leaders = ax, *backing = ay;
   for (int t = 0; t < count; ++t) {
-    int rank = 0;
-    for (int k = 0; k < count; ++k) rank += (efficiency[k] > efficiency[t]) | ((efficiency[k] == efficiency[t]) & (k < t));
+    const int rank = ranks[t];
     if (rank < kept) relaxed.best[rank] = {shortlist[t].a, shortlist[t].b, similarity[t]};
     leaders[t] = rank < averaged;
   }

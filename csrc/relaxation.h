@@ -13,7 +13,7 @@ struct Relaxed {
 };
 
 // Equations 2 to 5: pairs that agree geometrically keep each other's similarity up, and the rest fade.
-void relax(const Template& a, const Template& b, const std::vector<Pair>& shortlist, const Parameters& parameters,
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& parameters,
            Relaxed& relaxed);
 
 }  // namespace thenar

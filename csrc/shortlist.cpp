@@ -20,17 +20,18 @@ struct Worker {
 };
 
 struct Scratch {
-  std::vector<float> norms, best;
-  std::vector<int32_t> best_row, column_sums;
+  std::vector<Row> rows;
+  uint64_t rows_serial = 0;  // a probe is unpacked once for a whole batch
+  std::vector<float> best;
+  std::vector<int32_t> best_row, column_sums, ranks;
+  std::vector<uint16_t> columns;
   std::vector<uint64_t> keys;
   std::vector<Worker> workers;
 };
 
 // Keys sort by similarity, and then by the lower minutia of `a` and of `b`.
 uint64_t make_key(float similarity, uint16_t a, uint16_t b) {
-  uint32_t bits;
-  std::memcpy(&bits, &similarity, 4);
-  return uint64_t{bits} << 32 | (~(uint32_t{a} << 16 | b));
+  return ranking_key(similarity, uint32_t{a} << 16 | b);
 }
 
 Pair read_key(uint64_t key) {
@@ -60,9 +61,13 @@ class Matrix {
  public:
   Matrix(const Cylinders& a, const Cylinders& b, Gate gate, int threads, Scratch& scratch)
       : a_(a), b_(b), gate_(gate), threads_(threads), kernel_(active_kernel()), s_(scratch) {
-    const size_t rows = a.blocks.size() * kLanes, columns = b.blocks.size() * kLanes;
-    s_.norms.resize(rows), s_.best.resize(columns), s_.best_row.resize(columns);
-    kernel_.norms(a.blocks.data(), static_cast<int>(rows), s_.norms.data());
+    const size_t rows = a.block_count() * kLanes, columns = b.block_count() * kLanes;
+    s_.best.resize(columns), s_.best_row.resize(columns);
+    if (!a.serial || a.serial != s_.rows_serial) {
+      s_.rows.resize(std::max(s_.rows.size(), rows));
+      kernel_.unpack(a.blocks, a.count, s_.rows.data());
+      s_.rows_serial = a.serial;
+    }
     if (s_.workers.size() < static_cast<size_t>(threads)) s_.workers.resize(threads);
     for (int t = 0; t < threads; ++t) {
       s_.workers[t].chosen.resize(rows + kLanes);
@@ -73,12 +78,12 @@ class Matrix {
   void best_of_each_column(int count) {
     each_block([&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
     const float cut = rough_cut(s_.best.data(), b_.count, count);
-    s_.keys.resize(b_.count + 1);
-    int kept = 0;
-    for (int column = 0; column < b_.count; ++column) s_.keys[kept] = column, kept += s_.best[column] >= cut;
-    s_.keys.resize(kept);
-    for (uint64_t& key : s_.keys)
-      key = make_key(s_.best[key], a_.minutia(s_.best_row[key]), b_.minutia(static_cast<int>(key)));
+    s_.columns.resize(s_.best.size() + kLanes);
+    s_.keys.resize(kernel_.within(s_.best.data(), static_cast<int>(s_.best.size()), cut, 2, s_.columns.data()));
+    for (size_t i = 0; i < s_.keys.size(); ++i) {
+      const int column = s_.columns[i];
+      s_.keys[i] = make_key(s_.best[column], a_.minutia(s_.best_row[column]), b_.minutia(column));
+    }
   }
 
   // The matrix is never stored. One pass sums its rows and columns, and a second collects its top.
@@ -106,11 +111,11 @@ class Matrix {
     const auto work = [&](int64_t block, int thread) {
       Worker& worker = s_.workers[thread];
       const int rows = gate_.open() ? a_.count
-                                    : kernel_.choose(a_.blocks.data(), a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());
-      visit(Scan{a_.blocks.data(), s_.norms.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
+                                    : kernel_.choose(a_.blocks, a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());
+      visit(Scan{s_.rows.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
             static_cast<int>(block) * kLanes, worker);
     };
-    parallel_for(b_.blocks.size(), threads_, std::ref(work));
+    parallel_for(b_.block_count(), threads_, std::ref(work));
   }
 
   const std::vector<int32_t>& sum_similarities() {
@@ -150,21 +155,18 @@ void shortlist(const Cylinders& a, const Cylinders& b, Gate gate, bool normalise
   std::vector<uint64_t>& keys = scratch.keys;
   if (keys.size() > 2u * count) keep_top(keys, count);
   pairs.resize(keys.size());
-  // Counting each key's betters has no branch to mispredict, and beats a sort at these sizes.
-  for (uint64_t key : keys) {
-    int rank = 0;
-    for (uint64_t other : keys) rank += other > key;
-    pairs[rank] = read_key(key);
-  }
+  scratch.ranks.resize(keys.size());
+  active_kernel().rank(keys.data(), static_cast<int>(keys.size()), scratch.ranks.data());
+  for (size_t i = 0; i < keys.size(); ++i) pairs[scratch.ranks[i]] = read_key(keys[i]);
   pairs.resize(std::min<size_t>(keys.size(), count));
 }
 
 std::array<int64_t, 2> count_gated(const Cylinders& a, const Cylinders& b, Gate gate) {
   std::vector<uint16_t> chosen(a.count + 2 * kLanes);
-  const auto rows_in = [&](Box box) { return active_kernel().choose(a.blocks.data(), a.count, gate.widen(box), chosen.data()); };
+  const auto rows_in = [&](Box box) { return active_kernel().choose(a.blocks, a.count, gate.widen(box), chosen.data()); };
   int64_t pairs = 0, lanes = 0;
   for (int i = 0; i < b.count; ++i) pairs += rows_in({b.blocks[i / kLanes].places[i % kLanes], 0});
-  for (Box box : b.boxes) lanes += kLanes * rows_in(box);
+  for (int i = 0; i < b.block_count(); ++i) lanes += kLanes * rows_in(b.boxes[i]);
   return {pairs, lanes};
 }
 

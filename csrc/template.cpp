@@ -15,7 +15,8 @@ constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
 constexpr int kMaxNearby = 200;
 
 // Minutiae cluster, at creases, cores and scars, and a pairing inside a cluster proves little.
-void measure_crowding(std::vector<Minutia>& minutiae) {
+Texture measure_crowding(std::vector<Minutia>& minutiae) {
+  int64_t crowding = 0, bend = 0, neighbours = 0;
   for (Minutia& m : minutiae) m.crowding = 0;
   Grid grid;
   grid.build(minutiae);
@@ -25,10 +26,14 @@ void measure_crowding(std::vector<Minutia>& minutiae) {
     grid.around(m.x, m.y, kCrowdRadius, [&](const Grid::Entry& e) {
       const int dx = e.x - m.x, dy = e.y - m.y, closeness = std::max(kSquare - dx * dx - dy * dy, 0);
       sum += std::abs(maths::difference(e.direction, m.direction())) < kLikeDirection ? closeness : 0;
+      const int across = std::abs(static_cast<int16_t>(2 * (e.direction - m.direction())));  // either sense
+      bend += closeness > 0 ? across : 0;
       return (nearby += closeness > 0) < kMaxNearby;
     });
     m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kOvercrowded) : kOvercrowded;
+    crowding += m.crowding, neighbours += nearby - 1;
   }
+  return {crowding / (16.f * std::max<size_t>(minutiae.size(), 1)), bend * (90.f / 32768) / std::max<int64_t>(neighbours, 1)};
 }
 
 bool within(double value, double limit) { return value >= -limit && value <= limit; }
@@ -42,9 +47,15 @@ void check(const Pose& pose) {
 
 }  // namespace
 
+void check_count(size_t minutiae) {
+  if (minutiae > kMaxMinutiae)
+    throw Error(std::to_string(minutiae) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
+}
+
 Minutia make_minutia(double x, double y, double direction, int kind, int quality) {
-  if (!within(x, kMaxCoordinate) || !within(y, kMaxCoordinate) || !within(direction, 1e6))
+  if (!within(x, kMaxCoordinate) || !within(y, kMaxCoordinate) || !std::isfinite(direction))
     throw Error("a minutia is not finite, or lies beyond " + std::to_string(kMaxCoordinate) + " px");
+  if (!within(direction, 4.0001 * maths::kPi)) throw Error("the directions look like degrees; give radians");
   if (kind < 0 || kind > kBifurcation || quality < 0 || quality > 100)
     throw Error("a minutia's kind must be 0, 1 or 2, and its quality from 0 to 100");
   return {static_cast<int16_t>(std::floor(x + 0.5)), static_cast<int16_t>(std::floor(y + 0.5)),
@@ -53,8 +64,7 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
 
 Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source)
     : minutiae_(std::move(minutiae)), area_(std::move(mask)), pose_(pose), source_(source), has_mask_(!area_.empty()) {
-  if (minutiae_.size() > kMaxMinutiae)
-    throw Error(std::to_string(minutiae_.size()) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
+  check_count(minutiae_.size());
   for (const Minutia& m : minutiae_)
     if (!within(m.x, kMaxCoordinate) || !within(m.y, kMaxCoordinate) || m.kind() > kBifurcation || m.quality > 100)
       throw Error("a minutia is out of range");
@@ -62,7 +72,7 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   if (!(source_.ppi >= 1 && source_.ppi <= 1e5) || source_.quality > 100)
     throw Error("the resolution or the quality is out of range");
   minutiae_.shrink_to_fit();
-  measure_crowding(minutiae_);
+  texture_ = measure_crowding(minutiae_);
   if (!has_mask_) area_ = mask_from_hull(minutiae_);
 }
 

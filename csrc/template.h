@@ -31,6 +31,12 @@ struct Source {
   bool extracted = false;  // Thenar found the minutiae itself
 };
 
+// How the minutiae lie, which bears on how alike strangers can be. Derived, never stored.
+struct Texture {
+  float crowding = 0;  // like neighbours a minutia
+  float bend = 0;      // degrees between the ridges at neighbouring minutiae: low on palms, high on fingers
+};
+
 struct Cylinders;
 
 // Immutable, and safe to share between threads.
@@ -39,9 +45,14 @@ class Template {
   // Throws if any field is out of range.
   Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source);
 
+  // From parts that were derived before, as an index keeps them.
+  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Texture texture, std::shared_ptr<const Cylinders> cylinders)
+      : minutiae_(minutiae.first, minutiae.first + minutiae.count), area_(std::move(area)), pose_(pose), source_(source), texture_(texture), has_mask_(has_mask), cylinders_(std::move(cylinders)) {}
+
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
   const Pose& pose() const { return pose_; }
   const Source& source() const { return source_; }
+  const Texture& texture() const { return texture_; }
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
 
@@ -58,14 +69,16 @@ class Template {
   Mask area_;
   Pose pose_;
   Source source_;
+  Texture texture_;
   bool has_mask_;
   mutable std::shared_ptr<const Cylinders> cylinders_;
 };
 
-// Throws for a value that is not finite or is out of range.
+// These throw for a value that is not finite or is out of range.
+void check_count(size_t minutiae);
 Minutia make_minutia(double x, double y, double direction, int kind, int quality);
 
 std::string to_bytes(const Template& print);
-std::shared_ptr<Template> from_bytes(const uint8_t* bytes, size_t size);
+Template from_bytes(const uint8_t* bytes, size_t size);
 
 }  // namespace thenar

@@ -2,8 +2,8 @@
 #include <array>
 
 #include "error.h"
+#include "include/thenar.h"
 #include "template.h"
-#include "version.h"
 
 namespace thenar {
 namespace {
@@ -124,7 +124,7 @@ std::string to_bytes(const Template& print) {
   return file.bytes;
 }
 
-std::shared_ptr<Template> from_bytes(const uint8_t* bytes, size_t size) {
+Template from_bytes(const uint8_t* bytes, size_t size) {
   Reader in = open_body(bytes, size);
   const Source source{in.integer(4), in.integer(4), in.real(), in.byte(), in.byte(), in.byte() != 0};
   const Pose pose{Trust{in.byte()}, Hand{in.byte()}, in.real(), in.real(), in.real(), in.real()};
@@ -132,7 +132,7 @@ std::shared_ptr<Template> from_bytes(const uint8_t* bytes, size_t size) {
   std::vector<Minutia> minutiae(in.integer(2));
   for (Minutia& m : minutiae) m = {in.coordinate(), in.coordinate(), static_cast<uint16_t>(in.integer(2)), in.byte(), 0};
   if (in.at != in.end) damaged("its length is wrong");
-  return std::make_shared<Template>(std::move(minutiae), std::move(mask), pose, source);
+  return Template(std::move(minutiae), std::move(mask), pose, source);
 }
 
 }  // namespace thenar

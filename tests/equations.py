@@ -59,7 +59,8 @@ def relax(a, b, initial, p):
         expit(p.distance_tau * (d1 - p.distance_mu))
         * expit(p.direction_tau * (d2 - np.radians(p.direction_mu)))
         * expit(p.radial_tau * (d3 - np.radians(p.radial_mu)))
-        * (longer > 0)
+        * longer**2
+        / np.maximum(longer**2 + p.independence**2, 1e-9)
     )
     s = initial
     for _ in range(int(p.iterations)):

@@ -18,10 +18,16 @@ struct CylinderShape {
   float threshold;    // for a Gaussian of height 1
 };
 
+// A cylinder with its words side by side. Fetching them from a block would keep hitting one cache bank.
+struct Row {
+  uint32_t planes[kPlanes], tail_bits, place;
+  float norm;  // square root of the bit count
+  uint32_t number;
+};
+
 // One block of the larger template (columns) against some cylinders of the smaller (rows).
 struct Scan {
-  const Block* rows;
-  const float* row_norms;  // square root of each row's bit count
+  const Row* rows;
   const uint16_t* chosen;  // the rows to visit, ascending
   int count;
   const Block* columns;
@@ -46,6 +52,7 @@ struct Constellation {
 // The sigmoids of eq. 4 in base 2: Z = 1 / (1 + 2^(slope * d + offset)), with angles in turns.
 struct Sigmoids {
   float slope[3], offset[3];
+  float near_squared;  // px squared; rho is halved at this distance, and less below it
   float longest;  // px; the most that d1 is relative to
 };
 
@@ -68,10 +75,17 @@ struct alignas(64) Warp {
   float gap_squared[kLanes];  // to the nearest anchor
 };
 
+// Higher for a higher value, which is not negative, and then for a lower tie-break.
+inline uint64_t ranking_key(float value, uint32_t tie_break) {
+  uint32_t bits;
+  std::memcpy(&bits, &value, 4);
+  return uint64_t{bits & 0x7FFFFFFF} << 32 | ~tie_break;
+}
+
 struct Kernel {
   const char* name;
   void (*encode)(const Neighbour* neighbours, int count, const CylinderShape& shape, uint64_t* layers);
-  void (*norms)(const Block* blocks, int count, float* norms);
+  void (*unpack)(const Block* blocks, int count, Row* rows);
   // Lists the rows whose place is in the box. `chosen` needs room for a block more.
   int (*choose)(const Block* rows, int count, Box box, uint16_t* chosen);
   // Each column's most similar row; a similarity of 0 if it has none.
@@ -80,6 +94,10 @@ struct Kernel {
   void (*best_and_sums)(const Scan& scan, float* similarity, int32_t* row, int32_t* row_sums, int32_t* column_sums);
   // The pairs whose similarity, normalised by eq. 1, reaches `least`.
   int (*hits)(const Scan& scan, const int32_t* row_sums, const int32_t* column_sums, float others, float least, Hit* hits);
+  // Lists the values from `low` up to but not `high`. `count` is padded to whole blocks, and `chosen` by one more.
+  int (*within)(const float* values, int count, float low, float high, uint16_t* chosen);
+  // How many keys exceed each. With no branch to mispredict, this beats sorting a shortlist.
+  void (*rank)(const uint64_t* keys, int count, int32_t* ranks);
   // rho(t, k) of eq. 3, at [k * stride + t].
   void (*compatibility)(const Constellation& pairs, const Sigmoids& sigmoids, float* rho);
   // out[t] = sum over k of rho(t, k) * in[k].

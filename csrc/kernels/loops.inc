@@ -14,4 +14,5 @@ inline Floats power_of_two(Floats x) {
 #include "encode.inc"
 #include "relax.inc"
 #include "scan.inc"
+#include "select.inc"
 #include "warp.inc"

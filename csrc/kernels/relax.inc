@@ -30,7 +30,7 @@ void compatibility(const Constellation& shared, const Sigmoids& sigmoids, float*
       // The two radial angles differ by how much more the line turned than the minutia did.
       const Floats d3 = wrapped_size(turn - bearing(ux * vy - uy * vx, ux * vx + uy * vy));
       const Floats product = inverse_sigmoid(d1, z, 0) * inverse_sigmoid(d2, z, 1) * inverse_sigmoid(d3, z, 2);
-      store(rho + k * c.stride + t, longer > 0 ? 1.f / product : Floats{});
+      store(rho + k * c.stride + t, longer > 0 ? longer * longer / (product * (longer * longer + z.near_squared)) : Floats{});
     }
   }
 }

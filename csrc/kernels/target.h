@@ -15,4 +15,4 @@
 #endif
 
 #define THENAR_KERNEL(name) \
-  {name, encode, norms, choose, best, best_and_sums, hits, compatibility, support, warp, close_gaps}
+  {name, encode, unpack, choose, best, best_and_sums, hits, within, rank, compatibility, support, warp, close_gaps}

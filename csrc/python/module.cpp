@@ -1,27 +1,37 @@
-#include "../error.h"
-#include "../kernels/kernel.h"
-#include "../threads.h"
-#include "../version.h"
-#include "arrays.h"
+#include "handles.h"
+
+void check(thenar_status status) {
+  if (status == THENAR_OK) return;
+  const char* type = status == THENAR_STALE_INDEX ? "StaleIndexError" : "ThenarError";
+  const py::object message = py::bytes(thenar_last_error()).attr("decode")("utf-8", "replace");
+  py::set_error(py::module_::import("thenar.errors").attr(type), message);
+  throw py::error_already_set();
+}
 
 PYBIND11_MODULE(_core, module) {
-  using namespace thenar;
-  py::register_local_exception_translator([](std::exception_ptr raised) {
-    try {
-      if (raised) std::rethrow_exception(raised);
-    } catch (const Error& error) {
-      py::set_error(py::module_::import("thenar.errors").attr("ThenarError"), error.what());
-    }
+  module.attr("VERSION") = thenar_version();
+  module.attr("DEFAULT_THRESHOLD") = THENAR_DEFAULT_THRESHOLD;
+  module.attr("MAX_MINUTIAE") = THENAR_MAX_MINUTIAE;
+  module.attr("MAX_COORDINATE") = THENAR_MAX_COORDINATE;
+  module.def("available_threads", &thenar_private_threads);
+  module.def("use_kernel", [](const std::string& name) { check(thenar_private_use_kernel(name.c_str())); });
+  module.def("active_kernel", [] {
+    const char* name = nullptr;
+    check(thenar_private_active_kernel(&name));
+    return name;
   });
-  module.attr("VERSION") = THENAR_VERSION;
-  module.def("available_threads", &available_threads);
-  module.def("use_kernel", &use_kernel);
-  module.def("active_kernel", [] { return active_kernel().name; });
   module.def("available_kernels", [] {
     std::vector<std::string> names;
-    for (const Kernel* kernel : available_kernels()) names.push_back(kernel->name);
+    while (const char* name = thenar_private_kernel(names.size())) names.push_back(name);
     return names;
+  });
+  module.def("parameter_table", [] {
+    py::list rows;
+    for (thenar_tunable t; (t = thenar_private_tunable(rows.size())).name;)
+      rows.append(py::make_tuple(t.name, t.standard, t.paper, t.least, t.greatest, t.meaning));
+    return rows;
   });
   bind_templates(module);
   bind_matching(module);
+  bind_searching(module);
 }

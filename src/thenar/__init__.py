@@ -3,7 +3,10 @@
 from thenar._core import VERSION as __version__
 from thenar.calibration import Calibration
 from thenar.errors import NoRidgesError, ResolutionError, ThenarError
-from thenar.inputs import extract, register
+from thenar.exporting import export
+from thenar.gallery import Candidate, Gallery
+from thenar.inputs import extract, extract_all, register
+from thenar.linking import get_include, get_library_dir
 from thenar.matching import Comparison, compare, score_matrix
 from thenar.parameters import Parameters
 from thenar.pose import Pose
@@ -11,7 +14,9 @@ from thenar.template import Template
 
 __all__ = [
     "Calibration",
+    "Candidate",
     "Comparison",
+    "Gallery",
     "NoRidgesError",
     "Parameters",
     "Pose",
@@ -20,7 +25,11 @@ __all__ = [
     "ThenarError",
     "__version__",
     "compare",
+    "export",
     "extract",
+    "extract_all",
+    "get_include",
+    "get_library_dir",
     "register",
     "score_matrix",
 ]

@@ -1,27 +1,27 @@
-"""Extracting many files at once."""
+"""Working through many files at once."""
 
-import functools
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from thenar.errors import ThenarError, naming
-from thenar.files import refuse_overwrite
+from thenar.files import Protected, write_private
+from thenar.formats.text import text_format
 from thenar.inputs import Reader
-from thenar.parallel import Progress, attempt, in_parallel, silent
+from thenar.parallel import Progress, in_parallel, silent
+from thenar.prints import Print
 
 # What a folder of prints also tends to hold. Everything else in it is tried, whatever its extension.
-NOT_PRINTS = {".md", ".txt", ".pdf", ".html", ".json", ".csv", ".npz", ".db", ".ini", ".log", ".zip", ".xlsx"}
+NOT_PRINTS = {".md", ".pdf", ".html", ".npz", ".db", ".cache", ".lock", ".ini", ".log", ".zip", ".xlsx"}
+MAYBE_PRINTS = {".txt", ".csv", ".tsv", ".json"}
 
 
 def expand(inputs: Iterable[Path]) -> list[Path]:
     """The given files and the prints anywhere under the given folders, each once."""
     files: list[Path] = []
     for path in inputs:
-        found = (
-            [file for file in sorted(path.rglob("*")) if _may_be_print(file, path)]
-            if path.is_dir()
-            else [path]
-        )
+        found = [file for file in sorted(path.rglob("*")) if _may_be_print(file, path)] if path.is_dir() else [path]
         if not found:
             raise ThenarError(f"{path}: the folder holds no images or templates")
         files += found
@@ -30,34 +30,65 @@ def expand(inputs: Iterable[Path]) -> list[Path]:
 
 def _may_be_print(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith(".") or part == "__MACOSX" for part in file.relative_to(folder).parts)
-    return file.is_file() and not hidden and file.suffix.lower() not in NOT_PRINTS
+    if hidden or file.is_dir() or file.suffix.lower() in NOT_PRINTS:
+        return False
+    if file.suffix.lower() not in MAYBE_PRINTS:
+        return True
+    with naming(file), file.open("rb") as opened:
+        return bool(text_format(opened.read(4096)))
 
 
-def output_paths(inputs: Sequence[Path], folder: Path, suffix: str) -> list[Path]:
-    """FOLDER/<stem><suffix> for each input, unless one would land on another or on an input."""
+@dataclass(frozen=True)
+class Outcome:
+    written: list[Path]
+    failures: list[ThenarError]
+    notes: list[str]
+
+
+def write_each(
+    inputs: Sequence[Path],
+    folder: Path,
+    suffix: str,
+    encode: Callable[[Print], bytes],
+    reader: Reader,
+    workers: int,
+    progress: Progress = silent,
+) -> Outcome:
+    """Save each print as FOLDER/<stem><suffix>, or <stem>-<number><suffix> where a file holds several.
+
+    No output lands on an input or on another output. Failures are passed over and returned.
+    """
+    protected, lock = Protected(inputs), threading.Lock()
     owners: dict[str, Path] = {}
-    for path in inputs:
-        other = owners.setdefault(path.stem.casefold(), path)  # some file systems ignore case
+
+    def claim(stem: str, path: Path) -> Path:
+        with lock:
+            other = owners.setdefault(stem.casefold(), path)  # some file systems ignore case
         if other != path:
-            raise ThenarError(f"{other} and {path} would both be saved as {path.stem}{suffix}; rename one")
-    outputs = [folder / (path.stem + suffix) for path in inputs]
-    refuse_overwrite(outputs, inputs)
-    return outputs
+            raise ThenarError(f"{other} and {path} would both be saved as {stem}{suffix}; rename one")
+        return protected.check(folder / (stem + suffix))
 
+    def save(path: Path) -> list[Path | ThenarError | str]:
+        events: list[Path | ThenarError | str] = []
+        for number, print_ in reader.read_all(path):
+            try:
+                if isinstance(print_, ThenarError):
+                    raise print_
+                with naming(print_.name):
+                    content = encode(print_)
+                write_private(output := claim(f"{path.stem}-{number}" if number else path.stem, path), content)
+                events += [output, print_.note]
+            except ThenarError as error:
+                events.append(error.detached())
+        return events
 
-def extract_to_folder(
-    inputs: Sequence[Path], folder: Path, reader: Reader, workers: int, progress: Progress = silent
-) -> tuple[list[Path], list[ThenarError]]:
-    """The templates that were saved, and the failures that were passed over."""
-    jobs = list(zip(inputs, output_paths(inputs, folder, ".thenar"), strict=True))
+    for path in inputs:
+        claim(path.stem, path)
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-
-    def save(job: tuple[Path, Path]) -> Path:
-        reader.read(job[0]).template.save(job[1])
-        return job[1]
-
-    results = list(
-        progress(in_parallel(functools.partial(attempt, save), jobs, workers), "Extracting", len(jobs))
+    events = [event for some in progress(in_parallel(save, inputs, workers), "Reading", len(inputs)) for event in some]
+    return Outcome(
+        [event for event in events if isinstance(event, Path)],
+        [event for event in events if isinstance(event, ThenarError)],
+        [event for event in events if event and isinstance(event, str)],
     )
-    return [r for r in results if isinstance(r, Path)], [r for r in results if isinstance(r, ThenarError)]

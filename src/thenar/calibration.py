@@ -12,7 +12,8 @@ class Calibration:
     """A replacement for the shipped calibration, as `thenar train calibration` fits it."""
 
     def __init__(self, text: str) -> None:
-        self.core = _core.Calibration.parse(text)
+        _core.Matcher({}, text)  # refuses what the core cannot read
+        self.text = text
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -20,7 +21,4 @@ class Calibration:
             return cls(Path(path).read_text("utf-8-sig", errors="replace"))
 
     def save(self, path: PathLike) -> None:
-        write_private(path, self.core.text().encode())
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.core.text(),)
+        write_private(path, self.text.encode())

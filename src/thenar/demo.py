@@ -6,12 +6,12 @@ from typing import Any
 from thenar import plotting
 from thenar.errors import naming
 from thenar.files import write_private
+from thenar.formats.images import encode_png
 from thenar.inputs import Reader
 from thenar.matching import compare
 from thenar.parallel import Progress
 from thenar.prints import Print
 from thenar.synthesis import Palm
-from thenar.synthesis.folder import encode_png
 
 
 def run_demo(folder: Path, seed: int, progress: Progress) -> list[dict[str, Any]]:

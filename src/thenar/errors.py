@@ -4,10 +4,15 @@ import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
+from typing import Self
 
 
 class ThenarError(Exception):
     """A failure whose message names the input, the cause and the way out."""
+
+    def detached(self) -> Self:
+        """A copy to keep as a value while a batch carries on. The traceback would keep the image alive."""
+        return type(self)(str(self))
 
 
 class NoRidgesError(ThenarError):
@@ -16,6 +21,17 @@ class NoRidgesError(ThenarError):
 
 class ResolutionError(ThenarError):
     """The image's resolution is unknown, or its ridges contradict it."""
+
+
+class StaleIndexError(ThenarError):
+    """Packed cylinders are damaged or out of date. A gallery handles this itself."""
+
+
+class ClusterError(ThenarError):
+    """The cluster failed, rather than one input."""
+
+    def detached(self) -> Self:
+        raise self  # so no batch may carry on
 
 
 @contextmanager

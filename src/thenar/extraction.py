@@ -66,7 +66,7 @@ def read_ridges(
     image = to_standard(source, ppi)
     ridges = analyse(image, parameters, None if outline is None else to_standard(outline, ppi))
     if not ridges.mask.any():
-        raise NoRidgesError("no ridges were found; give a clear scan of a print at 500 ppi or more")
+        raise NoRidgesError("no ridges were found; give a clear scan at 500 ppi or more, or use `thenar hand` for a photo")
     return image, (source.shape[1], source.shape[0]), ppi, ridges
 
 

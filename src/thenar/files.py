@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from thenar.errors import ThenarError, naming
@@ -26,12 +27,35 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def refuse_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    """No output may replace an input, under whatever name or link."""
-    taken = {_identity(path) for path in inputs if path.exists()}
-    for output in outputs:
-        if output and output.exists() and _identity(output) in taken:
+@contextmanager
+def exclusive(path: Path) -> Iterator[None]:
+    """Keeps other processes from changing a file between reading and writing it."""
+    import fcntl
+
+    with naming(path.parent):
+        folder = os.open(path.parent, os.O_RDONLY)  # the file itself is replaced, so its lock would not hold
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
+class Protected:
+    """Inputs, which no output may replace under whatever name or link."""
+
+    def __init__(self, inputs: Iterable[Path]) -> None:
+        self._taken = {_identity(path) for path in inputs if path.exists()}
+
+    def check(self, output: Path) -> Path:
+        if output.exists() and _identity(output) in self._taken:
             raise ThenarError(f"{output}: this would overwrite an input; choose another output")
+        return output
+
+
+def refuse_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
+    if output:
+        Protected(inputs).check(output)
 
 
 def _identity(path: Path) -> tuple[int, int]:

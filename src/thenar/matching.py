@@ -13,6 +13,7 @@ from thenar.parameters import DEFAULTS, MATCHING, Parameters
 from thenar.template import Template
 
 THRESHOLD = _core.DEFAULT_THRESHOLD
+INCONCLUSIVE = "inconclusive: too little detail ever to reach the threshold"
 Gate = Literal["open", "rotation", "full"]
 GATES: tuple[Gate, ...] = ("open", "rotation", "full")
 
@@ -74,7 +75,7 @@ class Comparison:
         if self.skipped:
             return "no match: opposite hands"
         return (
-            "no match" if self.sufficient else "inconclusive: too little detail ever to reach the threshold"
+            "no match" if self.sufficient else INCONCLUSIVE
         )
 
     def __bool__(self) -> bool:
@@ -103,7 +104,7 @@ def compare(
         Threads that a large comparison may split over; -1 is one a core.
     """
     matcher = core_matcher(parameters or DEFAULTS, calibration)
-    return Comparison(matcher.compare(_core_of(a), _core_of(b), threads(workers)), threshold, matcher, a, b)
+    return Comparison(matcher.compare(core_of(a), core_of(b), threads(workers)), threshold, matcher, a, b)
 
 
 def score_matrix(
@@ -117,13 +118,13 @@ def score_matrix(
     """The score of every probe (rows) against every reference (columns), as float32."""
     matcher = core_matcher(parameters or DEFAULTS, calibration)
     return matcher.score_matrix(
-        list(map(_core_of, probes)), list(map(_core_of, references)), threads(workers)
+        list(map(core_of, probes)), list(map(core_of, references)), threads(workers)
     )
 
 
 @functools.lru_cache(maxsize=16)
 def core_matcher(parameters: Parameters = DEFAULTS, calibration: Calibration | None = None) -> _core.Matcher:
-    return _core.Matcher(parameters.select(MATCHING), calibration.core if calibration else None)
+    return _core.Matcher(parameters.select(MATCHING), calibration.text if calibration else None)
 
 
 def threads(workers: int) -> int:
@@ -134,7 +135,7 @@ def threads(workers: int) -> int:
     return workers
 
 
-def _core_of(template: Template) -> _core.Template:
+def core_of(template: Template) -> _core.Template:
     if not isinstance(template, Template):
         raise ThenarError(
             f"expected a Template, not a {type(template).__name__}; make one with thenar.extract"

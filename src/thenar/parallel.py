@@ -19,6 +19,10 @@ def silent(items: Iterable[Item], description: str, total: int) -> Iterable[Item
     return items
 
 
+def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
 def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
     """Results in order. Threads do, since the heavy stages release the GIL. Few results wait at a time."""
     count = threads(workers)
@@ -36,4 +40,4 @@ def attempt(job: Callable[[Item], Result], item: Item) -> Result | ThenarError:
     try:
         return job(item)
     except ThenarError as error:
-        return type(error)(str(error))  # without the traceback, which would keep the image alive
+        return error.detached()

@@ -1,6 +1,5 @@
 """What Thenar keeps of one print."""
 
-import math
 from pathlib import Path
 from typing import Self
 
@@ -209,8 +208,6 @@ def _minutia_rows(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> 
         ) from None
     if not np.isfinite(rows).all():
         raise ThenarError(f"minutia {np.isfinite(rows).all(1).argmin()} is not finite; remove it")
-    if (np.abs(rows[:, 2]) > 4 * math.pi + 1e-6).any():
-        raise ThenarError("the directions look like degrees; convert them with numpy.radians")
     rows[:, 3:] = rows[:, 3:].clip(-1, 255).round()
     return rows
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from constellations import mate, scatter
 from PIL import Image
-from pyeer.eer_info import get_eer_stats
+from pyeer.eer_stats import calculate_roc, get_eer_values
 
 from thenar import Template
 
@@ -37,7 +37,7 @@ def test_a_failed_input_counts_against_its_genuine_pairs(run, folder):
     assert (result["fnmr_at_zero_fmr"], result["rank1"]) == (pytest.approx(2 / 12), 7 / 8)
     assert "1_l_2.thenar" in outcome.err
     exported = [np.loadtxt(f"scores/{name}.txt").tolist() for name in ("genuine", "impostor")]
-    assert get_eer_stats(*exported).eer == pytest.approx(result["eer"])
+    assert get_eer_values(*calculate_roc(*exported)[1:])[3] == pytest.approx(result["eer"])
 
 
 def test_labels_may_come_from_folders_or_a_csv(run, folder, tmp_path):

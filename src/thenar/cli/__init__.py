@@ -5,21 +5,23 @@ from typing import NoReturn
 
 import typer
 
-from thenar.cli import evaluation, prints, synthesis, training
+from thenar.cli import evaluation, gallery, hand, prints, synthesis, training, writing
 from thenar.cli.output import tell
 from thenar.errors import ThenarError
 
 app = typer.Typer(help="Palmprint matching.", add_completion=False, pretty_exceptions_enable=False)
 for command in (
     prints.compare,
-    prints.extract,
-    prints.inspect,
+    writing.extract, writing.convert,
+    prints.inspect, gallery.enroll, gallery.search,
     evaluation.evaluate,
     synthesis.synth,
     synthesis.demo,
     prints.info,
 ):
     app.command()(command)
+app.add_typer(gallery.app, name="gallery")
+app.add_typer(hand.app, name="hand")
 app.add_typer(training.app, name="train")
 
 

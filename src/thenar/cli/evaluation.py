@@ -1,5 +1,6 @@
 """The `evaluate` command."""
 
+import functools
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,10 +8,13 @@ from typer import Argument, Option
 
 from thenar.cli import options as o
 from thenar.cli.output import columns, progress, report, tell
+from thenar.cluster import connect
+from thenar.cluster.tasks import on_cluster, slots
 from thenar.errors import ThenarError, require
 from thenar.files import refuse_overwrite
 from thenar.inputs import Reader
 from thenar.matching import THRESHOLD
+from thenar.parameters import Parameters
 
 Folder = Annotated[
     Path, Argument(exists=True, file_okay=False, help="Images or templates, in any subfolders.")
@@ -36,7 +40,10 @@ def evaluate(
     settings: o.Settings = None,
     calibration: o.CalibrationFile = None,
     registration: o.Registration = None,
+    convention: o.XytConvention = None,
+    afresh: o.Afresh = False,
     workers: o.Workers = -1,
+    scheduler: o.Scheduler = None,
     as_json: o.Json = False,
 ) -> None:
     """Score every pair in a folder and report error rates."""
@@ -46,28 +53,26 @@ def evaluate(
     from thenar.evaluation.report import write_report
 
     samples = evaluation.label_files([folder], labels)
-    refuse_overwrite([page], [Path(labels), *(sample.path for sample in samples)])
+    refuse_overwrite(page, [Path(labels), *(sample.path for sample in samples)])
     if page:  # better to learn this before the run than after
         require("matplotlib", "plot")
         if not page.parent.is_dir():
             raise ThenarError(f"{page}: its folder does not exist; create it first")
     if protocol:
         samples = thupalmlab.select(samples, thupalmlab.TEST)
-    reader = Reader(ppi, o.parse_parameters(preset, settings), registration)
+    reader = Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh)
     fitted = o.load_calibration(calibration)
-    extracted = evaluation.extract_samples(
-        samples, reader, None if no_cache else cache or default_cache(), workers, progress
-    )
-    scores = evaluation.score_pairs(samples, extracted, reader.parameters, fitted, workers, progress)
-    values = evaluation.summarise(scores, threshold)
     published = []
-    if protocol:
-        other = "default" if preset == "paper" else "paper"
-        second = evaluation.score_pairs(
-            samples, extracted, o.parse_parameters(other, None), None, workers, progress
-        )
-        values["presets"] = {preset: dict(values), other: evaluation.summarise(second, threshold)}
-        published = thupalmlab.beside_the_paper(values["presets"])
+    with connect(scheduler) as client:
+        kept = None if no_cache else cache or default_cache()
+        extracted = evaluation.extract_samples(samples, on_cluster(reader, client), kept, slots(client, workers), progress)
+        score = functools.partial(evaluation.score_pairs, samples, extracted, workers=workers, progress=progress, client=client)
+        scores = score(reader.parameters, fitted)
+        values = evaluation.summarise(scores, threshold)
+        if protocol:
+            other = "default" if preset == "paper" else "paper"
+            values["presets"] = {preset: dict(values), other: evaluation.summarise(score(Parameters(other)), threshold)}
+            published = thupalmlab.beside_the_paper(values["presets"])
     for failure in values["failures"]:
         tell(f"failed: {failure}")
     report(

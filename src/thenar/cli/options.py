@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from thenar.calibration import Calibration
 from thenar.errors import ThenarError
+from thenar.formats.text import Convention
 from thenar.parameters import Parameters
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
@@ -21,6 +22,12 @@ Registration = Annotated[Path | None, Option(help="A folder from `thenar train r
 Labels = Annotated[
     str, Option(help="Identities: prefix (the name up to its last underscore), stem, folder, or a CSV file.")
 ]
+XytConvention = Annotated[Convention | None, Option(help="How .xyt files measure: as mindtct, or as mindtct -m1.")]
+Afresh = Annotated[bool, Option("--afresh", help="Extract from the image even where minutiae come with it.")]
+Number = Annotated[int | None, Option("--print", help="Which print, from 1, in a file that holds several.")]
+Input = Annotated[Path, Argument(help="An image or a template.")]
+Inputs = Annotated[list[Path], Argument(help="Images, templates or folders of them.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 
 

@@ -4,39 +4,47 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 import thenar
 from thenar import _core, plotting
-from thenar.batch import expand, extract_to_folder
 from thenar.cli import options as o
-from thenar.cli.output import progress, report, tell
+from thenar.cli.output import report, tell
 from thenar.files import refuse_overwrite
-from thenar.inputs import Reader
+from thenar.inputs import Reader, with_image
 from thenar.matching import THRESHOLD
 from thenar.parameters import TUNABLES
+from thenar.prints import Print
 
-Input = Annotated[Path, Argument(help="An image or a template.")]
-Inputs = Annotated[list[Path], Argument(help="Images, templates or folders of them.")]
+
+def read_one(reader: Reader, path: Path, number: int | None) -> Print:
+    print_ = reader.read(path, number)
+    if print_.note:
+        tell(print_.note)
+    return print_
 
 
 def compare(
-    a: Input,
-    b: Input,
+    a: o.Input,
+    b: o.Input,
+    print_a: Annotated[int | None, Option(help="Which print of A, from 1, if it holds several.")] = None,
+    print_b: Annotated[int | None, Option(help="The same for B.")] = None,
     threshold: o.Threshold = THRESHOLD,
     plot: o.Plot = None,
     ppi: o.Ppi = None,
     preset: o.Preset = "default",
     settings: o.Settings = None,
     registration: o.Registration = None,
+    convention: o.XytConvention = None,
+    afresh: o.Afresh = False,
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
     as_json: o.Json = False,
 ) -> None:
     """Say whether two prints are of the same skin. Exits with 1 if not."""
-    refuse_overwrite([plot], [a, b])
-    reader = Reader(ppi, o.parse_parameters(preset, settings), registration)
-    first, second = reader.read(a), reader.read(b)
+    refuse_overwrite(plot, [a, b])
+    reader = Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh)
+    first, second = read_one(reader, a, print_a), read_one(reader, b, print_b)
     result = thenar.compare(
         first.template,
         second.template,
@@ -46,7 +54,7 @@ def compare(
         workers=workers,
     )
     if plot:
-        plotting.save(plotting.plot_comparison(first, second, result), plot)
+        plotting.save(plotting.plot_comparison(with_image(first), with_image(second), result), plot)
     values = {
         "score": result.score,
         "threshold": threshold,
@@ -64,39 +72,23 @@ def compare(
     raise Exit(0 if result.match else 1)
 
 
-def extract(
-    inputs: Inputs,
-    output: Annotated[Path, Option("--output", "-o", help="The folder for the templates.")],
-    ppi: o.Ppi = None,
-    preset: o.Preset = "default",
-    settings: o.Settings = None,
-    registration: o.Registration = None,
-    workers: o.Workers = -1,
-    as_json: o.Json = False,
-) -> None:
-    """Save each input's template as OUTPUT/<stem>.thenar."""
-    reader = Reader(ppi, o.parse_parameters(preset, settings), registration)
-    written, failures = extract_to_folder(expand(inputs), output, reader, workers, progress)
-    for failure in failures:
-        tell(f"error: {failure}")
-    report(as_json, {"written": list(map(str, written)), "failed": len(failures)}, map(str, written))
-    raise Exit(2 if failures else 0)
-
-
 def inspect(
-    source: Input,
+    source: o.Input,
+    number: o.Number = None,
     plot: o.Plot = None,
     ppi: o.Ppi = None,
     preset: o.Preset = "default",
     settings: o.Settings = None,
     registration: o.Registration = None,
+    convention: o.XytConvention = None,
+    afresh: o.Afresh = False,
     as_json: o.Json = False,
 ) -> None:
     """Describe one print."""
-    refuse_overwrite([plot], [source])
-    print_ = Reader(ppi, o.parse_parameters(preset, settings), registration).read(source)
+    refuse_overwrite(plot, [source])
+    print_ = read_one(Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh), source, number)
     if plot:
-        plotting.save(plotting.plot_print(print_), plot)
+        plotting.save(plotting.plot_print(with_image(print_)), plot)
     template, pose = print_.template, print_.template.pose
     values = {
         "minutiae": len(template),
@@ -108,6 +100,7 @@ def inspect(
         "trust": pose.trust if pose else None,
         "size": list(template.size),
         "position": template.position,
+        "extracted": template.extracted,
     }
     report(as_json, values)
 

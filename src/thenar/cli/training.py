@@ -9,7 +9,9 @@ from thenar.batch import expand
 from thenar.cli import options as o
 from thenar.cli.evaluation import Protocol
 from thenar.cli.output import progress, report, tell
+from thenar.files import refuse_overwrite
 from thenar.inputs import Reader
+from thenar.labels import label_files
 
 app = Typer(help="Refit the registration or the calibration.")
 
@@ -31,7 +33,7 @@ def registration(
     as_json: o.Json = False,
 ) -> None:
     """Rebuild the rotation network and the reference field."""
-    from thenar.evaluation import label_files, thupalmlab
+    from thenar.evaluation import thupalmlab
     from thenar.training.registration import train_registration
 
     real = expand([folder]) if folder else []
@@ -48,3 +50,36 @@ def registration(
         values,
         [f"Fitted on {palms} synthetic and {values['real']} real palms. Use it with --registration {output}"],
     )
+
+
+@app.command()
+def calibration(
+    folders: Annotated[list[Path], Argument(exists=True, help="Labelled prints. Two folders share no identity.")],
+    output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("thenar.calibration"),
+    labels: o.Labels = "prefix",
+    palms: Annotated[int, Option(min=0, help="Synthetic palms to add, so that palms are covered.")] = 60,
+    pairs: Annotated[int, Option(min=100, help="The most impostor pairs of each kind.")] = 50_000,
+    seed: o.Seed = 5000,
+    protocol: Protocol = None,
+    ppi: o.Ppi = None,
+    preset: o.Preset = "default",
+    settings: o.Settings = None,
+    convention: o.XytConvention = None,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Fit the mapping to scores on the impostor pairs among your own prints."""
+    from thenar.evaluation import thupalmlab
+    from thenar.training.calibration import train_calibration
+
+    groups = [label_files([folder], labels) for folder in folders]
+    if protocol:
+        groups = [thupalmlab.select(group, thupalmlab.TRAINING) for group in groups]
+    refuse_overwrite(output, [Path(labels), *(sample.path for group in groups for sample in group)])
+    reader = Reader(ppi, o.parse_parameters(preset, settings), convention=convention)
+    fitted, count, failures = train_calibration(groups, reader, palms, pairs, seed, workers, progress)
+    for failure in failures:
+        tell(f"left out: {failure}")
+    fitted.save(output)
+    values = {"output": str(output), "impostor": count, "failed": len(failures)}
+    report(as_json, values, [f"Fitted on {count:,} impostor pairs. Use it with --calibration {output}"])

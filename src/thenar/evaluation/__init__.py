@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from thenar.evaluation.cache import Extracted, TemplateCache
-from thenar.evaluation.labels import Sample, label_files
+from thenar.labels import Sample, label_files
 from thenar.evaluation.scoring import Scores, check_pairs, score_pairs
 from thenar.evaluation.summary import summarise
 from thenar.inputs import Reader

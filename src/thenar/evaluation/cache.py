@@ -66,7 +66,7 @@ class TemplateCache:
             template = self._reader.read(content, name=str(path)).template
             seconds = time.perf_counter() - start
         except ThenarError as error:
-            return Extracted(None, str(error))
+            return Extracted(None, str(error.detached()))
         if entry:
             template.save(entry)
         return Extracted(template, seconds=seconds if image else None)

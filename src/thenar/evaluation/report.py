@@ -13,7 +13,7 @@ from thenar.evaluation.rates import FAILED
 from thenar.evaluation.scoring import Scores
 from thenar.evaluation.summary import table
 from thenar.files import write_private
-from thenar.inputs import Reader
+from thenar.inputs import Reader, with_image
 from thenar.matching import compare
 from thenar.plotting import plot_comparison, render
 
@@ -76,7 +76,7 @@ def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, thresho
     flat = np.flatnonzero(pairs & (scores.matrix != FAILED))
     for index in flat[np.argsort(sign * scores.matrix.flat[flat], kind="stable")[:WORST]]:
         paths = (scores.samples[i].path for i in divmod(index, len(pairs)))
-        a, b = (reader.read(path, name=f"{path.parent.name}/{path.name}") for path in paths)
+        a, b = (with_image(reader.read(path, name=f"{path.parent.name}/{path.name}")) for path in paths)
         result = compare(
             a.template,
             b.template,

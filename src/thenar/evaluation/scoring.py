@@ -1,21 +1,29 @@
 """Scoring every pair in a labelled set."""
 
 import functools
+import itertools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thenar.calibration import Calibration
+from thenar.cluster.tasks import run_on, slots
 from thenar.errors import ThenarError
 from thenar.evaluation.cache import Extracted
-from thenar.evaluation.labels import Sample
+from thenar.labels import Sample
 from thenar.evaluation.rates import FAILED
 from thenar.matching import core_matcher, threads
-from thenar.parallel import Progress, silent
+from thenar.parallel import Progress, chunks, in_parallel, silent
 from thenar.parameters import Parameters
+from thenar.template import Template
 
+if TYPE_CHECKING:
+    from distributed import Client
+
+TILE = 128  # prints a side
 MAX_SAMPLES = 20_000  # 200 million pairs
 
 
@@ -78,6 +86,17 @@ def check_pairs(samples: Sequence[Sample]) -> None:
         )
 
 
+def score_tile(rows: list[Template], columns: list[Template], parameters: Parameters, calibration: Calibration | None, workers: int) -> np.ndarray:
+    """Where the columns are empty, the rows against each other."""
+    matcher = core_matcher(parameters, calibration)
+    cores = [template.core for template in rows]
+    if columns:
+        return matcher.score_matrix(cores, [template.core for template in columns], threads(workers))
+    tile, pairs = np.full((len(rows),) * 2, FAILED, np.float32), np.triu_indices(len(rows), 1)
+    tile[pairs] = tile[pairs[::-1]] = matcher.measure(cores, np.column_stack(pairs), threads(workers))[:, 0]
+    return tile
+
+
 def score_pairs(
     samples: Sequence[Sample],
     extracted: Sequence[Extracted],
@@ -85,12 +104,18 @@ def score_pairs(
     calibration: Calibration | None = None,
     workers: int = -1,
     progress: Progress = silent,
+    client: "Client | None" = None,
 ) -> Scores:
-    usable = [i for i, result in enumerate(extracted) if result.template]
-    cores = [result.template.core for result in extracted if result.template]
-    matcher, matrix = core_matcher(parameters, calibration), np.full((len(samples),) * 2, FAILED, np.float32)
-    start = time.perf_counter()
-    for k in progress(range(1, len(usable)), "Matching", len(usable) - 1):
-        row = matcher.score_matrix([cores[k]], cores[:k], threads(workers))[0]
-        matrix[usable[k], usable[:k]] = matrix[usable[:k], usable[k]] = row
+    templates = {i: result.template for i, result in enumerate(extracted) if result.template}
+    tiles = list(itertools.combinations_with_replacement(chunks(list(templates), TILE), 2))
+
+    def score(tile: tuple[list[int], list[int]]) -> np.ndarray:
+        rows, columns = ([templates[i] for i in side] for side in tile)
+        arguments = rows, [] if tile[0] == tile[1] else columns, parameters, calibration
+        return run_on(client, score_tile, *arguments, 1) if client else score_tile(*arguments, workers)
+
+    matrix, start = np.full((len(samples),) * 2, FAILED, np.float32), time.perf_counter()
+    scored = progress(in_parallel(score, tiles, slots(client, 1)), "Matching", len(tiles))
+    for scores, (rows, columns) in zip(scored, tiles, strict=True):
+        matrix[np.ix_(rows, columns)], matrix[np.ix_(columns, rows)] = scores, scores.T
     return Scores(samples, extracted, parameters, calibration, matrix, time.perf_counter() - start)

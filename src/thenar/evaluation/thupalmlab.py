@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from thenar.errors import ThenarError
-from thenar.evaluation.labels import Sample
+from thenar.labels import Sample
 
 TRAINING, TEST = range(1, 21), range(21, 81)
 GENUINE, IMPOSTOR = 3360, 456_960

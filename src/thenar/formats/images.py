@@ -1,16 +1,23 @@
 """Ordinary image files and arrays, as 8-bit grey."""
 
+import functools
 import io
+import re
 import warnings
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
+from PIL.TiffImagePlugin import TiffImageFile
 
 from thenar import _core
 from thenar.errors import ThenarError
+from thenar.formats.record import Record
 
 MAX_PIXELS = 100_000_000
 FORMATS = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
+SIGNATURE = re.compile(rb"\x89PNG|BM|II[*+]\0|MM\0[*+]|\xff\xd8|P[1-6]\s|\0\0\0\x0cjP|\xff\x4f")
+MAX_PAGES = 100
+SUBFILE_TYPE, THUMBNAIL = 254, 1  # a TIFF tag, and its flag for a reduced copy
 
 
 def check_size(width: float, height: float) -> None:
@@ -36,6 +43,43 @@ def open_image(content: bytes) -> Image.Image:
         ) from None
     check_size(*image.size)
     return image
+
+
+def read_pages(content: bytes) -> list[Record]:
+    """One record, or one for each page of a TIFF."""
+    image = open_image(content)
+    if not isinstance(image, TiffImageFile):
+        return [Record(functools.partial(grey_pixels, image), tagged_ppi=tagged_ppi(image))]
+
+    def pixels(page: int) -> np.ndarray:
+        image.seek(page)
+        return grey_pixels(image)
+
+    pages = []
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            for page, _ in enumerate(ImageSequence.Iterator(image)):
+                if page == MAX_PAGES:
+                    raise ThenarError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
+                if not page or not image.tag_v2.get(SUBFILE_TYPE, 0) & THUMBNAIL:
+                    pages.append(Record(functools.partial(pixels, page), tagged_ppi=tagged_ppi(image)))
+    except (OSError, ValueError, SyntaxError, TypeError, KeyError):
+        raise ThenarError("the TIFF is damaged or cut short; copy or scan it again") from None
+    return pages
+
+
+def encode_png(image: np.ndarray, ppi: float = 500) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(image).save(buffer, "PNG", dpi=(ppi, ppi), compress_level=1)
+    return buffer.getvalue()
+
+
+def encode_image(image: np.ndarray, suffix: str) -> bytes:
+    kind = Image.registered_extensions().get(suffix.lower())
+    if kind not in FORMATS:
+        raise ThenarError(f"an image cannot be saved as {suffix or 'a name with no extension'}; end its name in .png")
+    Image.fromarray(image).save(buffer := io.BytesIO(), kind)
+    return buffer.getvalue()
 
 
 def tagged_ppi(image: Image.Image) -> float | None:

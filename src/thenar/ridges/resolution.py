@@ -11,7 +11,7 @@ from thenar.template import PPI
 
 LEAST_PPI = 200  # below it, ridges are under 4 px apart
 LEAST_TRUSTED_TAG = 400
-PLAUSIBLE_PERIOD = (6.2, 14.6)  # px at 500 ppi, for the median over a print
+PLAUSIBLE_PERIOD = (5.8, 14.6)  # px at 500 ppi, for the median over a print
 TYPICAL_PERIOD = 10.5
 PATCH = 128
 
@@ -47,7 +47,16 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> float:
 
 
 def measure_period(image: np.ndarray) -> float | None:
-    """The median distance between ridges, if it is from 3 to 36 px and they show clearly anywhere."""
+    """The median distance between ridges, if it is from 3 to 36 px and enough of the image agrees on it."""
+    periods, clarities, count = _patch_periods(image)
+    if len(periods) < max(4, count // 20):
+        return None
+    median = float(np.quantile(periods, 0.5, weights=clarities, method="inverted_cdf"))
+    return median if clarities[np.abs(np.log(periods / median)) < 0.3].sum() > 0.6 * clarities.sum() else None
+
+
+def _patch_periods(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+    """The period and clarity of each patch that shows a wave, and how many patches there are."""
     image = np.pad(image, [(0, max(PATCH - side, 0)) for side in image.shape], "edge")
     step = max(PATCH // 4, int(np.sqrt(image.size / 200)))
     patches = sliding_window_view(image, (PATCH, PATCH))[::step, ::step].reshape(-1, PATCH, PATCH)
@@ -65,10 +74,9 @@ def measure_period(image: np.ndarray) -> float | None:
         peak = spectrum * ((fy - fy[y]) ** 2 + (fx - fx[x]) ** 2 <= radius**2)
         share = peak.sum() / (spectrum.sum() + 1e3)
         # An edge or a crease is at least as strong at half the frequency, and a ridge pattern is not.
+        # A long wave has few cycles in a patch, so it must stand out more.
         lower = spectrum[round(fy[y, 0] * PATCH / 2), round(x / 2)]
-        if share > 0.25 and frequency[y, x] > 1 / 36 and spectrum[y, x] > 5 * lower:
+        if frequency[y, x] > 1 / 36 and share > max(0.25, 0.02 / frequency[y, x]) and spectrum[y, x] > 5 * lower:
             periods.append(peak.sum() / (peak * frequency).sum())
             clarities.append(share**2)
-    if len(periods) < max(3, len(power) // 20):
-        return None
-    return float(np.quantile(periods, 0.5, weights=clarities, method="inverted_cdf"))
+    return np.array(periods), np.array(clarities), len(power)

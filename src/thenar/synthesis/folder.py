@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from thenar.errors import ThenarError, naming
 from thenar.files import write_private
+from thenar.formats.images import encode_png
 from thenar.parallel import Progress, in_parallel, silent
 from thenar.synthesis.impression import Impression
 from thenar.synthesis.palm import MAX_ROTATION, Palm
 from thenar.synthesis.pressing import Kind
 from thenar.synthesis.sketch import Sketch
-from thenar.template import PPI
 
 MARK = ".synthetic"  # a folder with this file holds nothing that cannot be made again
 
@@ -67,12 +66,6 @@ def _claim(folder: Path) -> None:
         if not (folder / MARK).exists() and any(folder.glob("*_[lr]_*")):
             raise ThenarError("it holds prints that `thenar synth` did not make; choose another folder")
         (folder / MARK).touch()
-
-
-def encode_png(image: np.ndarray) -> bytes:
-    buffer = io.BytesIO()
-    Image.fromarray(image).save(buffer, "PNG", dpi=(PPI, PPI), compress_level=1)
-    return buffer.getvalue()
 
 
 def _encode_truth(impression: Impression) -> bytes:

@@ -1,0 +1,116 @@
+#include "packed.h"
+
+namespace thenar {
+namespace {
+
+struct alignas(64) Line {
+  uint8_t bytes[64];
+};
+
+struct Layout {
+  size_t boxes, minutiae, mask, end, size;
+
+  explicit Layout(const Slot& s)
+      : boxes(whole_blocks(s.cylinders) * sizeof(Block)),
+        minutiae(boxes + whole_blocks(s.cylinders) * sizeof(Box)),
+        mask(minutiae + s.minutiae * sizeof(Minutia)),
+        end(mask + (static_cast<size_t>(s.mask_columns) * s.mask_rows + 7) / 8),
+        size((end / sizeof(Line) + 1) * sizeof(Line)) {}
+};
+
+uint64_t sum_of(Slot slot) {
+  slot.own_sum = 0;
+  return checksum(&slot, sizeof slot);
+}
+
+void verify(const void* bytes, size_t size, uint64_t sum) {
+  if (checksum(bytes, size) != sum) throw StaleIndex("the index is damaged; build it again from its templates");
+}
+
+}  // namespace
+
+// Fletcher's sums, on eight lanes of 64 bits.
+uint64_t checksum(const void* bytes, size_t size) {
+  typedef uint64_t Two __attribute__((vector_size(16)));
+  Two sums[4] = {}, weighted[4] = {};
+  for (const uint8_t *at = static_cast<const uint8_t*>(bytes), *end = at + size; at != end; at += 64)
+    for (int i = 0; i < 4; ++i) {
+      Two words;
+      std::memcpy(&words, at + 16 * i, 16);
+      weighted[i] += sums[i] += words;
+    }
+  uint64_t hash = size + 1;
+  for (int i = 0; i < 4; ++i)
+    for (uint64_t word : {sums[i][0], sums[i][1], weighted[i][0], weighted[i][1]}) hash = ((hash ^ hash >> 29) + word) * 0x9E3779B97F4A7C15;
+  return hash;
+}
+
+void Slot::seal() { own_sum = sum_of(*this); }
+
+bool Slot::sound() const {
+  const auto within = [](int32_t value, int32_t least, int32_t most) { return value >= least && value <= most; };
+  return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && cylinders <= minutiae && summarised <= kSummarySize &&
+         trust <= kFullPose && within(mask_shift, 0, 15) && within(mask_columns, 0, 65535) && within(mask_rows, 0, 65535) &&
+         within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) && (erased || body_size == Layout(*this).size);
+}
+
+Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
+  const std::vector<Cylinder> encoded = encode_cylinders(print, parameters);
+  const Cylinders whole = lay_out(encoded, print.minutiae().data(), print.pose(), parameters);
+  const Summary summary = summarise(print, encoded, kSummarySize, parameters);
+  const Mask& area = print.area();
+  const Source& source = print.source();
+  const Pose& pose = print.pose();
+
+  Slot s{};
+  s.id = id, s.minutiae = static_cast<uint32_t>(print.minutiae().size()), s.cylinders = whole.count, s.summarised = summary.cylinders.count;
+  s.mask_left = area.left, s.mask_top = area.top, s.mask_shift = area.shift, s.mask_columns = area.columns, s.mask_rows = area.rows;
+  s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position, s.quality = source.quality;
+  s.extracted = source.extracted, s.has_mask = print.has_mask(), s.trust = pose.trust, s.hand = pose.hand;
+  s.rotation = pose.rotation, s.shift_x = pose.shift_x, s.shift_y = pose.shift_y, s.confidence = pose.confidence;
+
+  s.crowding = print.texture().crowding, s.bend = print.texture().bend;
+
+  const Layout layout(s);
+  const auto lines = std::make_shared<std::vector<Line>>((sizeof(PackedSummary) + layout.size) / sizeof(Line));
+  auto* packed = reinterpret_cast<PackedSummary*>(lines->data());
+  auto* body = reinterpret_cast<uint8_t*>(packed + 1);
+  std::copy_n(summary.cylinders.blocks, summary.cylinders.block_count(), packed->blocks);
+  std::copy_n(summary.cylinders.boxes, summary.cylinders.block_count(), packed->boxes);
+  std::copy(summary.minutiae.begin(), summary.minutiae.end(), packed->minutiae);
+  std::copy_n(whole.blocks, whole.block_count(), reinterpret_cast<Block*>(body));
+  std::copy_n(whole.boxes, whole.block_count(), reinterpret_cast<Box*>(body + layout.boxes));
+  std::copy(print.minutiae().begin(), print.minutiae().end(), reinterpret_cast<Minutia*>(body + layout.minutiae));
+  std::copy(area.bits.begin(), area.bits.end(), body + layout.mask);
+  s.body_size = static_cast<uint32_t>(layout.size);
+  s.summary_sum = checksum(packed, sizeof *packed), s.body_sum = checksum(body, layout.size);
+  return {s, packed, body, lines};
+}
+
+Packed::View Packed::summary_view() const {
+  verify(summary, sizeof *summary, slot.summary_sum);
+  return {{{}, static_cast<int>(slot.summarised), summary->blocks, summary->boxes}, {summary->minutiae, slot.summarised}};
+}
+
+Packed::View Packed::whole_view() const {
+  verify(body, slot.body_size, slot.body_sum);
+  const Layout layout(slot);
+  return {{{}, static_cast<int>(slot.cylinders), reinterpret_cast<const Block*>(body), reinterpret_cast<const Box*>(body + layout.boxes)},
+          {reinterpret_cast<const Minutia*>(body + layout.minutiae), slot.minutiae}};
+}
+
+Template Packed::unpack(const Parameters& parameters) const {
+  View view = whole_view();
+  view.cylinders.settings = cylinder_settings(parameters);
+  const Layout layout(slot);
+  const Slot& s = slot;
+  return {view.minutiae,
+          {s.mask_left, s.mask_top, s.mask_shift, s.mask_columns, s.mask_rows, {body + layout.mask, body + layout.end}},
+          s.has_mask != 0,
+          s.pose(),
+          {s.width, s.height, s.ppi, s.position, s.quality, s.extracted != 0},
+          {s.crowding, s.bend},
+          std::make_shared<const Cylinders>(std::move(view.cylinders))};
+}
+
+}  // namespace thenar

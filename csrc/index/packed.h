@@ -1,0 +1,56 @@
+// A template laid out ready to match, the same in memory and in an index file.
+#pragma once
+
+#include <memory>
+
+#include "screen.h"
+
+namespace thenar {
+
+// Every part carries a checksum that is tested on each use, which costs little beside fetching it.
+struct alignas(64) Slot {
+  uint64_t id;
+  uint64_t body_offset;  // in a file; 0 where a slot is unused
+  uint64_t summary_sum, body_sum;
+  uint32_t body_size, erased;
+  uint32_t minutiae, cylinders, summarised;
+  int32_t mask_left, mask_top, mask_shift, mask_columns, mask_rows;
+  uint32_t width, height;
+  float ppi, rotation, shift_x, shift_y, confidence, crowding, bend;
+  uint8_t position, quality, extracted, has_mask, trust, hand, spare[6];
+  uint64_t own_sum;
+
+  void seal();
+  bool sound() const;
+  Pose pose() const { return {Trust{trust}, Hand{hand}, rotation, shift_x, shift_y, confidence}; }
+};
+static_assert(sizeof(Slot) == 128);
+
+struct PackedSummary {
+  Block blocks[kSummarySize / kLanes];
+  Minutia minutiae[kSummarySize];
+  Box boxes[8];  // more than are needed, to fill the last line
+};
+
+// What an index holds of one template. Its members throw StaleIndex where the bytes are not as packed.
+struct Packed {
+  Slot slot;
+  const PackedSummary* summary;
+  const uint8_t* body;  // blocks, boxes, minutiae and mask
+  std::shared_ptr<const void> storage;
+
+  struct View {
+    Cylinders cylinders;
+    Minutiae minutiae;
+  };
+  View summary_view() const;
+  View whole_view() const;
+  Template unpack(const Parameters& parameters) const;  // valid while this is
+};
+
+Packed pack(uint64_t id, const Template& print, const Parameters& parameters);
+
+// `size` is a multiple of 64.
+uint64_t checksum(const void* bytes, size_t size);
+
+}  // namespace thenar

@@ -1,0 +1,52 @@
+// What the C functions share: the handles, and turning exceptions into statuses.
+#pragma once
+
+#include <new>
+
+#include "../index/index.h"
+#include "private.h"
+
+struct thenar_template : thenar::Template {
+  explicit thenar_template(thenar::Template print) : Template(std::move(print)) {}
+};
+struct thenar_matcher : thenar::Matcher {
+  using Matcher::Matcher;
+};
+struct thenar_index : thenar::Index {
+  using Index::Index;
+};
+
+namespace thenar {
+
+thenar_status failure(thenar_status status, const char* message) noexcept;
+
+template <class Work>
+thenar_status guarded(Work work) noexcept {
+  try {
+    work();
+    return THENAR_OK;
+  } catch (const StaleIndex& error) {
+    return failure(THENAR_STALE_INDEX, error.what());
+  } catch (const FileError& error) {
+    return failure(THENAR_FILE_ERROR, error.what());
+  } catch (const Error& error) {
+    return failure(THENAR_INVALID, error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(THENAR_NO_MEMORY, "there is not enough memory");
+  } catch (const std::exception& error) {
+    return failure(THENAR_INTERNAL_ERROR, error.what());
+  }
+}
+
+// An array may be NULL if it is empty.
+template <class T>
+T* given(T* pointer, size_t count = 1) {
+  if (!pointer && count) throw Error("an argument is NULL");
+  return pointer;
+}
+
+const Matcher& matcher_or_default(const thenar_matcher* matcher);
+int thread_count(int threads);
+std::vector<const Template*> templates_of(const thenar_template* const* prints, size_t count);
+
+}  // namespace thenar

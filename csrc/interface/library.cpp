@@ -1,0 +1,45 @@
+#include <cstdio>
+
+#include "../kernels/kernel.h"
+#include "boundary.h"
+
+using namespace thenar;
+
+static_assert(kMaxMinutiae == THENAR_MAX_MINUTIAE && kMaxCoordinate == THENAR_MAX_COORDINATE && kDefaultThreshold == THENAR_DEFAULT_THRESHOLD);
+
+namespace {
+
+constexpr int kMaxThreads = 1024;
+thread_local char last_error[1024];
+
+}  // namespace
+
+thenar_status thenar::failure(thenar_status status, const char* message) noexcept {
+  std::snprintf(last_error, sizeof last_error, "%s", message);
+  return status;
+}
+
+int thenar::thread_count(int threads) {
+  if (threads < 0 || threads > kMaxThreads) throw Error("threads must be from 1 to 1024, or 0 for one a core");
+  return threads ? threads : available_threads();
+}
+
+const char* thenar_version() { return THENAR_VERSION; }
+const char* thenar_last_error() { return last_error; }
+
+int thenar_private_threads() { return available_threads(); }
+const char* thenar_private_kernel(size_t i) { return i < available_kernels().size() ? available_kernels()[i]->name : nullptr; }
+
+thenar_status thenar_private_active_kernel(const char** name) {
+  return guarded([&] { *name = active_kernel().name; });
+}
+
+thenar_status thenar_private_use_kernel(const char* name) {
+  return guarded([&] { use_kernel(name); });
+}
+
+thenar_tunable thenar_private_tunable(size_t i) {
+  if (i >= parameter_table().size()) return {};
+  const ParameterInfo& p = parameter_table()[i];
+  return {p.name, p.standard, p.paper, p.least, p.greatest, p.meaning};
+}

@@ -1,0 +1,106 @@
+#include "boundary.h"
+
+using namespace thenar;
+
+namespace {
+
+std::vector<Packed> pack_all(const Index& index, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads) {
+  const std::vector<const Template*> templates = templates_of(prints, count);
+  std::vector<Packed> entries(count);
+  parallel_for(count, thread_count(threads), [&](int64_t i, int) { entries[i] = pack(given(ids)[i], *templates[i], index.parameters()); });
+  return entries;
+}
+
+}  // namespace
+
+thenar_status thenar_index_create(const thenar_matcher* matcher, thenar_index** index) {
+  return guarded([&] {
+    *given(index) = nullptr;
+    *index = new thenar_index(matcher_or_default(matcher));
+  });
+}
+
+thenar_status thenar_index_load(const thenar_matcher* matcher, const char* path, thenar_index** index) {
+  return guarded([&] {
+    *given(index) = nullptr;
+    auto loaded = std::make_unique<thenar_index>(matcher_or_default(matcher));
+    loaded->load(given(path));
+    *index = loaded.release();
+  });
+}
+
+thenar_status thenar_index_save(const thenar_index* index, const char* path) {
+  return guarded([&] { given(index)->save(given(path)); });
+}
+
+thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads) {
+  return guarded([&] { given(index)->add(pack_all(*index, ids, prints, count, threads)); });
+}
+
+thenar_status thenar_index_remove(thenar_index* index, uint64_t id) {
+  return guarded([&] {
+    if (!given(index)->remove(id)) throw Error("the index has no id " + std::to_string(id));
+  });
+}
+
+size_t thenar_index_size(const thenar_index* index) { return index ? index->entries()->size() : 0; }
+
+thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top, int exhaustive,
+                                  int threads, thenar_candidate* candidates, size_t* found) {
+  return guarded([&] {
+    *given(found) = 0;
+    const auto entries = given(index)->entries();
+    const uint64_t shortlist = exhaustive ? 0 : std::max<uint64_t>(shortlist_size(entries->size()), top);
+    for (const Candidate& c : index->search(*entries, *given(probe), shortlist, thread_count(threads)))
+      if (*found < top) given(candidates)[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries->size())};
+  });
+}
+
+void thenar_index_free(thenar_index* index) { delete index; }
+float thenar_search_threshold(uint64_t prints) { return search_threshold(prints); }
+
+uint64_t thenar_private_shortlist_size(uint64_t prints) { return shortlist_size(prints); }
+
+size_t thenar_private_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity) {
+  const auto entries = index->entries();
+  const size_t count = std::min(capacity, entries->size());
+  for (size_t i = 0; i < count; ++i) ids[i] = (*entries)[i].slot.id;
+  return count;
+}
+
+thenar_status thenar_private_index_reload(thenar_index* index, const char* path) {
+  return guarded([&] { index->load(path); });
+}
+
+thenar_status thenar_private_index_verify(const thenar_index* index, int threads) {
+  return guarded([&] {
+    const auto entries = index->entries();
+    parallel_for(entries->size(), threads, [&](int64_t i, int) { (*entries)[i].summary_view(), (*entries)[i].whole_view(); });
+  });
+}
+
+thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe, uint64_t shortlist, int threads,
+                                          void (*take)(const thenar_screened*, size_t, void*), void* context) {
+  return guarded([&] {
+    std::vector<thenar_screened> screened;
+    for (const Candidate& c : index->search(*index->entries(), *probe, shortlist, threads)) screened.push_back({c.id, c.score, c.support});
+    take(screened.data(), screened.size(), context);
+  });
+}
+
+thenar_status thenar_private_file_append(const thenar_index* index, const char* path, const uint64_t* ids,
+                                         const thenar_template* const* prints, size_t count, int threads) {
+  return guarded([&] {
+    File file(path, File::kUpdate);
+    append_to_index_file(file, index->parameters(), pack_all(*index, ids, prints, count, threads));
+  });
+}
+
+thenar_status thenar_private_file_erase(const thenar_index* index, const char* path, const uint64_t* ids, size_t count) {
+  return guarded([&] {
+    std::vector<uint64_t> sorted(ids, ids + count);
+    std::sort(sorted.begin(), sorted.end());
+    File file(path, File::kUpdate);
+    erase_from_index_file(file, index->parameters(), sorted);
+  });
+}

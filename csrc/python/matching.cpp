@@ -1,0 +1,85 @@
+#include "handles.h"
+
+namespace {
+
+using Templates = std::vector<const Template*>;
+
+struct Comparison : thenar_result {
+  std::vector<thenar_pair> matched;
+};
+
+Matcher create(const std::map<std::string, double>& values, const std::optional<std::string>& calibration) {
+  std::vector<thenar_setting> settings;
+  for (const auto& [name, value] : values) settings.push_back({name.c_str(), value});
+  Matcher matcher;
+  check(thenar_matcher_create(nullptr, settings.data(), settings.size(), calibration ? calibration->c_str() : nullptr, &matcher.raw));
+  return matcher;
+}
+
+Comparison compare(const Matcher& matcher, const Template& a, const Template& b, int threads) {
+  thread_local std::vector<thenar_pair> pairs(THENAR_MAX_MINUTIAE);
+  Comparison result{};
+  call(thenar_compare, matcher, a, b, threads, &result, pairs.data(), pairs.size());
+  result.matched.assign(pairs.begin(), pairs.begin() + result.pairs);
+  return result;
+}
+
+bool sufficient(const Matcher& matcher, const Template& a, const Template& b, float threshold) {
+  int enough = 0;
+  call(thenar_sufficient, matcher, a, b, threshold, &enough);
+  return enough;
+}
+
+Array<float> score_matrix(const Matcher& matcher, const Templates& probes, const Templates& references, int threads) {
+  Array<float> scores({probes.size(), references.size()});
+  call(thenar_score_matrix, matcher, raw(probes).data(), probes.size(), raw(references).data(), references.size(), threads, scores.mutable_data());
+  return scores;
+}
+
+// `pairs` is (n, 2): indices into `prints`.
+Array<float> measure(const Matcher& matcher, const Templates& prints, const Array<int32_t>& pairs, int threads) {
+  Array<float> rows({pairs.size() / 2, py::ssize_t{kThenarMeasures}});
+  call(thenar_private_measure, matcher, raw(prints).data(), prints.size(), reinterpret_cast<const thenar_pair*>(pairs.data()),
+       pairs.size() / 2, threads, rows.mutable_data());
+  return rows;
+}
+
+py::tuple cylinders(const Matcher& matcher, const Template& print) {
+  size_t count = thenar_template_minutiae(print, nullptr, 0);
+  std::vector<int32_t> minutiae(count + 1);
+  std::vector<uint64_t> words(5 * count + 1);
+  call(thenar_private_cylinders, matcher, print, minutiae.data(), words.data(), &count);
+  return py::make_tuple(Array<int32_t>(count, minutiae.data()), Array<uint64_t>({count, size_t{5}}, words.data()));
+}
+
+}  // namespace
+
+void bind_matching(py::module_& module) {
+  py::class_<Comparison>(module, "Comparison")
+      .def_readonly("score", &Comparison::score)
+      .def_readonly("similarity", &Comparison::similarity)
+      .def_readonly("skipped", &Comparison::skipped)
+      .def_readonly("gate", &Comparison::gate)
+      .def("pairs", [](const Comparison& c) {
+        return Array<int32_t>({c.pairs, size_t{2}}, reinterpret_cast<const int32_t*>(c.matched.data()));
+      });
+
+  py::class_<Matcher>(module, "Matcher")
+      .def(py::init(&create))
+      .def("calibrated", [](const Matcher& matcher) { return thenar_matcher_calibrated(matcher) != 0; })
+      .def("compare", &compare)
+      .def("sufficient", &sufficient)
+      .def("score_matrix", &score_matrix)
+      .def("measure", &measure)
+      .def("cylinders", &cylinders)
+      .def("build_cylinders", [](const Matcher& matcher, const Template& print) {
+        size_t count = 0;
+        call(thenar_private_cylinders, matcher, print, nullptr, nullptr, &count);
+        return count;
+      })
+      .def("count_gated", [](const Matcher& matcher, const Template& a, const Template& b) {
+        std::array<int64_t, 2> counts{};
+        call(thenar_private_count_gated, matcher, a, b, counts.data());
+        return counts;
+      });
+}

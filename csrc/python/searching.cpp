@@ -1,0 +1,53 @@
+#include "handles.h"
+
+namespace {
+
+using Templates = std::vector<const Template*>;
+using Ids = std::vector<uint64_t>;
+
+const uint64_t* one_each(const Ids& ids, const Templates& prints) {
+  if (ids.size() != prints.size()) throw py::value_error("each template needs one id");
+  return ids.data();
+}
+
+Array<thenar_screened> search(const Index& index, const Template& probe, uint64_t shortlist, int threads) {
+  using Found = std::vector<thenar_screened>;
+  Found found;
+  const auto take = [](const thenar_screened* rows, size_t count, void* into) { static_cast<Found*>(into)->assign(rows, rows + count); };
+  call(thenar_private_index_search, index, probe, shortlist, threads, +take, &found);
+  return Array<thenar_screened>(found.size(), found.data());
+}
+
+Array<uint64_t> held_ids(const Index& index) {
+  Ids ids(thenar_index_size(index));
+  return Array<uint64_t>(thenar_private_index_ids(index, ids.data(), ids.size()), ids.data());
+}
+
+}  // namespace
+
+void bind_searching(py::module_& module) {
+  PYBIND11_NUMPY_DTYPE(thenar_screened, id, score, support);
+  module.def("search_threshold", &thenar_search_threshold);
+  module.def("shortlist_size", &thenar_private_shortlist_size);
+
+  py::class_<Index>(module, "Index")
+      .def(py::init([](const Matcher& matcher) {
+        Index index;
+        check(thenar_index_create(matcher, &index.raw));
+        return index;
+      }))
+      .def("ids", &held_ids)
+      .def("search", &search)
+      .def("add", [](Index& index, const Ids& ids, const Templates& prints, int threads) {
+        call(thenar_index_add, index, one_each(ids, prints), raw(prints).data(), prints.size(), threads);
+      })
+      .def("remove", [](Index& index, uint64_t id) { call(thenar_index_remove, index, id); })
+      .def("load", [](Index& index, const std::string& path) { call(thenar_private_index_reload, index, path.c_str()); })
+      .def("verify", [](const Index& index, int threads) { call(thenar_private_index_verify, index, threads); })
+      .def("append_to_file", [](const Index& index, const std::string& path, const Ids& ids, const Templates& prints, int threads) {
+        call(thenar_private_file_append, index, path.c_str(), one_each(ids, prints), raw(prints).data(), prints.size(), threads);
+      })
+      .def("erase_from_file", [](const Index& index, const std::string& path, const Ids& ids) {
+        call(thenar_private_file_erase, index, path.c_str(), ids.data(), ids.size());
+      });
+}

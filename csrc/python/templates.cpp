@@ -1,0 +1,76 @@
+#include "handles.h"
+
+namespace {
+
+using PoseFields = std::tuple<int, int, float, float, float, float>;
+using SourceFields = std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, bool>;
+
+// `rows` is (n, 5): x, y, direction, kind and quality.
+Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFields pose, SourceFields source) {
+  const auto row = rows.unchecked<2>();
+  if (row.shape(1) != 5 || blocks.ndim() != 2) throw py::value_error("wrong shape");
+  std::vector<thenar_minutia> minutiae;
+  for (py::ssize_t i = 0; i < row.shape(0); ++i)
+    minutiae.push_back({row(i, 0), row(i, 1), row(i, 2), static_cast<int>(row(i, 3)), static_cast<int>(row(i, 4))});
+  const auto placed = std::apply([](auto... fields) { return thenar_pose{fields...}; }, pose);
+  const auto origin = std::apply([](auto... fields) { return thenar_source{fields...}; }, source);
+  Template print;
+  call(thenar_private_template_create, minutiae.data(), minutiae.size(), &placed, &origin, blocks.data(),
+       static_cast<int>(blocks.shape(1)), static_cast<int>(blocks.shape(0)), &print.raw);
+  return print;
+}
+
+size_t count(const Template& print) { return thenar_template_minutiae(print, nullptr, 0); }
+
+Array<double> rows(const Template& print) {
+  std::vector<thenar_minutia> minutiae(count(print));
+  thenar_template_minutiae(print, minutiae.data(), minutiae.size());
+  Array<double> table({minutiae.size(), size_t{5}});
+  double* out = table.mutable_data();
+  for (const thenar_minutia& m : minutiae)
+    for (double value : {m.x, m.y, m.direction, 1. * m.kind, 1. * m.quality}) *out++ = value;
+  return table;
+}
+
+py::tuple area(const Template& print) {
+  const thenar_area a = thenar_private_area(print);
+  Array<bool> cells({a.rows, a.columns});
+  for (int i = 0; i < a.rows * a.columns; ++i) cells.mutable_data()[i] = a.bits[i >> 3] >> (i & 7) & 1;
+  return py::make_tuple(a.left, a.top, a.cell, cells);
+}
+
+py::bytes to_bytes(const Template& print) {
+  size_t size = 0;
+  check(thenar_template_save(print, nullptr, 0, &size));
+  std::string bytes(size, 0);
+  check(thenar_template_save(print, bytes.data(), size, &size));
+  return bytes;
+}
+
+Template from_bytes(std::string_view bytes) {
+  Template print;
+  call(thenar_template_load, bytes.data(), bytes.size(), &print.raw);
+  return print;
+}
+
+}  // namespace
+
+void bind_templates(py::module_& module) {
+  py::class_<Template>(module, "Template")
+      .def(py::init(&create))
+      .def("__len__", &count)
+      .def("rows", &rows)
+      .def("area", &area)
+      .def("has_mask", [](const Template& print) { return thenar_private_area(print).is_mask; })
+      .def("memory", [](const Template& print) { return thenar_private_memory(print); })
+      .def("pose", [](const Template& print) {
+        const thenar_pose p = thenar_template_pose(print);
+        return PoseFields{p.trust, p.hand, p.rotation, p.shift_x, p.shift_y, p.confidence};
+      })
+      .def("source", [](const Template& print) {
+        const thenar_source s = thenar_private_source(print);
+        return SourceFields{s.width, s.height, s.ppi, s.position, s.quality, s.extracted};
+      })
+      .def("to_bytes", &to_bytes)
+      .def_static("from_bytes", &from_bytes);
+}

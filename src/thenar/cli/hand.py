@@ -1,0 +1,143 @@
+"""The `hand` commands."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from thenar import plotting
+from thenar.batch import expand
+from thenar.cli import options as o
+from thenar.cli.evaluation import Protocol
+from thenar.cli.output import columns, progress, report, tell
+from thenar.errors import ThenarError
+from thenar.files import exclusive, refuse_overwrite, write_private
+from thenar.formats import read_records
+from thenar.formats.images import encode_image
+from thenar.labels import Sample, label_files, read_labels
+
+app = Typer(help="Recognise low-resolution photos of hands.")
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The file of enrolled hands.")]
+Photo = Annotated[Path, Argument(help="A photo of a hand, or a 500 ppi scan of a palm.")]
+Roi = Annotated[bool, Option("--roi", help="The images are regions that are already cut.")]
+
+
+@app.command()
+def roi(
+    photo: Photo,
+    output: Annotated[Path | None, Option("--output", "-o", help="Save the region here.")] = None,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
+) -> None:
+    """Cut the region of interest from a photo."""
+    from thenar.hand import find_region
+
+    for path in (output, plot):
+        refuse_overwrite(path, [photo])
+    region = find_region(photo)
+    if output:
+        write_private(output, encode_image(region.pixels, output.suffix))
+    if plot and (pixels := read_records(photo)[0].pixels):
+        from thenar.hand.plotting import plot_region
+
+        plotting.save(plot_region(pixels(), region, photo.name), plot)
+    corners = region.corners.round(2).tolist()
+    report(as_json, {"corners": corners}, ["Corners: " + ", ".join(f"({x:.0f}, {y:.0f})" for x, y in corners)])
+
+
+@app.command()
+def enroll(
+    path: ModelFile,
+    photos: Annotated[list[Path], Argument(help="Photos, or folders of them.")],
+    identity: Annotated[str | None, Option(help="Enrol every photo under this identity.")] = None,
+    labels: o.Labels = "stem",
+    already_cut: Roi = False,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Add hands to a model, creating it if need be. Exits with 2 if any photo failed."""
+    from thenar.hand import Model
+    from thenar.hand.evaluation import describe_files
+
+    samples = label_files(photos, labels) if identity is None else [Sample(file, identity) for file in expand(photos)]
+    results = describe_files(samples, already_cut, workers, progress)
+    with exclusive(path):
+        model = Model.load(path) if path.exists() else Model()
+        added = sum(model.enroll(s.identity, [r]) for s, r in zip(samples, results, strict=True) if not isinstance(r, ThenarError))
+        if added:
+            model.save(path)
+    failures = [result for result in results if isinstance(result, ThenarError)]
+    for failure in failures:
+        tell(f"error: {failure}")
+    values = {"enrolled": added, "failed": len(failures), "identities": len(model.identities)}
+    report(as_json, values, ["{enrolled} enrolled, {failed} failed; the model has {identities} hands".format(**values)])
+    raise Exit(2 if failures else 0)
+
+
+@app.command()
+def remove(path: ModelFile, identity: str, as_json: o.Json = False) -> None:
+    """Take a hand out of a model."""
+    from thenar.hand import Model
+
+    with exclusive(path):
+        model = Model.load(path)
+        count = model.remove(identity)
+        model.save(path)
+    report(as_json, {"removed": count}, [f"Erased {count} photos of {identity}"])
+
+
+@app.command()
+def identify(
+    path: ModelFile,
+    photo: Photo,
+    top: Annotated[int, Option(min=1, help="How many hands to list, at most.")] = 5,
+    already_cut: Roi = False,
+    as_json: o.Json = False,
+) -> None:
+    """Say whose hand a photo shows. Exits with 1 if nobody matches."""
+    from thenar.hand import Model, find_region
+
+    model = Model.load(path)
+    candidates = model.identify(find_region(photo, roi=already_cut), top)
+    identity = candidates[0].identity if candidates[0].match else None
+    values = {"match": bool(identity), "identity": identity, "threshold": model.threshold, "candidates": list(map(asdict, candidates))}
+    verdict = f"{f'match: {identity}' if identity else 'no match'} (threshold {model.threshold:.2f})"
+    report(as_json, values, [verdict, *columns([(f"  {c.identity}", f"{c.score:.2f}") for c in candidates])])
+    raise Exit(0 if identity else 1)
+
+
+@app.command()
+def evaluate(
+    labels: Annotated[Path, Argument(exists=True, help="A CSV of path, hand_id and session; or a folder labelled by prefix.")],
+    already_cut: Roi = False,
+    protocol: Protocol = None,
+    plot: o.Plot = None,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Enrol each hand's first capture, probe with the rest, and report error rates."""
+    from thenar.evaluation import thupalmlab
+    from thenar.evaluation.summary import percent
+    from thenar.hand import evaluation
+
+    samples = label_files([labels], "prefix") if labels.is_dir() else read_labels(labels)
+    refuse_overwrite(plot, [labels, *(sample.path for sample in samples)])
+    if protocol:
+        samples = thupalmlab.select(samples, thupalmlab.TEST)
+    s, trial = evaluation.evaluate(samples, already_cut, workers, progress)
+    for failure in s["failures"]:
+        tell(f"failed: {failure}")
+    rows = [
+        ("", "Default", "Plain GIST and ELM"),
+        ("Rank-1", *(percent(rates["rank1"], rates["rank1_interval"]) for rates in (s, s["plain"]))),
+        ("EER", percent(s["eer"]), percent(s["plain"]["eer"])),
+        ("Strangers accepted", percent(s["strangers_accepted"]), "all"),
+        ("Mates refused", percent(s["mates_refused"]), ""),
+        *([("Rank-1 as published", "", "98.8%")] if protocol else []),
+    ]
+    report(as_json, s, ["{hands} hands: {enrolled} photos enrolled, {probes} probes, {failed} with no region".format(**s), *columns(rows)])
+    if plot:
+        from thenar.hand.plotting import plot_trial
+
+        plotting.save(plot_trial(trial, s["threshold"]), plot)

@@ -1,0 +1,71 @@
+"""Writing templates in other people's formats."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from thenar.errors import ThenarError, naming
+from thenar.files import PathLike, refuse_overwrite, write_private
+from thenar.formats import Source, fmr, name_of, read_records, text
+from thenar.formats.ansi_nist import write_ansi_nist
+from thenar.formats.rows import keep_best
+from thenar.template import Template
+
+Format = Literal["efs", "iso", "ansi", "xyt", "csv", "json"]
+SUFFIXES: dict[Format, str] = {"efs": ".an2", "iso": ".iso", "ansi": ".ansi", "xyt": ".xyt", "csv": ".csv", "json": ".json"}
+
+
+def export(
+    template: Template,
+    path: PathLike,
+    format: Format,
+    *,
+    image: Source | None = None,
+    best: bool = False,
+    convention: text.Convention | None = None,
+) -> None:
+    """Write a template for other software, whole or not at all, and readable by its owner alone.
+
+    Parameters
+    ----------
+    format
+        "efs" (ANSI/NIST-ITL Type-9), "iso" (19794-2:2005), "ansi" (378-2004), "xyt", "csv" or "json".
+    image
+        For "efs": the template's source, to include as a Type-15 record.
+    best
+        For "iso" and "ansi": keep the 255 best minutiae rather than refuse a print that has more.
+    convention
+        For "xyt": "nbis" or "m1".
+    """
+    if isinstance(image, str | os.PathLike):
+        refuse_overwrite(Path(path), [Path(image)])
+    with naming(path):
+        content = encode(template, format, image, best, convention)
+    write_private(path, content)
+
+
+def encode(template: Template, format: Format, image: Source | None, best: bool, convention: text.Convention | None) -> bytes:
+    if image is not None and format != "efs":
+        raise ThenarError("only the efs format can hold an image")
+    match format:
+        case "efs":
+            return write_ansi_nist(template, None if image is None else _pixels(image))
+        case "iso" | "ansi":
+            return fmr.write_fmr(keep_best(template, fmr.MAX_MINUTIAE) if best else template, format == "iso")
+        case "xyt":
+            return text.write_xyt(template, convention)
+        case "csv":
+            return text.write_csv(template)
+        case "json":
+            return text.write_json(template)
+    raise ThenarError(f"there is no format named {format!r}; choose from {', '.join(SUFFIXES)}")
+
+
+def _pixels(image: Source) -> np.ndarray:
+    with naming(name_of(image)):
+        first, *others = read_records(image)
+        if others or not first.pixels:
+            raise ThenarError("it is not one image")
+        return first.pixels()

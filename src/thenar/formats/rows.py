@@ -1,0 +1,40 @@
+"""Minutiae as other formats want them."""
+
+import math
+
+import numpy as np
+
+from thenar.errors import ThenarError
+from thenar.template import Template
+
+
+def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndarray, tuple[int, int]]:
+    """Rows of x, y, degrees, kind and quality in the source's pixels, and a size that holds them.
+
+    With a `limit`, coordinates must be from 0 up to it.
+    """
+    points = template.source_minutiae
+    rows = np.column_stack([points[:, :2], np.degrees(points[:, 2]), template.kinds, template.qualities])
+    width, height = (max(side, math.ceil(most) + 1) for side, most in zip(template.size, rows[:, :2].max(0, initial=0), strict=True))
+    if limit:
+        if (rows[:, :2] < -0.5).any() or max(width, height) > limit + 1:
+            raise ThenarError(f"this format holds coordinates from 0 to {limit:.0f} only; write CSV or JSON")
+        rows[:, :2] = rows[:, :2].clip(0)
+    return rows, (width, height)
+
+
+def keep_best(template: Template, count: int) -> Template:
+    if len(template) <= count:
+        return template
+    if not template.qualities.any():
+        raise ThenarError("its minutiae have no qualities to choose the best by; write EFS, or extract it from the image")
+    kept = np.sort(np.argsort(-template.qualities, kind="stable")[:count])
+    return Template.assemble(
+        template.core.rows()[kept],
+        np.zeros((0, 0)),
+        template.pose,
+        size=template.size,
+        ppi=template.ppi,
+        position=template.position,
+        quality=template.quality,
+    )

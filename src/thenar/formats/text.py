@@ -1,0 +1,177 @@
+"""Minutiae as text: NBIS .xyt, CSV with named columns, and Thenar's JSON."""
+
+import dataclasses
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from thenar import _core
+from thenar.errors import ThenarError
+from thenar.formats.rows import source_rows
+from thenar.formats.tables import Table, decode
+from thenar.pose import Pose
+from thenar.template import PPI, Template
+
+Convention = Literal["nbis", "m1"]
+MAX_SIZE = 8 << 20  # bytes; ample for the most minutiae that a template holds
+KINDS = ("other", "ending", "bifurcation")
+KIND_NAMES = {
+    **dict.fromkeys(["", "0", "other", "unknown", "x"], 0),
+    **dict.fromkeys(["1", "ending", "ridge ending", "ridge_ending", "end", "termination", "e", "rig"], 1),
+    **dict.fromkeys(["2", "bifurcation", "bif", "fork", "b"], 2),
+}
+DIRECTIONS = [name + unit for name in ("direction", "angle", "theta", "orientation", "dir", "t") for unit in ("", "deg", "degrees", "rad", "radians")]
+DIRECTIONS += ["degrees", "radians"]
+COLUMNS = [("x", "xpx"), ("y", "ypx"), DIRECTIONS]
+JSON_FORMAT = "thenar-minutiae-1"
+
+
+def text_format(content: bytes) -> str | None:
+    """Which of the three the start of a file looks like."""
+    start = content[:4096].decode("utf-8-sig", "replace").replace("\0", "")
+    if start.lstrip().startswith("{"):
+        return "json" if JSON_FORMAT in start else None
+    if re.search(r"(?im)(^|[,;\t|])\W*x\b.*[,;\t|]|(^|[,;\t|])\W*x(_px)?\W*$|(^|[,;\t|])\W*x_px", start):
+        return "csv"
+    return "xyt" if re.search(r"(?m)^[^\S\n]*(-?[\d.]+[^\S\n]+){2}-?[\d.]+\s", start + "\n") else None
+
+
+def read_text(content: bytes, kind: str, convention: Convention | None, ppi: float | None) -> Template:
+    if len(content) > MAX_SIZE:
+        raise ThenarError(f"the text is over the limit of {MAX_SIZE >> 20} MiB; give one print's minutiae")
+    if kind == "xyt":
+        return _read_xyt(decode(content), convention, ppi)
+    return _read_csv(content, ppi) if kind == "csv" else _read_json(decode(content), ppi)
+
+
+def _numbers(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> np.ndarray:
+    table: list[list[float]] = []
+    for line, cells in rows:
+        if len(table) == _core.MAX_MINUTIAE:
+            raise ThenarError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
+        table.append([_number(cell, line) for cell in cells])
+    return np.array(table).reshape(-1, width)
+
+
+def _number(cell: str, line: int) -> float:
+    try:
+        if math.isfinite(value := float(cell.replace("−", "-"))):
+            return value
+    except ValueError:
+        pass
+    raise ThenarError(f"line {line} has {cell[:40]!r} where a plain number should be; mend or remove it")
+
+
+def _check_convention(convention: str | None) -> None:
+    if convention not in ("nbis", "m1"):
+        raise ThenarError(
+            "an .xyt file cannot say how it measures; give --convention nbis for mindtct's own output, "
+            "or --convention m1 for that of `mindtct -m1` (convention= in Python)"
+        )
+
+
+def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Template:
+    _check_convention(convention)
+    lines = [(number, cells) for number, line in enumerate(text.splitlines(), 1) if (cells := line.partition("#")[0].split())]
+    for number, cells in lines:
+        if len(cells) not in (3, 4):
+            raise ThenarError(f"line {number} has {len(cells)} values; .xyt lines are x, y, direction and quality")
+    x, y, direction, quality = _numbers(((number, [*cells, "0"][:4]) for number, cells in lines), 4).T
+    if direction.max(initial=0) > (180 if convention == "m1" else 360) or direction.min(initial=0) < 0:
+        raise ThenarError(f"its directions run from {direction.min():g} to {direction.max():g}, so it is not in the {convention} convention")
+    if convention == "m1":
+        degrees = 2 * direction
+    else:  # y is from the bottom of an image of unknown height, which can only shift the print
+        y, degrees = y.max(initial=0) - y, direction + 180
+    return Template.from_minutiae(np.column_stack([x, y, np.radians(degrees % 360)]), ppi=ppi or PPI, qualities=quality)
+
+
+def _read_csv(content: bytes, ppi: float | None) -> Template:
+    table = Table(content, COLUMNS, [("kind", "type"), ("quality", "q"), ("ppi", "dpi")])
+    if any(re.search(r"[(\[](?!px|pixel)", name.lower()) for name in table.names[:2]):
+        raise ThenarError(f"the columns {table.names[0]} and {table.names[1]} are not in pixels; convert them")
+
+    def plain(line: int, cells: list[str]) -> tuple[int, list[str]]:
+        x, y, direction, kind, quality, stated = cells
+        if kind.lower().removesuffix(".0") not in KIND_NAMES:
+            raise ThenarError(f"line {line} has the kind {kind[:40]!r}; use {', '.join(KINDS)}")
+        cells = [x, y, direction.removesuffix("°"), str(KIND_NAMES[kind.lower().removesuffix(".0")]), quality or "0", stated or "0"]
+        if grouped := [cell for cell in (x, y, stated) if re.fullmatch(r"-?[1-9]\d?,\d{3}", cell)]:
+            raise ThenarError(f"line {line} has {grouped[0]}, whose comma may mark decimals or thousands; use plain numbers")
+        return line, [cell.replace(",", ".") for cell in cells]
+
+    rows = _numbers((plain(*row) for row in table.rows()), 6)
+    stated = np.unique(rows[rows[:, 5] != 0, 5])
+    if len(stated) > 1:
+        raise ThenarError("its rows state different resolutions; give one print's minutiae")
+    if _in_degrees(table.names[2], rows[:, 2]):
+        rows[:, 2] = np.radians(rows[:, 2])
+    if rows[:, 4].max(initial=0) <= 1 and (rows[:, 4] % 1).any():  # a share, not a percentage
+        rows[:, 4] *= 100
+    return Template.from_minutiae(rows[:, :3], ppi=ppi or float(stated.sum()) or PPI, kinds=rows[:, 3], qualities=rows[:, 4])
+
+
+def _in_degrees(name: str, directions: np.ndarray) -> bool:
+    if unit := re.search("deg|°|rad", name.lower()):
+        return unit[0] != "rad"
+    largest = np.abs(directions).max(initial=0)
+    if largest > 256 or not len(directions):
+        return True
+    if largest <= 6.3 and (directions % 1).any():
+        return False
+    # Whole numbers this small could also be the 180 or 256 steps of ANSI 378 and ISO 19794-2.
+    if largest > 6.3 and ((directions % 1).any() or directions.min() < 0):
+        return True
+    raise ThenarError(f"the unit of the column {name} is unclear; name it direction_degrees or direction_radians")
+
+
+def _read_json(text: str, ppi: float | None) -> Template:
+    try:
+        value = json.loads(text)
+        minutiae, pose = value["minutiae"], value["pose"]
+        width, height = map(int, value["size"])
+        return Template.from_minutiae(
+            [(m["x"], m["y"], math.radians(m["direction_degrees"])) for m in minutiae],
+            ppi=ppi or value["ppi"],
+            pose=Pose(**pose | {"shift": tuple(pose["shift"])}) if pose else None,
+            kinds=[KINDS.index(m["kind"]) for m in minutiae],
+            qualities=[m["quality"] for m in minutiae],
+            size=(width, height),
+            position=value["position"],
+        )
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
+        raise ThenarError("the JSON is damaged, or not laid out as `thenar convert` writes it; write it again") from None
+
+
+def write_xyt(template: Template, convention: Convention | None) -> bytes:
+    """At 500 ppi, which is what NBIS assumes."""
+    _check_convention(convention)
+    x, y, direction = template.minutiae.T
+    if convention == "m1":
+        angle = np.round(np.degrees(direction) / 2) % 180
+    else:
+        height = max(round(template.size[1] * PPI / template.ppi), y.max(initial=0))
+        y, angle = height - y, np.round(np.degrees(direction) + 180) % 360
+    return "".join(f"{a:.0f} {b:.0f} {c:.0f} {d}\n" for a, b, c, d in zip(x, y, angle, template.qualities, strict=True)).encode()
+
+
+def write_csv(template: Template) -> bytes:
+    lines = (
+        f"{round(x, 2):.9g},{round(y, 2):.9g},{degrees:.2f},{KINDS[int(kind)]},{quality:.0f},{template.ppi:g}\n"
+        for x, y, degrees, kind, quality in source_rows(template)[0]
+    )
+    return "".join(["x,y,direction_degrees,kind,quality,ppi\n", *lines]).encode()
+
+
+def write_json(template: Template) -> bytes:
+    minutiae = [
+        {"x": round(x, 2), "y": round(y, 2), "direction_degrees": round(degrees, 2), "kind": KINDS[int(kind)], "quality": int(quality)}
+        for x, y, degrees, kind, quality in source_rows(template)[0].tolist()
+    ]
+    pose = dataclasses.asdict(template.pose) if template.pose else None
+    value = {"format": JSON_FORMAT, "ppi": template.ppi, "size": template.size, "position": template.position, "pose": pose}
+    return json.dumps(value | {"minutiae": minutiae}, indent=1).encode()

@@ -1,0 +1,87 @@
+"""An orientation code of the creases, and the agreement of two codes once they are aligned.
+
+A code has two complex channels on a 64 x 64 grid: the first two harmonics, over orientation, of the
+response to dark lines.
+"""
+
+import functools
+
+import cv2
+import numpy as np
+import scipy.fft
+
+from thenar.hand.gist import prefilter
+
+K = dict(across=2.2, along=5.0, wave=10.0, soft=0.5, second=0.7, norm=2.0, local=2, overlap=0.35, keep=0.5)
+SIZE, COARSE = 64, 32
+ORIENTATIONS = 6
+MAX_SHIFT = 8  # coarse cells: a quarter of the side
+PADDED = COARSE + MAX_SHIFT
+BLOCKS = 4
+WARPS = [(0.0, 1.0)] + [(turn, scale) for turn in (-12, -6, 0, 6, 12) for scale in (0.92, 1, 1.08) if (turn, scale) != (0, 1)]
+
+
+@functools.cache
+def _kernels() -> list[np.ndarray]:
+    y, x = np.mgrid[-12:13, -12:13]
+    angles = (np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS)[:, None, None]
+    along, across = x * np.cos(angles) - y * np.sin(angles), x * np.sin(angles) + y * np.cos(angles)
+    envelope = np.exp(-0.5 * ((along / K["along"]) ** 2 + (across / K["across"]) ** 2))
+    lines = -envelope * np.cos(2 * np.pi * across / K["wave"])
+    lines -= envelope * lines.sum((1, 2), keepdims=True) / envelope.sum((1, 2), keepdims=True)
+    return list(lines.astype(np.float32))
+
+
+def encode(pixels: np.ndarray) -> np.ndarray:
+    """Shaped (64, 64, 4), as int8."""
+    image = prefilter(pixels)
+    responses = np.dstack([cv2.resize(cv2.filter2D(image, -1, kernel), (SIZE, SIZE), interpolation=cv2.INTER_AREA) for kernel in _kernels()])
+    doubled = np.arange(ORIENTATIONS) * 2 * np.pi / ORIENTATIONS
+    harmonics = np.column_stack([np.cos(doubled), np.sin(doubled), K["second"] * np.cos(2 * doubled), K["second"] * np.sin(2 * doubled)])
+    code = responses @ harmonics.astype(np.float32)
+    code -= cv2.GaussianBlur(code, (0, 0), 4 * K["norm"])
+    size = np.linalg.norm(code, axis=2, keepdims=True)
+    return np.round(127 * code / (size + K["soft"] * size.mean() + 1e-9)).astype(np.int8)
+
+
+def warp(code: np.ndarray, degrees: float, scale: float) -> np.ndarray:
+    matrix = cv2.getRotationMatrix2D(((SIZE - 1) / 2,) * 2, degrees, scale)
+    turned = cv2.warpAffine(code.astype(np.float32), matrix, (SIZE, SIZE)).view(np.complex64)
+    return (turned * np.exp(1j * np.radians(degrees) * np.array([2, 4])).astype(np.complex64)).view(np.float32)
+
+
+def spectrum(code: np.ndarray) -> np.ndarray:
+    """Of the code at half size and unit energy, ready for `best_shifts`."""
+    coarse = cv2.resize(code.astype(np.float32), (COARSE, COARSE), interpolation=cv2.INTER_AREA)
+    return scipy.fft.rfft2(coarse.transpose(2, 0, 1) / (np.linalg.norm(coarse) + np.float32(1e-9)), (PADDED, PADDED))
+
+
+_SHIFTS = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)
+_DOWN = np.exp(2j * np.pi * np.outer(_SHIFTS, np.arange(PADDED)) / PADDED).astype(np.complex64) / PADDED
+
+
+def best_shifts(probes: np.ndarray, references: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair of spectra, the best correlation over all shifts, and that shift in the full code's cells."""
+    products = sum(references[None, :, channel] * probes[:, None, channel].conj() for channel in range(4))
+    maps = scipy.fft.irfft(_DOWN @ products, PADDED)[..., _SHIFTS]
+    # Chance agreement falls with the root of the overlap.
+    overlap = 1 - np.abs(_SHIFTS) / COARSE
+    maps = (maps / np.sqrt(np.outer(overlap, overlap), dtype=np.float32)).reshape(*maps.shape[:2], -1)
+    return maps.max(2), 2 * _SHIFTS[np.stack(np.divmod(maps.argmax(2), len(_SHIFTS)), -1)]
+
+
+def agreement(probe: np.ndarray, reference: np.ndarray, shift: np.ndarray) -> float:
+    """From 0 to about 1, for a warped probe. Each block may slip a little further, as skin does."""
+    slip, cell = int(K["local"]), SIZE // BLOCKS
+    margin = 2 * MAX_SHIFT + slip
+    top, left = margin - slip + shift
+    padded = np.pad(reference, ((margin, margin), (margin, margin), (0, 0)))[top : top + SIZE + 2 * slip, left : left + SIZE + 2 * slip]
+    windows = np.lib.stride_tricks.sliding_window_view(padded.astype(np.float32), probe.shape)[:, :, 0]
+    blocks = (BLOCKS, cell, BLOCKS, 4 * cell)
+    sums = np.einsum("yxacbd,acbd->yxab", windows.reshape(*windows.shape[:2], *blocks), probe.reshape(blocks))
+    # A block's slip is chosen with its neighbours' help, which leaves chance less to pick from.
+    around = np.pad(sums, ((0, 0), (0, 0), (1, 1), (1, 1)))
+    votes = sums + K["keep"] * (around[..., :-2, 1:-1] + around[..., 2:, 1:-1] + around[..., 1:-1, :-2] + around[..., 1:-1, 2:])
+    total = np.take_along_axis(sums.reshape(-1, BLOCKS**2), votes.reshape(-1, BLOCKS**2).argmax(0)[None], 0).sum()
+    overlap = np.prod(1 - np.abs(shift) / SIZE)
+    return float(total / (np.linalg.norm(probe) * np.linalg.norm(reference.astype(np.float32)) * overlap ** K["overlap"] + 1e-9))

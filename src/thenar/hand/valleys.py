@@ -1,0 +1,131 @@
+"""Finds M1 and M2: the middles of the valleys beside the index finger and beside the little finger.
+
+Points are complex, x + iy.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+SEARCH_SIZE = 400  # px; the longer side at which the outline is traced
+LEAST_RADIUS = 14  # px of the palm, at that size
+FINGER_PROMINENCE = 0.1  # of the palm's radius; a finger cut off by a ring or a frame is still a stub
+SPAN, PATCH = 160, 36  # px between the valleys, and around each, when they are looked at closely
+FLOOR_DEPTH = 9  # px at that scale
+
+
+@dataclass(frozen=True)
+class Valleys:
+    """With the fingers up, M1 is on the left."""
+
+    m1: complex
+    m2: complex
+    polarity: int  # 1 for a light hand on a dark ground, else -1
+    merit: float
+
+
+def find_valleys(grey: np.ndarray) -> Valleys | None:
+    scale = SEARCH_SIZE / max(grey.shape)
+    if min(grey.shape) * scale < 2 * LEAST_RADIUS:
+        return None
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    small = cv2.GaussianBlur(small, (0, 0), 1.0)
+    for level in _levels(small):
+        found = [valleys for polarity in (1, -1) for valleys in _from_outlines((small > level) == (polarity > 0), polarity)]
+        if found:
+            best = max(found, key=lambda valleys: valleys.merit)
+            m1, m2 = ((point + 0.5 + 0.5j) / scale - 0.5 - 0.5j for point in (best.m1, best.m2))
+            return Valleys(*_refine(grey, m1, m2, best.polarity), best.polarity, best.merit)
+    return None
+
+
+def _levels(grey: np.ndarray) -> Iterator[float]:
+    """Otsu's level, and then others, for dim fingers or a ground of several shades."""
+
+    def otsu(values: np.ndarray) -> float:
+        return cv2.threshold(values, 0, 1, cv2.THRESH_OTSU)[0] if values.size else 0
+
+    yield (middle := otsu(grey))
+    low, high = otsu(grey[grey <= middle]), otsu(grey[grey > middle])
+    yield from ((low + middle) / 2, low, (middle + high) / 2, high)
+
+
+def _from_outlines(binary: np.ndarray, polarity: int) -> Iterator[Valleys]:
+    outlines = cv2.findContours(binary.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)[0]
+    for outline in sorted(outlines, key=cv2.contourArea, reverse=True)[:3]:
+        left, top, width, height = cv2.boundingRect(outline)
+        filled = cv2.drawContours(np.zeros((height + 2, width + 2), np.uint8), [outline], 0, 1, cv2.FILLED, offset=(1 - left, 1 - top))
+        _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
+        # A hole, or the ground around a hand, is not solid.
+        if radius >= LEAST_RADIUS and binary[top : top + height, left : left + width][filled[1:-1, 1:-1] > 0].mean() > 0.93:
+            yield from _between_four_fingers(outline[:, 0] @ [1, 1j], complex(left + x - 1, top + y - 1), radius, polarity)
+
+
+def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, polarity: int) -> Iterator[Valleys]:
+    """Three dips in a row, evenly spaced and on one side of the palm. The thumb's lies farther off."""
+    reach = np.abs(outline - centre)
+    outline, reach = (np.roll(values, -reach.argmax()) for values in (outline, reach))
+    dips = _dips(np.append(reach, reach[0]), FINGER_PROMINENCE * radius)
+    for first in range(len(dips) if 3 <= len(dips) <= 12 else 0):
+        (a, depth_a), (b, _), (c, depth_c) = ((outline[at], depth) for at, depth in (dips + dips)[first : first + 3])
+        a, c = (a, c) if ((centre - a) / (c - a)).imag > 0 else (c, a)
+        span = abs(c - a)
+        middle, palm = (b - a) / (c - a), (centre - a) / (c - a)
+        if 0.7 < span / radius < 1.75 and abs(middle.real - 0.5) < 0.25 and -0.45 < middle.imag < 0.15 and abs(palm.real - 0.5) < 0.55 and 0.45 < palm.imag < 1.6:
+            yield Valleys(a, c, polarity, radius * min(depth_a, depth_c, 0.5 * radius) / span * (1 - abs(middle.real - 0.5)))
+
+
+def _dips(values: np.ndarray, prominence: float) -> list[tuple[int, float]]:
+    """Where the values fall and rise again by at least `prominence`, and how far below the lower crest."""
+    crests, dips, falling = [values[0]], [0], True
+    for at, value in enumerate(values.tolist()):
+        if falling and value < values[dips[-1]]:
+            dips[-1] = at
+        elif falling and value > values[dips[-1]] + prominence:
+            crests.append(value)
+            falling = False
+        elif not falling and value > crests[-1]:
+            crests[-1] = value
+        elif not falling and value < crests[-1] - prominence:
+            dips.append(at)
+            falling = True
+    return [(at, min(crests[i : i + 2]) - values[at]) for i, at in enumerate(dips[: len(crests) - 1])]
+
+
+def cut(grey: np.ndarray, origin: complex, step: complex, size: tuple[int, int]) -> np.ndarray:
+    """The image at origin + step * (column + i row), without aliasing."""
+    shrink = int(abs(step))
+    if shrink > 1:
+        grey = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        origin, step = (origin + 0.5 + 0.5j) / shrink - 0.5 - 0.5j, step / shrink
+    matrix = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
+    return cv2.warpAffine(grey, matrix, size, flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _refine(grey: np.ndarray, m1: complex, m2: complex, polarity: int) -> tuple[complex, complex]:
+    """Look at each valley upright and at one scale, so that the photo's own turn and scale drop out."""
+    for _ in range(3):
+        step = (m2 - m1) / SPAN
+        strip = cut(grey, m1 - step * PATCH * (1 + 1j), step, (SPAN + 2 * PATCH + 1, 2 * PATCH + 1))
+        strip = cv2.GaussianBlur(strip if polarity > 0 else 255 - strip, (0, 0), 1.5)
+        m1, m2 = m1 + step * _floor(strip[:, : 2 * PATCH + 1]), m2 + step * _floor(strip[:, SPAN:])
+    return m1, m2
+
+
+def _floor(patch: np.ndarray) -> complex:
+    """The middle of the floor of the gap that opens above the patch's centre, from that centre."""
+    ground, skin = np.quantile(patch[: PATCH + 4, PATCH - 16 : PATCH + 17], 0.04), np.median(patch[PATCH + 6 :])
+    gap = np.clip(0.5 + 5 * (0.42 - (patch - ground) / max(skin - ground, 1)), 0, 1)
+    _, labels = cv2.connectedComponents((gap > 0.5).view(np.uint8), connectivity=4)
+    near = np.bincount(labels[PATCH - 16 : PATCH + 4, PATCH - 10 : PATCH + 11].ravel(), minlength=2)[1:]
+    if not near.any():
+        return 0
+    gap *= cv2.dilate((labels == 1 + near.argmax()).view(np.uint8), None)
+    # The floor is where the gap has a small fixed area below it, which a shadowed crease hardly moves.
+    rows = np.arange(len(gap))
+    floor = float(np.interp(-25, -gap.sum(1)[::-1].cumsum()[::-1], rows))
+    weight = gap * np.clip(1 - (floor - rows) / FLOOR_DEPTH / 2, 0, 1)[:, None]
+    shift = complex(weight.sum(0) @ rows / max(weight.sum(), 1e-9) - PATCH, floor - PATCH)
+    return shift if abs(shift) < 0.8 * PATCH else 0

@@ -1,0 +1,80 @@
+# The C interface for Cython callers. thenar.h documents it.
+
+from libc.stdint cimport int32_t, uint64_t
+
+
+cdef extern from "thenar.h" nogil:
+    const char* THENAR_VERSION
+    const float THENAR_DEFAULT_THRESHOLD
+    enum: THENAR_MAX_MINUTIAE, THENAR_MAX_COORDINATE
+    enum: THENAR_OTHER, THENAR_ENDING, THENAR_BIFURCATION
+    enum: THENAR_UNKNOWN_HAND, THENAR_LEFT, THENAR_RIGHT
+    enum: THENAR_UNREGISTERED, THENAR_ROTATION_ONLY, THENAR_FULL_POSE
+
+    ctypedef enum thenar_status:
+        THENAR_OK, THENAR_INVALID, THENAR_STALE_INDEX, THENAR_FILE_ERROR, THENAR_NO_MEMORY, THENAR_INTERNAL_ERROR
+
+    ctypedef struct thenar_template
+    ctypedef struct thenar_matcher
+    ctypedef struct thenar_index
+
+    ctypedef struct thenar_minutia:
+        double x, y, direction
+        int32_t kind, quality
+
+    ctypedef struct thenar_pose:
+        int32_t trust, hand
+        float rotation, shift_x, shift_y, confidence
+
+    ctypedef struct thenar_setting:
+        const char* name
+        double value
+
+    ctypedef struct thenar_result:
+        float score, similarity
+        int32_t gate, skipped
+        size_t pairs
+
+    ctypedef struct thenar_pair:
+        int32_t a, b
+
+    ctypedef struct thenar_candidate:
+        uint64_t id
+        float score
+        int32_t match
+
+    const char* thenar_version()
+    const char* thenar_last_error()
+
+    thenar_status thenar_template_create(const thenar_minutia*, size_t count, const thenar_pose*, thenar_template**)
+    thenar_status thenar_template_load(const void* bytes, size_t size, thenar_template**)
+    thenar_status thenar_template_save(const thenar_template*, void* buffer, size_t capacity, size_t* size)
+    size_t thenar_template_minutiae(const thenar_template*, thenar_minutia*, size_t capacity)
+    thenar_pose thenar_template_pose(const thenar_template*)
+    void thenar_template_free(thenar_template*)
+
+    thenar_status thenar_matcher_create(
+        const char* preset, const thenar_setting*, size_t count, const char* calibration, thenar_matcher**)
+    int thenar_matcher_calibrated(const thenar_matcher*)
+    void thenar_matcher_free(thenar_matcher*)
+    thenar_status thenar_compare(
+        const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
+        thenar_result*, thenar_pair*, size_t capacity)
+    thenar_status thenar_sufficient(
+        const thenar_matcher*, const thenar_template* a, const thenar_template* b, float threshold, int* sufficient)
+    thenar_status thenar_score_matrix(
+        const thenar_matcher*, const thenar_template* const* probes, size_t probe_count,
+        const thenar_template* const* references, size_t reference_count, int threads, float* scores)
+
+    thenar_status thenar_index_create(const thenar_matcher*, thenar_index**)
+    thenar_status thenar_index_load(const thenar_matcher*, const char* path, thenar_index**)
+    thenar_status thenar_index_save(const thenar_index*, const char* path)
+    thenar_status thenar_index_add(
+        thenar_index*, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads)
+    thenar_status thenar_index_remove(thenar_index*, uint64_t id)
+    size_t thenar_index_size(const thenar_index*)
+    thenar_status thenar_index_search(
+        const thenar_index*, const thenar_template* probe, size_t top, int exhaustive, int threads,
+        thenar_candidate*, size_t* found)
+    void thenar_index_free(thenar_index*)
+    float thenar_search_threshold(uint64_t prints)

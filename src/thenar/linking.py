@@ -1,0 +1,13 @@
+"""Where C, C++ and Cython code finds the core that came with this package."""
+
+from pathlib import Path
+
+
+def get_include() -> str:
+    """The folder that holds thenar.h."""
+    return str(Path(__file__).parent / "include")
+
+
+def get_library_dir() -> str:
+    """The folder that holds libthenar. Link with -lthenar, and add it to the run-time path."""
+    return str(Path(__file__).parent / "lib")

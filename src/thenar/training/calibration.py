@@ -1,0 +1,115 @@
+"""Fitting the calibration: for each score, the statistic that strangers reach with that chance."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from thenar.calibration import Calibration
+from thenar.errors import ThenarError
+from thenar.inputs import Reader
+from thenar.labels import Sample
+from thenar.matching import core_matcher, threads
+from thenar.parallel import Progress, attempt, in_parallel, silent
+from thenar.parameters import MATCHING, Parameters
+from thenar.synthesis import Palm
+from thenar.template import PPI, Template
+from thenar.training.strangers import Strangers, conditions
+
+LEVELS = (3, 10, 15, 20, 25, 30, 35, 40, 45)
+LEAST_EXCEEDANCES = 30  # over all the pairs, for a level to be fitted
+LEAST_PAIRS = 3000
+SAFETY = 1.3  # beyond the last level, the statistic must rise this much faster than it did below it
+SCORE, STATISTIC, CONTEXT = 0, 2, slice(4, None)
+
+
+@dataclass(frozen=True)
+class Measured:
+    name: str
+    rows: np.ndarray  # one for each impostor pair, as the core's `measure` gives it
+
+
+def train_calibration(
+    groups: Sequence[Sequence[Sample]], reader: Reader, palms: int, pairs: int, seed: int, workers: int = -1, progress: Progress = silent
+) -> tuple[Calibration, int, list[ThenarError]]:
+    """The calibration, the number of pairs behind it, and the inputs that failed."""
+    sets, failures = stranger_sets(groups, reader, palms, seed, workers, progress)
+    measured = measure(sets, reader.parameters, pairs, None, workers, progress)
+    return fit_calibration(measured, reader.parameters), sum(len(part.rows) for part in measured), failures
+
+
+def stranger_sets(
+    groups: Sequence[Sequence[Sample]], reader: Reader, palms: int, seed: int, workers: int = -1, progress: Progress = silent
+) -> tuple[list[Strangers], list[ThenarError]]:
+    def synthetic(index: int) -> list[Template]:
+        palm = Palm(seed, index, "left")
+        return [Reader(PPI, reader.parameters).read(palm.impression(number).image).template for number in (1, 2)]
+
+    samples = [(f"{number}/{sample.identity}", sample.path) for number, group in enumerate(groups) for sample in group]
+    read = functools.partial(attempt, lambda sample: reader.read(sample[1]).template)
+    results = list(progress(in_parallel(read, samples, workers), "Extracting", len(samples)))
+    given = [(identity, result) for (identity, _), result in zip(samples, results, strict=True) if isinstance(result, Template)]
+    made = [template for pair in progress(in_parallel(synthetic, range(palms), workers), "Making palms", palms) for template in pair]
+
+    rng, owners = np.random.default_rng(seed), np.unique([identity for identity, _ in given], return_inverse=True)[1]
+    sets = [*conditions("given", [template for _, template in given], owners, rng)]
+    sets += conditions("synthetic", made, np.arange(len(made)) // 2, rng)
+    return sets, [result for result in results if isinstance(result, ThenarError)]
+
+
+def measure(
+    sets: Iterable[Strangers],
+    parameters: Parameters,
+    pairs: int,
+    calibration: Calibration | None = None,
+    workers: int = -1,
+    progress: Progress = silent,
+) -> list[Measured]:
+    matcher, rng, measured = core_matcher(parameters, calibration), np.random.default_rng(0), []
+    for strangers in progress(sets := list(sets), "Comparing strangers", len(sets)):
+        cores = [template.core for template in (*strangers.left, *strangers.right)]
+        rows = matcher.measure(cores, strangers.pairs(pairs, rng), threads(workers))
+        measured += [Measured(strangers.name, rows)] if len(rows) else []
+    return measured
+
+
+def fit_calibration(measured: Sequence[Measured], parameters: Parameters) -> Calibration:
+    count = sum(len(part.rows) for part in measured)
+    if count < LEAST_PAIRS:
+        raise ThenarError(f"{count} impostor pairs are too few to calibrate on; give at least {LEAST_PAIRS}")
+    rows = np.concatenate([part.rows for part in measured]).astype(float)
+    levels = [level for level in LEVELS if count * 10 ** (-level / 10) >= LEAST_EXCEEDANCES]
+    knots = {level: _quantile(rows[:, CONTEXT], rows[:, STATISTIC], 10 ** (-level / 10)) for level in levels}
+    # The tail is close to exponential, so the statistic rises evenly with the score. One slope serves every
+    # context, the steepest, since a context's own is too noisy to carry so far.
+    last, earlier = levels[-1], levels[max(len(levels) - 4, 0)]
+    rises = [np.median(part.rows[:, CONTEXT] @ (knots[last] - knots[earlier])) for part in measured]
+    knots[last + 10] = knots[last] + np.eye(len(knots[last]))[0] * SAFETY * np.quantile(rises, 0.75) * 10 / (last - earlier)
+    lines = [f"knot {level} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items()]
+    lines += [f"parameter {name} {value:.12g}" for name, value in parameters.select(MATCHING).items()]
+    return Calibration("\n".join(["thenar-calibration 1", *lines, "end\n"]))
+
+
+def _quantile(context: np.ndarray, statistic: np.ndarray, chance: float) -> np.ndarray:
+    """Quantile regression, slightly smoothed. Weights that the data leave free stay at zero."""
+    weights = np.eye(context.shape[1])[0] * np.quantile(statistic, 1 - chance)
+    step = max(int(len(statistic) * chance / 20000), 1)  # a common event needs few of the pairs
+    context, statistic = context[::step], statistic[::step]
+    mean, ridge = context.mean(0) * chance, 1e-4 * chance * (np.arange(len(weights)) > 0)
+    for softness in (1.0, 0.1):
+        # Pairs far below the quantile add nothing but their share of `mean`.
+        near = statistic - context @ weights > np.quantile(statistic - context @ weights, max(1 - 300 * chance, 0)) - 1e-9
+        x, y = context[near], statistic[near]
+
+        def loss(w: np.ndarray, x: np.ndarray = x, y: np.ndarray = y, softness: float = softness) -> tuple[float, np.ndarray]:
+            excess = (y - x @ w) / softness
+            value = mean @ w + softness * np.logaddexp(0, excess).sum() / len(statistic) + ridge @ w**2
+            slope = mean - x.T @ (0.5 + 0.5 * np.tanh(excess / 2)) / len(statistic) + 2 * ridge * w
+            return value / chance, slope / chance
+
+        weights = minimize(loss, weights, jac=True, method="BFGS", options={"gtol": 1e-3}).x
+    return weights
+
+

@@ -1,0 +1,5 @@
+add_executable(test_interface test_interface.cpp)
+target_compile_features(test_interface PRIVATE cxx_std_17)
+target_compile_options(test_interface PRIVATE -Wall -Wextra -ffp-contract=off)
+target_link_libraries(test_interface thenar Threads::Threads)
+add_test(NAME interface COMMAND test_interface)

@@ -1,0 +1,244 @@
+// The core through its C interface, with no Python: for the sanitizers and for other processors.
+#include <unistd.h>
+
+#include <atomic>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <random>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "../../csrc/interface/private.h"
+
+namespace {
+
+std::atomic<int> failures{0};
+
+#define EXPECT(condition) ((condition) ? 0 : (std::printf("line %d: %s (%s)\n", __LINE__, #condition, thenar_last_error()), ++failures))
+#define OK(call) EXPECT((call) == THENAR_OK)
+
+using Print = std::shared_ptr<thenar_template>;
+
+// Impressions of one palm share seven minutiae in ten.
+Print impression(unsigned palm, unsigned number, int count, bool posed = false) {
+  std::mt19937 skin(palm), noise(1000 * palm + number + 1);
+  const unsigned side = 50 * static_cast<unsigned>(std::sqrt(count));
+  std::vector<thenar_minutia> minutiae;
+  for (int i = 0; i < count; ++i) {
+    const auto draw = [&](std::mt19937& from) { return thenar_minutia{1. * (from() % side), 1. * (from() % side), from() % 628 / 100., 1 + i % 2, 30 + i % 70}; };
+    const thenar_minutia real = draw(skin), spurious = draw(noise);
+    minutiae.push_back(noise() % 10 < 7 ? real : spurious);
+    minutiae.back().x += noise() % 5, minutiae.back().y += noise() % 5;
+  }
+  const thenar_pose pose{THENAR_FULL_POSE, THENAR_LEFT, 0.1f, -0.5f * side, -0.5f * side, 1};
+  thenar_template* print = nullptr;
+  OK(thenar_template_create(minutiae.data(), minutiae.size(), posed ? &pose : nullptr, &print));
+  return {print, thenar_template_free};
+}
+
+std::vector<uint8_t> bytes_of(const Print& print) {
+  size_t size = 0;
+  OK(thenar_template_save(print.get(), nullptr, 0, &size));
+  std::vector<uint8_t> bytes(size);
+  OK(thenar_template_save(print.get(), bytes.data(), size, &size));
+  return bytes;
+}
+
+thenar_result compare(const Print& a, const Print& b, const thenar_matcher* matcher = nullptr, int threads = 1) {
+  thenar_result result{};
+  OK(thenar_compare(matcher, a.get(), b.get(), threads, &result, nullptr, 0));
+  return result;
+}
+
+uint32_t crc32(const void* data, size_t size) {
+  uint32_t crc = ~0u;
+  for (size_t i = 0; i < size; ++i) {
+    crc ^= static_cast<const uint8_t*>(data)[i];
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320u : 0);
+  }
+  return ~crc;
+}
+
+void scores_are_the_same_on_every_kernel_and_processor() {
+  constexpr uint32_t kPinned = 0;
+  thenar_matcher* paper = nullptr;
+  OK(thenar_matcher_create("paper", nullptr, 0, nullptr, &paper));
+  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+    OK(thenar_private_use_kernel(kernel));
+    std::vector<float> values;
+    for (int count : {12, 45, 300, 1000})
+      for (unsigned other : {1, 2})
+        for (bool posed : {false, true}) {
+          const Print a = impression(1, 1, count, posed), b = impression(other, 2, count, posed);
+          for (const thenar_result& result : {compare(a, b), compare(b, a, paper, 2)}) {
+            values.insert(values.end(), {result.score, result.similarity});
+            if (count >= 300) EXPECT((result.score >= THENAR_DEFAULT_THRESHOLD) == (other == 1));
+          }
+        }
+    const uint32_t digest = crc32(values.data(), 4 * values.size());
+    std::printf("%s: digest of %zu values 0x%08X\n", kernel, values.size(), digest);
+    EXPECT(digest == kPinned);
+  }
+  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
+  thenar_matcher_free(paper);
+}
+
+void a_template_survives_its_bytes() {
+  const Print print = impression(1, 1, 100, true);
+  std::vector<uint8_t> bytes = bytes_of(print);
+  thenar_template* loaded = nullptr;
+  OK(thenar_template_load(bytes.data(), bytes.size(), &loaded));
+  EXPECT(thenar_template_minutiae(loaded, nullptr, 0) == 100 && thenar_template_pose(loaded).hand == THENAR_LEFT);
+  EXPECT(bytes_of({loaded, thenar_template_free}) == bytes);
+  size_t size = 0;
+  EXPECT(thenar_template_save(print.get(), bytes.data(), 10, &size) == THENAR_INVALID && size == bytes.size());
+}
+
+void a_batch_equals_single_comparisons() {
+  const Print prints[] = {impression(1, 1, 80), impression(1, 2, 80), impression(2, 1, 200)};
+  const thenar_template* raw[] = {prints[0].get(), prints[1].get(), prints[2].get()};
+  float scores[6];
+  OK(thenar_score_matrix(nullptr, raw, 2, raw, 3, 3, scores));
+  for (int i = 0; i < 6; ++i) EXPECT(scores[i] == compare(prints[i / 3], prints[i % 3]).score);
+}
+
+void the_callers_parameters_and_calibration_apply() {
+  const Print a = impression(1, 1, 80), b = impression(1, 2, 80);
+  const std::string zeros = " 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0";
+  const thenar_setting fewer{"n_r", 20};
+  thenar_matcher *changed = nullptr, *strict = nullptr;
+  OK(thenar_matcher_create(nullptr, &fewer, 1, nullptr, &changed));
+  OK(thenar_matcher_create(nullptr, nullptr, 0, ("thenar-calibration 1 knot 0 0" + zeros + " knot 10 900" + zeros + " end").c_str(), &strict));
+  EXPECT(!thenar_matcher_calibrated(changed) && compare(a, b, changed).similarity != compare(a, b).similarity);
+  EXPECT(thenar_matcher_calibrated(strict) && compare(a, b, strict).score < 10);
+  thenar_matcher_free(changed), thenar_matcher_free(strict);
+}
+
+void bad_arguments_give_a_status_and_a_message() {
+  const auto refused = [](thenar_status status, const char* cause) { return status == THENAR_INVALID && std::strstr(thenar_last_error(), cause); };
+  thenar_template* print = nullptr;
+  thenar_matcher* matcher = nullptr;
+  thenar_result result;
+  const thenar_minutia not_finite{NAN, 0, 0, 0, 0}, degrees{0, 0, 90, 0, 0};
+  const thenar_pose pose{7, 0, 0, 0, 0, 0};
+  const thenar_setting unknown{"speed", 1}, huge{"n_r", 1e9};
+  EXPECT(refused(thenar_template_create(&not_finite, 1, nullptr, &print), "not finite") && !print);
+  EXPECT(refused(thenar_template_create(&degrees, 1, nullptr, &print), "degrees"));
+  EXPECT(refused(thenar_template_create(&degrees, SIZE_MAX, nullptr, &print), "limit"));
+  EXPECT(refused(thenar_template_create(nullptr, 0, &pose, &print), "pose"));
+  EXPECT(refused(thenar_template_create(nullptr, 3, nullptr, &print), "NULL"));
+  EXPECT(refused(thenar_template_load("rubbish", 7, &print), "not a Thenar template"));
+  EXPECT(refused(thenar_compare(nullptr, nullptr, nullptr, 1, &result, nullptr, 0), "NULL"));
+  EXPECT(refused(thenar_matcher_create("fast", nullptr, 0, nullptr, &matcher), "preset"));
+  EXPECT(refused(thenar_matcher_create(nullptr, &unknown, 1, nullptr, &matcher), "speed"));
+  EXPECT(refused(thenar_matcher_create(nullptr, &huge, 1, nullptr, &matcher), "range"));
+  EXPECT(refused(thenar_matcher_create(nullptr, nullptr, 0, "thenar-calibration 1 knot 1", &matcher), "damaged"));
+}
+
+void add(thenar_index* index, uint64_t id) {
+  const Print print = impression(static_cast<unsigned>(id), 1, 120, true);
+  const thenar_template* raw = print.get();
+  OK(thenar_index_add(index, &id, &raw, 1, 1));
+}
+
+thenar_candidate best_for(const thenar_index* index, unsigned palm, int exhaustive = 0) {
+  thenar_candidate best{};
+  size_t found = 0;
+  OK(thenar_index_search(index, impression(palm, 2, 120, true).get(), 1, exhaustive, 2, &best, &found));
+  return best;
+}
+
+void an_index_finds_saves_loads_and_notices_damage() {
+  thenar_index *index = nullptr, *loaded = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  for (uint64_t id = 1; id <= 520; ++id) add(index, id);
+  const thenar_candidate best = best_for(index, 7);
+  EXPECT(best.id == 7 && best.match && best.score == compare(impression(7, 1, 120, true), impression(7, 2, 120, true)).score);
+  EXPECT(!best_for(index, 9999).match);
+
+  const Print print = impression(1, 1, 20);
+  const thenar_template* twice[] = {print.get(), print.get()};
+  const uint64_t ids[] = {600, 7};
+  EXPECT(thenar_index_add(index, ids, twice, 2, 1) == THENAR_INVALID && thenar_index_size(index) == 520);
+
+  const std::string path = "index-" + std::to_string(getpid());
+  EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_FILE_ERROR);
+  OK(thenar_index_save(index, path.c_str()));
+  OK(thenar_index_load(nullptr, path.c_str(), &loaded));
+  EXPECT(best_for(loaded, 7).score == best.score && best_for(loaded, 515).id == 515);
+  OK(thenar_index_remove(loaded, 7));
+  EXPECT(!best_for(loaded, 7).match && thenar_index_remove(loaded, 7) == THENAR_INVALID);
+
+  FILE* file = std::fopen(path.c_str(), "r+b");
+  std::fseek(file, -2000, SEEK_END), std::fputs("damage", file), std::fclose(file);
+  thenar_candidate candidate;
+  size_t found = 0;
+  EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
+  thenar_index_free(loaded);
+  EXPECT(truncate(path.c_str(), 900000) == 0 && thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
+  std::remove(path.c_str());
+  thenar_index_free(index);
+}
+
+void an_index_changes_beside_running_searches() {
+  thenar_index* index = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  add(index, 1);
+  std::thread writer([&] {
+    for (uint64_t id = 2; id < 80; ++id) {
+      add(index, id);
+      if (id % 2) OK(thenar_index_remove(index, id - 1));
+    }
+  });
+  for (int i = 0; i < 20; ++i) EXPECT(best_for(index, 1, i % 2).id == 1);
+  writer.join();
+  EXPECT(thenar_index_size(index) == 40);
+  thenar_index_free(index);
+}
+
+// The checksum is mended after each mutation, so that the reader and the matcher see the damage.
+void mutated_templates_are_refused_or_match_safely() {
+  const char* rounds = std::getenv("THENAR_FUZZ_ROUNDS");
+  std::mt19937 rng(1);
+  const Print sound = impression(1, 1, 60, true);
+  const std::vector<uint8_t> blocks(30 * 30, 1);
+  std::vector<thenar_minutia> minutiae(60);
+  thenar_template_minutiae(sound.get(), minutiae.data(), 60);
+  thenar_template* masked = nullptr;
+  OK(thenar_private_template_create(minutiae.data(), 60, nullptr, nullptr, blocks.data(), 30, 30, &masked));
+  const std::vector<uint8_t> seeds[] = {bytes_of(sound), bytes_of({masked, thenar_template_free})};
+  int loaded = 0, refused = 0;
+  for (int round = rounds ? std::atoi(rounds) : 1500; round > 0; --round) {
+    std::vector<uint8_t> bytes = seeds[round % 2];
+    const uint8_t extremes[] = {0, 0x7F, 0x80, 0xFF, 0x75, 0x8B, static_cast<uint8_t>(rng()), static_cast<uint8_t>(rng())};
+    for (unsigned changes = 1 + rng() % 4; changes; --changes) bytes[rng() % (rng() % 2 ? 70 : bytes.size())] = extremes[rng() % 8];
+    const uint32_t crc = crc32(bytes.data(), bytes.size() - 4);
+    std::memcpy(&bytes[bytes.size() - 4], &crc, 4);
+    thenar_template* print = nullptr;
+    const thenar_status status = thenar_template_load(bytes.data(), bytes.size(), &print);
+    EXPECT(status == THENAR_OK || status == THENAR_INVALID);
+    if (print) EXPECT(std::isfinite(compare({print, thenar_template_free}, sound).score));
+    ++(status == THENAR_OK ? loaded : refused);
+  }
+  EXPECT(loaded > 100 && refused > 100);
+}
+
+}  // namespace
+
+int main() {
+  int passed = 0, failed = 0;
+  for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes, a_batch_equals_single_comparisons,
+                    the_callers_parameters_and_calibration_apply, bad_arguments_give_a_status_and_a_message,
+                    an_index_finds_saves_loads_and_notices_damage, an_index_changes_beside_running_searches,
+                    mutated_templates_are_refused_or_match_safely}) {
+    failures = 0;
+    test();
+    ++(failures ? failed : passed);
+  }
+  std::printf("core: %d passed, %d failed\n", passed, failed);
+  return failed != 0;
+}

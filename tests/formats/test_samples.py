@@ -1,0 +1,96 @@
+"""Other people's files."""
+
+import json
+import warnings
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from thenar import ThenarError, compare, extract, extract_all
+from thenar.formats import read_records
+
+
+@pytest.fixture
+def samples(data):
+    return data / "formats"
+
+
+def test_every_sample_is_read_or_refused_for_want_of_ridges(samples):
+    for path in sorted(samples.glob("*/*")):
+        if path.suffix == ".json":  # decodings of the records beside them
+            continue
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                reasons = [] if all(map(len, extract_all(path, convention="m1"))) else ["no minutiae"]
+            except ThenarError as error:
+                reasons = [str(error)]
+        for reason in reasons + [str(warning.message) for warning in caught]:
+            assert "no ridges" in reason, path
+
+
+@pytest.mark.parametrize("name", ["iso19794p2v2005", "iso19794p2v2011", "ansi378v2004", "ansi378v2009", "ansi378v2009am1"])
+def test_records_agree_with_their_published_decoding(samples, name):
+    views = json.loads((samples / "iso-ansi" / f"{name}-sample.json").read_text())["fingerprints"]
+    step = np.pi / 128 if name.startswith("iso") else np.pi / 90
+    for template, view in zip(extract_all(samples / "iso-ansi" / f"{name}-sample.dat"), views, strict=True):
+        expected = [(m["positionX"], m["positionY"], m["angle"] * step) for m in view["minutiae"]]
+        assert np.allclose(template.minutiae, expected, atol=1e-3)
+        assert template.kinds.tolist() == [["OTHER", "ENDING", "BIFURCATION"].index(m["type"]) for m in view["minutiae"]]
+        assert template.qualities.tolist() == [m["quality"] for m in view["minutiae"]]
+
+
+@pytest.mark.parametrize(("folder", "minutiae", "image"), [("iso-with-image", ".ist", ".pgm"), ("xyt-with-image", ".xyt", ".wsq")])
+def test_other_vendors_minutiae_match_our_own_of_that_finger_alone(samples, folder, minutiae, image):
+    paths = sorted((samples / folder).glob(f"*{minutiae}"))
+    ours = [extract(path.with_suffix(image)) for path in paths]
+    for path in paths:
+        theirs = extract(path, convention="m1")
+        for other, template in zip(paths, ours, strict=True):
+            if other == path:
+                assert compare(theirs, template).match, path
+            elif minutiae == ".ist" or other.stem[:3] != path.stem[:3]:
+                assert not compare(theirs, template).match, (path, other)
+
+
+@pytest.mark.parametrize("name", ["type-9-13-std.an2", "type-9-13-9-14-m1.an2"])
+def test_an_examiners_minutiae_are_used_and_lie_on_the_image(samples, name):
+    path = samples / "ansi-nist" / name
+    theirs, ours = extract(path, number=1), extract(path, number=1, afresh=True)
+    result = compare(theirs, ours)
+    offsets = theirs.minutiae[result.pairs[:, 0], :2] - ours.minutiae[result.pairs[:, 1], :2]
+    assert (theirs.extracted, ours.extracted, result.match) == (False, True, True)
+    assert np.abs(np.median(offsets, 0)).max() < 4
+
+
+def test_nists_efs_sample_has_the_sense_of_its_own_cores(samples):
+    """Ridges fan out from a loop's core, so the minutiae nearest to it point the way that it opens."""
+    first = extract(samples / "ansi-nist" / "type9-efs.an2k", number=1)
+    core = np.array([3661 + 1715, 746]) * 500 / 2540
+    nearest = first.minutiae[np.argsort(np.hypot(*(first.minutiae[:, :2] - core).T))[:6]]
+    assert first.position == 8
+    assert np.cos(nearest[:, 2] - np.radians(223)).mean() > 0.3
+
+
+def test_wsq_decodes_to_its_reference(samples):
+    (record,) = read_records(samples / "images" / "sample.wsq")
+    assert np.array_equal(record.pixels(), Image.open(samples / "images" / "sample.png").convert("L"))
+    assert read_records(samples / "images" / "img.wsq")[0].declared_ppi == 500
+    assert read_records(samples / "xyt-with-image" / "101_1.wsq")[0].declared_ppi is None
+
+
+def test_a_file_of_several_prints_is_never_chosen_from_silently(run, samples, tmp_path):
+    slaps = samples / "ansi-nist" / "type-4-14-slaps.an2"
+    assert [template.position for template in extract_all(slaps)] == [14, 13, 15]
+    assert "2: plain right four fingers" in run("compare", slaps, slaps).err
+    assert run("compare", slaps, slaps, "--print-a", 3, "--print-b", 3).status == 0
+    assert run("extract", slaps, "-o", "out").out.split() == [f"out/type-4-14-slaps-{n}.thenar" for n in (1, 2, 3)]
+    run("enroll", "g.db", slaps)
+    assert run("gallery", "list", "g.db", "--json").json["identities"] == [{"identity": "type-4-14-slaps", "prints": 3}]
+
+
+def test_the_command_line_says_when_it_used_supplied_minutiae(run, samples):
+    path = samples / "ansi-nist" / "type-9-13-std.an2"
+    assert "--afresh" in run("inspect", path).err
+    assert run("inspect", path, "--afresh").err == ""

@@ -1,0 +1,80 @@
+"""The examples, built against the library in the package and, if THENAR_PREFIX names one, a CMake install."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from constellations import pair
+
+import thenar
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="needs Linux and a compiler")
+
+
+def output(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def score(tmp_path, monkeypatch):
+    """Leaves two mates and a stranger in the working folder, and gives the mates' score in Python."""
+    monkeypatch.chdir(tmp_path)
+    (a, b), (stranger, _) = pair(1, 300), pair(2, 300)
+    for name, template in {"a": a, "b": b, "stranger": stranger}.items():
+        template.save(name)
+    return thenar.compare(a, b).score
+
+
+@pytest.fixture
+def prefix():
+    if "THENAR_PREFIX" not in os.environ:
+        pytest.skip("needs a CMake install, which .ci/core makes")
+    return Path(os.environ["THENAR_PREFIX"])
+
+
+def test_c_links_the_packaged_library(score):
+    folder = thenar.get_library_dir()
+    flags = f"-I{thenar.get_include()}", f"-L{folder}", "-lthenar", f"-Wl,-rpath,{folder}"
+    output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", EXAMPLES / "compare.c", *flags, "-o", "compare")
+    assert output("./compare", "a", "b") == f"{score:.9g}\n"
+
+
+def test_cython_links_the_packaged_library(score):
+    shutil.copytree(EXAMPLES, ".", dirs_exist_ok=True)
+    output(sys.executable, "build_scorer.py", "build_ext", "--inplace")
+    code = "import scorer; print(scorer.score(open('a', 'rb').read(), open('b', 'rb').read()))"
+    assert float(output(sys.executable, "-c", code)) == score
+
+
+def test_the_library_exports_only_its_own_names_and_has_a_versioned_soname():
+    library = Path(thenar.get_library_dir()) / "libthenar.so.0"
+    symbols = [line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()]
+    declared = set(re.findall(r"\b(thenar_\w+)\(", (Path(thenar.get_include()) / "thenar.h").read_text()))
+    assert {name for name in symbols if not name.startswith("thenar_private_")} == declared
+    assert declared == set(re.findall(r"\b(thenar_\w+)\(", (Path(thenar.__file__).parent / "libthenar.pxd").read_text()))
+    assert "soname: [libthenar.so.0]" in output("readelf", "-d", library)
+
+
+def test_cmake_finds_the_shared_and_the_static_library(score, prefix):
+    output("cmake", "-S", EXAMPLES, "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output("cmake", "--build", "build")
+    assert output("build/compare", "a", "b") == f"{score:.9g}\n"
+    ranked = output("build/search", "a", "stranger", "b").splitlines()
+    assert ranked[0] == f"{score:.9g} match b"
+    assert ranked[1].endswith("- stranger")
+
+
+@pytest.mark.parametrize("static", [[], ["--static"]], ids=["shared", "static"])
+def test_pkg_config_gives_working_flags(score, prefix, static):
+    folder = next(prefix.rglob("pkgconfig"))
+    environment = os.environ | {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
+    flags = output("pkg-config", *static, "--cflags", "--libs", "thenar", env=environment).split()
+    output("cc", *static, EXAMPLES / "compare.c", *flags, "-o", "compare")
+    assert output("./compare", "a", "b", env=environment) == f"{score:.9g}\n"

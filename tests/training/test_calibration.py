@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from constellations import pair, scatter
+
+from thenar import Calibration, Parameters, Template, ThenarError, compare, score_matrix
+from thenar.training.calibration import _quantile
+
+
+def test_quantile_regression_finds_a_known_tail():
+    rng = np.random.default_rng(0)
+    context = np.column_stack([np.ones(200_000), rng.uniform(-1, 1, 200_000), np.zeros(200_000)])
+    weights = _quantile(context, 3 * context[:, 1] + rng.exponential(2, 200_000), 1e-3)
+    assert weights == pytest.approx([2 * np.log(1000), 3, 0], abs=0.5)
+
+
+def test_a_users_calibration_holds_on_strangers_kept_out_of_it(run, tmp_path):
+    (tmp_path / "set").mkdir()
+    for k in range(150):
+        Template.from_minutiae(scatter(k, 50)).save(tmp_path / "set" / f"{k}_1.thenar")
+    assert run("train", "calibration", "set", "-o", "mine", "--palms", 0, "--set", "n_r=40", "--json").json["impostor"] > 20000
+
+    options = {"parameters": Parameters(n_r=40), "calibration": Calibration.load(tmp_path / "mine")}
+    fresh = [Template.from_minutiae(scatter(1000 + k, 50)) for k in range(240)]
+    scores = score_matrix(fresh[:120], fresh[120:], **options)
+    assert 0.005 < (scores >= 20).mean() < 0.02
+    assert 0.0003 < (scores >= 30).mean() < 0.003
+    assert compare(*pair(1, 50), **options).calibrated
+    assert not compare(*pair(1, 50), calibration=options["calibration"]).calibrated
+
+
+def test_too_few_pairs_are_refused(run, tmp_path):
+    for k in range(5):
+        pair(k, 40)[0].save(tmp_path / f"{k}_1.thenar")
+    assert "too few" in run("train", "calibration", ".", "--palms", 0).err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("hello", "not a Thenar calibration"), ("thenar-calibration 2", "later Thenar"), ("thenar-calibration 1 knot 3 0", "cut short")],
+)
+def test_a_bad_calibration_is_refused(text, message):
+    with pytest.raises(ThenarError, match=message):
+        Calibration(text)
