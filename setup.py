@@ -42,7 +42,12 @@ bindings = Pybind11Extension(
 pixel_loops = cythonize(
     Extension("*", ["src/thenar/**/*.pyx"], extra_compile_args=["-O3", "-g0", "-ffp-contract=off"]),
     build_dir="build",
-    compiler_directives={"boundscheck": False, "wraparound": False, "cdivision": True, "initializedcheck": False},
+    compiler_directives={
+        "boundscheck": False,
+        "wraparound": False,
+        "cdivision": True,
+        "initializedcheck": False,
+    },
 )
 
 with ParallelCompile():

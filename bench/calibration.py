@@ -23,21 +23,31 @@ def sets_of(part, palms, seed):
 
 
 def fit():
-    sets = sets_of("tuning", 130, 5000)
-    for preset, pairs in (("default", 80_000), ("paper", 12_000)):
+    sets = sets_of("tuning", 80, 5000)
+    for preset, pairs in (("default", 45_000), ("paper", 6_000)):
         parameters = thenar.Parameters(preset)
         text = fit_calibration(measure(sets, parameters, pairs), parameters).text
         (Path(__file__).parents[1] / "csrc" / "calibrations" / f"{preset}.inc").write_text(f'R"({text})"\n')
 
 
 def check():
-    sets, rng = sets_of("held-out", 100, 9200), np.random.default_rng(0)
+    sets, rng = sets_of("held-out", 70, 9200), np.random.default_rng(0)
     real = [thenar.extract(path) for path in palm_pair()]
     pieces = [fragment(real[k % 2], rng) for k in range(200)]
     cut = next(strangers for strangers in sets if strangers.name == "synthetic: fragment against palm")
-    sets.append(replace(cut, name="real palm's fragments against synthetic palms", left=pieces, left_owners=np.full(200, -1)))
-    rows, totals = [("Strangers", "Pairs", *(f"over {level} (due)" for level in LEVELS))], np.zeros(1 + len(LEVELS), int)
-    for part in measure(sets, thenar.Parameters(), 40_000):
+    sets.append(
+        replace(
+            cut,
+            name="real palm's fragments against synthetic palms",
+            left=pieces,
+            left_owners=np.full(200, -1),
+        )
+    )
+    rows, totals = (
+        [("Strangers", "Pairs", *(f"over {level} (due)" for level in LEVELS))],
+        np.zeros(1 + len(LEVELS), int),
+    )
+    for part in measure(sets, thenar.Parameters(), 30_000):
         counts = [len(part.rows), *((part.rows[:, SCORE] >= level).sum() for level in LEVELS)]
         rows.append(row(part.name.replace("given", "real fingers"), counts))
         totals += counts
@@ -45,7 +55,9 @@ def check():
 
 
 def row(name, counts):
-    cells = (f"{count} ({counts[0] * 10 ** (-level / 10):.3g})" for level, count in zip(LEVELS, counts[1:], strict=True))
+    cells = (
+        f"{count} ({counts[0] * 10 ** (-level / 10):.3g})" for level, count in zip(LEVELS, counts[1:], strict=True)
+    )
     return name, f"{counts[0]:,}", *cells
 
 

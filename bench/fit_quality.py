@@ -25,9 +25,7 @@ SEED = 7000
 def describe(image):
     ridges = analyse(image)
     rows, cues = find_candidates(ridges, thenar.Parameters())
-    return thenar.Template.assemble(
-        np.column_stack([rows, qualities(cues)]), ridges.mask, None, size=(0, 0)
-    ), cues
+    return thenar.Template.assemble(np.column_stack([rows, qualities(cues)]), ridges.mask, None, size=(0, 0)), cues
 
 
 def labelled(mates):
@@ -56,10 +54,7 @@ def main():
         (0.25, [read(palm_pair())]),
         (0.15, in_parallel(synthetic, range(6), -1)),
     ]
-    tables = [
-        (share, np.vstack([rows for mates in groups for rows in labelled(mates)]))
-        for share, groups in sources
-    ]
+    tables = [(share, np.vstack([rows for mates in groups for rows in labelled(mates)])) for share, groups in sources]
     table = np.vstack([rows for _, rows in tables])
     weight = np.concatenate([np.full(len(rows), share / len(rows)) for share, rows in tables])
     paired, cues = table[:, 0], table[:, 1:]

@@ -12,19 +12,19 @@
 constexpr int kRows = 375, kColumns = 320, kWords = 10;
 
 // rows[row][word], columns[word][column]. The least distance of each column goes to `least`.
-#define FLOOR(name, Vector, count)                                                             \
-  extern "C" void name(const uint32_t* rows, const uint32_t* columns, uint32_t* least) {       \
-    for (int first = 0; first < kColumns; first += sizeof(Vector) / 4) {                       \
-      Vector held[kWords], best = ~Vector{};                                                   \
+#define FLOOR(name, Vector, count)                                                                            \
+  extern "C" void name(const uint32_t* rows, const uint32_t* columns, uint32_t* least) {                      \
+    for (int first = 0; first < kColumns; first += sizeof(Vector) / 4) {                                      \
+      Vector held[kWords], best = ~Vector{};                                                                  \
       for (int w = 0; w < kWords; ++w) std::memcpy(&held[w], columns + w * kColumns + first, sizeof(Vector)); \
-      for (int row = 0; row < kRows; ++row) {                                                  \
-        Vector x[kWords];                                                                      \
-        for (int w = 0; w < kWords; ++w) x[w] = held[w] ^ rows[row * kWords + w];              \
-        const Vector distance = count(x);                                                      \
-        best = distance < best ? distance : best;                                              \
-      }                                                                                        \
-      std::memcpy(least + first, &best, sizeof best);                                          \
-    }                                                                                          \
+      for (int row = 0; row < kRows; ++row) {                                                                 \
+        Vector x[kWords];                                                                                     \
+        for (int w = 0; w < kWords; ++w) x[w] = held[w] ^ rows[row * kWords + w];                             \
+        const Vector distance = count(x);                                                                     \
+        best = distance < best ? distance : best;                                                             \
+      }                                                                                                       \
+      std::memcpy(least + first, &best, sizeof best);                                                         \
+    }                                                                                                         \
   }
 
 typedef uint32_t Words4 __attribute__((vector_size(16)));
@@ -36,7 +36,8 @@ typedef uint32_t Words16 __attribute__((vector_size(64)));
 #if defined(__AVX512VPOPCNTDQ__)
 static inline Words16 pop(Words16 v) { return (Words16)_mm512_popcnt_epi32((__m512i)v); }
 static inline Words16 plain512(const Words16* x) {
-  return (pop(x[0]) + pop(x[1]) + pop(x[2])) + (pop(x[3]) + pop(x[4]) + pop(x[5])) + (pop(x[6]) + pop(x[7])) + (pop(x[8]) + pop(x[9]));
+  return (pop(x[0]) + pop(x[1]) + pop(x[2])) + (pop(x[3]) + pop(x[4]) + pop(x[5])) + (pop(x[6]) + pop(x[7])) +
+         (pop(x[8]) + pop(x[9]));
 }
 FLOOR(avx512_plain, Words16, plain512)
 
@@ -52,8 +53,11 @@ FLOOR(avx512_carry_save, Words16, saved512)
 
 #elif defined(__AVX2__)
 static inline Words8 pop(Words8 v, int weight) {
-  const __m256i table = (__m256i)(Words8{0x02010100, 0x03020201, 0x03020201, 0x04030302, 0x02010100, 0x03020201, 0x03020201, 0x04030302} * weight);
-  return (Words8)_mm256_shuffle_epi8(table, (__m256i)(v & 0x0F0F0F0F)) + (Words8)_mm256_shuffle_epi8(table, (__m256i)(v >> 4 & 0x0F0F0F0F));
+  const __m256i table =
+      (__m256i)(Words8{0x02010100, 0x03020201, 0x03020201, 0x04030302, 0x02010100, 0x03020201, 0x03020201, 0x04030302} *
+                weight);
+  return (Words8)_mm256_shuffle_epi8(table, (__m256i)(v & 0x0F0F0F0F)) +
+         (Words8)_mm256_shuffle_epi8(table, (__m256i)(v >> 4 & 0x0F0F0F0F));
 }
 static inline Words8 widen(Words8 bytes) {
   return (Words8)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi8(1)), _mm256_set1_epi16(1));

@@ -49,11 +49,13 @@ extern "C" double plain_match(const Cylinder* a, int rows, const Cylinder* b, in
   for (int t = 0; t < kRelaxed; ++t) {
     now[t] = s[cells[t]];
     for (int k = 0; k < kRelaxed; ++k)
-      rho[t * kRelaxed + k] = compatibility(a[cells[t] / columns], a[cells[k] / columns], b[cells[t] % columns], b[cells[k] % columns]);
+      rho[t * kRelaxed + k] =
+          compatibility(a[cells[t] / columns], a[cells[k] / columns], b[cells[t] % columns], b[cells[k] % columns]);
   }
   for (int round = 0; round < 5; ++round, now.swap(next))
     for (int t = 0; t < kRelaxed; ++t)
-      next[t] = 0.5 * now[t] + 0.5 * std::inner_product(now.begin(), now.end(), &rho[t * kRelaxed], 0.0) / (kRelaxed - 1);
+      next[t] =
+          0.5 * now[t] + 0.5 * std::inner_product(now.begin(), now.end(), &rho[t * kRelaxed], 0.0) / (kRelaxed - 1);
 
   std::vector<int> order(kRelaxed);
   std::iota(order.begin(), order.end(), 0);

@@ -50,7 +50,9 @@ def one_palm(index):
         return whole, [], []
     others = {kind: palm.impression(9, kind) for kind in ("full", "upper", "lower", "writer")}
     full = others["full"].image
-    corners = [full[rows, columns] for rows in (np.s_[:1900], np.s_[-1900:]) for columns in (np.s_[:1500], np.s_[-1500:])]
+    corners = [
+        full[rows, columns] for rows in (np.s_[:1900], np.s_[-1900:]) for columns in (np.s_[:1500], np.s_[-1500:])
+    ]
     captures = [(kind, thenar.extract(other.image), other.pose) for kind, other in others.items()]
     return whole, captures, extract_each([*halves(impressions[0].image), *corners])
 
@@ -61,13 +63,22 @@ def synthetic():
     full = [(template.pose, truth) for template, truth in whole if trust(template) == "full"]
     degrees, px = np.array([errors(*pair) for pair in full]).T
     print(f"Synthetic, {len(whole)} impressions: {dict(Counter(trust(template) for template, _ in whole))}")
-    print(f"  wrong hand {sum(pose.hand != truth.hand for pose, truth in full)}; within 5° and 100 px {np.mean((degrees < 5) & (px < 100)):.1%}")
-    print(f"  median {np.median(degrees):.1f}° and {np.median(px):.0f} px; worst {degrees.max():.1f}° and {px.max():.0f} px")
+    print(
+        f"  wrong hand {sum(pose.hand != truth.hand for pose, truth in full)}; "
+        f"within 5° and 100 px {np.mean((degrees < 5) & (px < 100)):.1%}"
+    )
+    print(
+        f"  median {np.median(degrees):.1f}° and {np.median(px):.0f} px; "
+        f"worst {degrees.max():.1f}° and {px.max():.0f} px"
+    )
     for kind in ("full", "upper", "lower", "writer"):
         found = [(template, truth) for _, captures, _ in palms for name, template, truth in captures if name == kind]
         worst = np.max([errors(t.pose, truth) for t, truth in found if t.pose] or [(0, 0)], 0)
         wrong = sum(trust(t) == "full" and t.pose.hand != truth.hand for t, truth in found)
-        print(f"  {kind}: {dict(Counter(trust(t) for t, _ in found))}; wrong hand {wrong}; worst {worst[0]:.1f}° and {worst[1]:.0f} px")
+        print(
+            f"  {kind}: {dict(Counter(trust(t) for t, _ in found))}; "
+            f"wrong hand {wrong}; worst {worst[0]:.1f}° and {worst[1]:.0f} px"
+        )
     groups = [[t for t, _ in whole] + [t for _, t, _ in captures] + crops for whole, captures, crops in palms]
     report_losses("Synthetic", [pair for group in groups for pair in itertools.combinations(group, 2)])
 
@@ -86,10 +97,17 @@ def real():
     for a, b in itertools.product(*([t for t in side if t.pose] for side in sides)):
         pairs = thenar.compare(a, b, parameters=OPEN).pairs
         p, q = (t.pose.to_palm(t.minutiae[paired, :2]) @ [1, 1j] for t, paired in zip((a, b), pairs.T, strict=True))
-        disagreements.append((abs(np.angle((p - p.mean()) @ (q - q.mean()).conj(), deg=True)), abs(p.mean() - q.mean())))
+        disagreements.append(
+            (abs(np.angle((p - p.mean()) @ (q - q.mean()).conj(), deg=True)), abs(p.mean() - q.mean()))
+        )
     print("  poses and matched minutiae disagree by at most {:.1f}° and {:.0f} px".format(*np.max(disagreements, 0)))
     for side, image in zip(sides, map(np.asarray, images), strict=True):
-        cuts = [image[top : top + size, left : left + size] for size in (1200, 1500, 1750) for top in (0, 2040 - size) for left in (0, 2040 - size)]
+        cuts = [
+            image[top : top + size, left : left + size]
+            for size in (1200, 1500, 1750)
+            for top in (0, 2040 - size)
+            for left in (0, 2040 - size)
+        ]
         side += extract_each([*halves(image), *cuts, image[700:], image[:1400], image[:, 700:], image[:, :1400]])
     report_losses("Real turns and crops", list(itertools.product(*sides)))
 

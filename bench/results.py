@@ -75,9 +75,7 @@ class Results:
         figure = plotting.new_figure(14, 4.6)
         bars, *lines = figure.subplots(1, 3, width_ratios=(1.2, 1, 1))
         targets = {name: pair for name, pair in self.floors.items() if pair[1]}
-        bars.barh(
-            list(targets), [floors for floors, _ in targets.values()], color=plotting.BLUE, label="measured"
-        )
+        bars.barh(list(targets), [floors for floors, _ in targets.values()], color=plotting.BLUE, label="measured")
         bars.plot(
             [most for _, most in targets.values()],
             list(targets),
@@ -90,9 +88,7 @@ class Results:
         bars.set(xlabel="Floors", title="Matching, one core")
         bars.invert_yaxis()
         bars.legend(loc="center right", markerscale=0.5)
-        for axes, unit, title in zip(
-            lines, ("Minutiae", "Megapixels"), ("Matching", "Extraction"), strict=True
-        ):
+        for axes, unit, title in zip(lines, ("Minutiae", "Megapixels"), ("Matching", "Extraction"), strict=True):
             for (kind, label), points in self.curves.items():
                 if kind == unit:
                     axes.loglog(*zip(*points, strict=True), "o-", label=label)

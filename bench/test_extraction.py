@@ -106,9 +106,7 @@ def test_command_line(benchmark, mates, results, tmp_path):
     for name, template in zip("ab", mates[0], strict=True):
         template.save(tmp_path / name)
     command = [sys.executable, "-m", "thenar", "compare", tmp_path / "a", tmp_path / "b", "--json"]
-    assert json.loads(benchmark.pedantic(subprocess.check_output, (command,), rounds=7, warmup_rounds=1))[
-        "match"
-    ]
+    assert json.loads(benchmark.pedantic(subprocess.check_output, (command,), rounds=7, warmup_rounds=1))["match"]
     results.add(
         "thenar compare on two templates",
         duration(least(benchmark)),

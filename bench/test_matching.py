@@ -48,9 +48,7 @@ def paper_pair(mates):
     """Strangers of 1,000 minutiae each, with about 120,000 pairs within the paper's gate."""
     prints = [template for pair in mates for template in pair if len(template) >= 1000]
     cut = [
-        Template.assemble(
-            t.core.rows()[np.argsort(-t.qualities)[:1000]], np.ones((128, 128)), t.pose, size=t.size
-        )
+        Template.assemble(t.core.rows()[np.argsort(-t.qualities)[:1000]], np.ones((128, 128)), t.pose, size=t.size)
         for t in prints
     ]
     strangers = [(a, b) for a, b in itertools.combinations(cut, 2) if not compare(a, b).match]
@@ -70,9 +68,7 @@ def test_floor(benchmark, kernel, results):
 def test_paper_preset(benchmark, paper_pair, results):
     benchmark(compare, *paper_pair, parameters=PAPER)
     gated = core_matcher(PAPER).count_gated(*(template.core for template in paper_pair))[0]
-    results.add_floors(
-        f"Paper preset, {gated:,} pairs", least(benchmark), floor_seconds(_core.active_kernel()), 12
-    )
+    results.add_floors(f"Paper preset, {gated:,} pairs", least(benchmark), floor_seconds(_core.active_kernel()), 12)
 
 
 @pytest.mark.benchmark(group="the paper's match")
@@ -141,9 +137,7 @@ def test_two_cores(benchmark, probes, gallery, results):
     gain = best_time(lambda: score_matrix(probes[:3], gallery, workers=1), 5) / least(benchmark)
     work = floor(_core.active_kernel())
     with ThreadPoolExecutor(2) as pool:
-        floor_gain = best_time(lambda: work(20000), 3) / best_time(
-            lambda: list(pool.map(work, (10000, 10000))), 5
-        )
+        floor_gain = best_time(lambda: work(20000), 3) / best_time(lambda: list(pool.map(work, (10000, 10000))), 5)
     relative = f"{gain:.2f} times one core; the floor {floor_gain:.2f}"
     results.add(
         "A batch on two cores",
@@ -156,9 +150,7 @@ def test_two_cores(benchmark, probes, gallery, results):
 
 @pytest.mark.benchmark(group="batches")
 def test_python_loop(benchmark, probes, gallery, results):
-    benchmark.pedantic(
-        lambda: [compare(probes[0], other).score for other in gallery], rounds=7, warmup_rounds=1
-    )
+    benchmark.pedantic(lambda: [compare(probes[0], other).score for other in gallery], rounds=7, warmup_rounds=1)
     extra = (least(benchmark) - best_time(lambda: score_matrix(probes[:1], gallery, workers=1), 7)) / GALLERY
     results.add(
         "A Python loop over compare",
@@ -173,9 +165,7 @@ def test_python_loop(benchmark, probes, gallery, results):
 def test_building_cylinders(benchmark, kernel, paper_pair, results):
     benchmark(core_matcher().build_cylinders, paper_pair[0].core)
     target = "about 1 ms" if kernel == _core.available_kernels()[0] else ""
-    results.add(
-        f"Building cylinders, {kernel}", duration(least(benchmark)), "", target, least(benchmark) < 1.2e-3
-    )
+    results.add(f"Building cylinders, {kernel}", duration(least(benchmark)), "", target, least(benchmark) < 1.2e-3)
 
 
 def test_memory(mates, results):

@@ -74,8 +74,6 @@ def plain_match(a, b):
     for template in (a, b):
         indices, words = core_matcher(Parameters("paper")).cylinders(template.core)
         points, pose = template.minutiae[indices], template.pose
-        places = np.column_stack(
-            [pose.to_palm(points[:, :2]) * (1, -1), (points[:, 2] - pose.rotation) % (2 * np.pi)]
-        )
+        places = np.column_stack([pose.to_palm(points[:, :2]) * (1, -1), (points[:, 2] - pose.rotation) % (2 * np.pi)])
         tables.append(np.hstack([places.view(np.uint64), words]))
     return lambda: function(pointer(tables[0]), len(tables[0]), pointer(tables[1]), len(tables[1]))

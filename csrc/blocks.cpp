@@ -72,7 +72,8 @@ void store(const Cylinder& cylinder, Block& block, int lane) {
 
 }  // namespace
 
-Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose, const Parameters& parameters) {
+Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose,
+                  const Parameters& parameters) {
   const int count = static_cast<int>(cylinders.size());
   std::vector<Placed> placed(count);
   for (int i = 0; i < count; ++i)

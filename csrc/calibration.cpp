@@ -28,7 +28,9 @@ constexpr char kPaper[] =
 
 Context describe(const Template& a, const Template& b, Trust gate) {
   // Each term is held to the range that calibrations are fitted on, so that an odd print gets no odd score.
-  const auto size = [](const Template& print) { return maths::log(std::clamp<size_t>(print.minutiae().size(), 15, 2000) / 100.f); };
+  const auto size = [](const Template& print) {
+    return maths::log(std::clamp<size_t>(print.minutiae().size(), 15, 2000) / 100.f);
+  };
   const auto bend = [](const Template& print) { return std::clamp((print.texture().bend - 12) / 10, -0.8f, 1.2f); };
   const auto crowding = [](const Template& print) { return std::clamp(print.texture().crowding, 0.4f, 3.f) - 1.2f; };
   const float palm = palm_likeness(b), rotation = gate == kRotationOnly, full = gate == kFullPose;
@@ -56,14 +58,16 @@ float Calibration::score(float statistic, const Context& context) const {
 bool Calibration::fitted_for(const Parameters& other) const {
   // Gates are part of the context, so turning them off leaves a calibration good.
   return std::all_of(parameter_table().begin(), parameter_table().end(), [&](const ParameterInfo& info) {
-    return info.field == &Parameters::gates || static_cast<float>(parameters.*info.field) == static_cast<float>(other.*info.field);
+    return info.field == &Parameters::gates ||
+           static_cast<float>(parameters.*info.field) == static_cast<float>(other.*info.field);
   });
 }
 
 void Calibration::check() const {
   if (knots.size() < 2) damaged("it has fewer than two knots");
   for (size_t k = 0; k < knots.size(); ++k) {
-    if (!(knots[k].score >= (k ? knots[k - 1].score + 0.1f : 0) && knots[k].score <= 1000)) damaged("its scores do not rise");
+    if (!(knots[k].score >= (k ? knots[k - 1].score + 0.1f : 0) && knots[k].score <= 1000))
+      damaged("its scores do not rise");
     for (float weight : knots[k].weights)
       if (!(std::fabs(weight) < 1e4f)) damaged("a weight is out of range");
   }

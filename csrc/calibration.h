@@ -15,7 +15,9 @@ constexpr int kContextSize = 20;
 using Context = std::array<float, kContextSize>;
 
 // From 0 for a print the size of a finger to 1 for a palm.
-inline float palm_likeness(const Template& print) { return std::clamp((print.minutiae().size() - 150.f) / 450, 0.f, 1.f); }
+inline float palm_likeness(const Template& print) {
+  return std::clamp((print.minutiae().size() - 150.f) / 450, 0.f, 1.f);
+}
 
 // `a` is the smaller template.
 Context describe(const Template& a, const Template& b, Trust gate);

@@ -9,16 +9,16 @@
 namespace thenar {
 namespace {
 
-constexpr float kFirstStep = 60;       // px; growth takes minutiae this near first, and farther ones if it must
-constexpr float kLever = 900;          // px squared: (position noise / direction noise) squared
-constexpr float kGrowthOdds = 1.5f;    // a pair steers the warp from these odds up
-constexpr float kReviewOdds = 0.5f;    // and counts at all from these
-constexpr float kGiveUp = 7;           // nats below its peak at which a growth is abandoned
-constexpr float kBeyondDoubt = 120;    // nats; such a growth needs no review and no rival
-constexpr float kReviewMargin = 8;     // nats behind the best growth within which another is reviewed
-constexpr int kFrontAnchors = 96;       // a long growth is steered by its latest pairs, which lie along its front
-constexpr int kMaxSearch = 40;         // px
-constexpr float kDone = -1;            // in place of the gap of a minutia that growth has visited
+constexpr float kFirstStep = 60;     // px; growth takes minutiae this near first, and farther ones if it must
+constexpr float kLever = 900;        // px squared: (position noise / direction noise) squared
+constexpr float kGrowthOdds = 1.5f;  // a pair steers the warp from these odds up
+constexpr float kReviewOdds = 0.5f;  // and counts at all from these
+constexpr float kGiveUp = 7;         // nats below its peak at which a growth is abandoned
+constexpr float kBeyondDoubt = 120;  // nats; such a growth needs no review and no rival
+constexpr float kReviewMargin = 8;   // nats behind the best growth within which another is reviewed
+constexpr int kFrontAnchors = 96;    // a long growth is steered by its latest pairs, which lie along its front
+constexpr int kMaxSearch = 40;       // px
+constexpr float kDone = -1;          // in place of the gap of a minutia that growth has visited
 constexpr int16_t kNone = -1;
 
 struct Point {
@@ -97,18 +97,22 @@ class Growth {
       const int earlier = std::exchange(known, anchors_.count);
       const auto [count, far] = next_front();
       if (!count) break;
-      predict(count, far ? 0 : std::max(std::min(earlier, known - kFrontAnchors), 0), [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
-        gaps_[i] = kDone;
-        Candidate best{i, 0, 0, 0};
-        const bool covered = search(i, guess, [&](const Candidate& c) {
-          if (c.odds > best.odds && mate_of_b_[c.b] == kNone) best = c;
-        });
-        if (best.odds >= kGrowthOdds) {
-          total += add_pair(i, best.b, evidence_.paired(best.odds, best.strain));
-        } else if (covered) {
-          total += 2 * evidence_.unpaired(repeats(*a_, a_->minutiae()[i]), guess.gap_squared);  // for the other side's too
-        }
-      });
+      predict(
+          count, far ? 0 : std::max(std::min(earlier, known - kFrontAnchors), 0),
+          [&](int i) { return Point{x_[i], y_[i]}; },
+          [&](uint16_t i, const Guess& guess) {
+            gaps_[i] = kDone;
+            Candidate best{i, 0, 0, 0};
+            const bool covered = search(i, guess, [&](const Candidate& c) {
+              if (c.odds > best.odds && mate_of_b_[c.b] == kNone) best = c;
+            });
+            if (best.odds >= kGrowthOdds) {
+              total += add_pair(i, best.b, evidence_.paired(best.odds, best.strain));
+            } else if (covered) {
+              total += 2 * evidence_.unpaired(repeats(*a_, a_->minutiae()[i]),
+                                              guess.gap_squared);  // for the other side's too
+            }
+          });
       peak = std::max(peak, total);
     }
     return peak;
@@ -118,19 +122,23 @@ class Growth {
   float review() {
     candidates_.clear();
     const int count = within_reach_in_a();
-    predict(count, 0, [&](int i) { return Point{x_[i], y_[i]}; }, [&](uint16_t i, const Guess& guess) {
-      const bool covered = search(i, guess, [&](const Candidate& c) {
-        if (c.odds >= kReviewOdds) candidates_.push_back(c);
-      });
-      gaps_[i] = covered ? evidence_.unpaired(repeats(*a_, a_->minutiae()[i]), guess.gap_squared) : 0;  // now what a miss costs
-    });
+    predict(
+        count, 0, [&](int i) { return Point{x_[i], y_[i]}; },
+        [&](uint16_t i, const Guess& guess) {
+          const bool covered = search(i, guess, [&](const Candidate& c) {
+            if (c.odds >= kReviewOdds) candidates_.push_back(c);
+          });
+          gaps_[i] = covered ? evidence_.unpaired(repeats(*a_, a_->minutiae()[i]), guess.gap_squared)
+                             : 0;  // now what a miss costs
+        });
     std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& p, const Candidate& q) {
       return p.odds != q.odds ? p.odds > q.odds : p.a != q.a ? p.a < q.a : p.b < q.b;
     });
     clear_pairs();
     float total = 0;
     for (const Candidate& c : candidates_)
-      if (mate_of_a_[c.a] == kNone && mate_of_b_[c.b] == kNone) total += add_pair(c.a, c.b, evidence_.paired(c.odds, c.strain));
+      if (mate_of_a_[c.a] == kNone && mate_of_b_[c.b] == kNone)
+        total += add_pair(c.a, c.b, evidence_.paired(c.odds, c.strain));
     for (int i = 0; i < count; ++i) total += mate_of_a_[batch_[i]] == kNone ? gaps_[batch_[i]] : 0;
     return total;
   }
@@ -139,14 +147,16 @@ class Growth {
     // The anchors are turned round, to carry `b` onto `a`, and then restored.
     const auto reverse = [&] {
       AnchorList& n = anchors_;
-      for (int i = 0; i < n.count; ++i) n.x[i] += n.dx[i], n.y[i] += n.dy[i], n.dx[i] *= -1, n.dy[i] *= -1, n.turn[i] *= -1;
+      for (int i = 0; i < n.count; ++i)
+        n.x[i] += n.dx[i], n.y[i] += n.dy[i], n.dx[i] *= -1, n.dy[i] *= -1, n.turn[i] *= -1;
     };
     reverse();
     float total = 0;
-    predict(unpaired_near_pairs_in_b(), 0, [&](int j) { return alignment_.to_a(position(b_->minutiae()[j])); },
-            [&](uint16_t j, const Guess& guess) {
-              if (covers(*a_, guess.at)) total += evidence_.unpaired(repeats(*b_, b_->minutiae()[j]), guess.gap_squared);
-            });
+    predict(
+        unpaired_near_pairs_in_b(), 0, [&](int j) { return alignment_.to_a(position(b_->minutiae()[j])); },
+        [&](uint16_t j, const Guess& guess) {
+          if (covers(*a_, guess.at)) total += evidence_.unpaired(repeats(*b_, b_->minutiae()[j]), guess.gap_squared);
+        });
     reverse();
     return total;
   }
@@ -175,7 +185,9 @@ class Growth {
   }
 
   // Fills the batch with the unvisited minutiae of `a` whose gap is below `limit`.
-  int gather(float limit) { return kernel_->within(gaps_.data(), static_cast<int>(gaps_.size()), 0, limit, batch_.data()); }
+  int gather(float limit) {
+    return kernel_->within(gaps_.data(), static_cast<int>(gaps_.size()), 0, limit, batch_.data());
+  }
 
   // How many minutiae, and whether they had to be sought farther than the first step.
   std::pair<int, bool> next_front() {
@@ -202,7 +214,8 @@ class Growth {
     for (size_t j = 0; j < b_->minutiae().size(); ++j) {
       const Minutia& m = b_->minutiae()[j];
       batch_[count] = static_cast<uint16_t>(j);
-      count += (mate_of_b_[j] == kNone) & (m.x > left - reach) & (m.x < right + reach) & (m.y > top - reach) & (m.y < bottom + reach);
+      count += (mate_of_b_[j] == kNone) & (m.x > left - reach) & (m.x < right + reach) & (m.y > top - reach) &
+               (m.y < bottom + reach);
     }
     return count;
   }
@@ -222,7 +235,10 @@ class Growth {
         // Also false for a warp that is not a number, as a lone anchor's own is.
         const bool sound = w.gap_squared[lane] < 4 * evidence_.reach_squared() && std::fabs(w.turn[lane]) < 1 &&
                            std::fabs(w.dx[lane]) + std::fabs(w.dy[lane]) < 1e4f;
-        visit(batch_[first + lane], sound ? Guess{{w.x[lane] + w.dx[lane], w.y[lane] + w.dy[lane]}, w.turn[lane], w.strain[lane], w.gap_squared[lane]}
+        visit(batch_[first + lane], sound ? Guess{{w.x[lane] + w.dx[lane], w.y[lane] + w.dy[lane]},
+                                                  w.turn[lane],
+                                                  w.strain[lane],
+                                                  w.gap_squared[lane]}
                                           : Guess{{1e5f, 1e5f}, 0, 0, 0});
       }
     }
@@ -236,13 +252,17 @@ class Growth {
     const Point at = alignment_.to_b(guess.at);
     const float variance = evidence_.variance(guess.gap_squared);
     const int radius = std::min(static_cast<int>(3.5f * std::sqrt(variance)), kMaxSearch);
-    const maths::Angle expected = m.direction() + alignment_.angle + static_cast<int>(guess.turn / maths::kRadiansPerStep);
+    const maths::Angle expected =
+        m.direction() + alignment_.angle + static_cast<int>(guess.turn / maths::kRadiansPerStep);
     grid_.around(pixel(at.x), pixel(-at.y), radius, [&](const Grid::Entry& e) {
       const float dx = e.x - at.x, dy = e.y + at.y, square = dx * dx + dy * dy;
       const int turn = maths::difference(e.direction, expected);
       if ((square >= radius * radius) | (std::abs(turn) >= 8192)) return true;
       const Minutia& other = b_->minutiae()[e.index];
-      offer(Candidate{i, e.index, evidence_.odds(m, other, repeats(*a_, m) * repeats(*b_, other), square, variance, turn * maths::kRadiansPerStep), guess.strain});
+      offer(Candidate{i, e.index,
+                      evidence_.odds(m, other, repeats(*a_, m) * repeats(*b_, other), square, variance,
+                                     turn * maths::kRadiansPerStep),
+                      guess.strain});
       return true;
     });
     return covers(*b_, at);
@@ -264,7 +284,8 @@ class Growth {
 
 }  // namespace
 
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth, const Parameters& p, Consolidated& best) {
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth,
+                 const Parameters& p, Consolidated& best) {
   thread_local Growth growth;
   thread_local std::vector<bool> explained;
   growth.prepare(a, b, p);
@@ -292,7 +313,10 @@ float evidence_ceiling(const Template& print, const Parameters& p) {
   const Evidence evidence(p);
   float total = 0;
   for (const Minutia& m : print.minutiae())
-    if (m.crowding != kOvercrowded) total += std::max(evidence.paired(evidence.odds(m, m, repeats(print, m) * repeats(print, m), 0, evidence.variance(0), 0), 0), 0.f);
+    if (m.crowding != kOvercrowded)
+      total += std::max(
+          evidence.paired(evidence.odds(m, m, repeats(print, m) * repeats(print, m), 0, evidence.variance(0), 0), 0),
+          0.f);
   return total;
 }
 

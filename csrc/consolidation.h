@@ -16,8 +16,8 @@ struct Consolidated {
 
 // Grows each seed into a correspondence under smooth distortion, and keeps the most convincing.
 // `a` is the smaller template. A growth with less evidence than `min_growth` is dropped.
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth, const Parameters& parameters,
-                 Consolidated& best);
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth,
+                 const Parameters& parameters, Consolidated& best);
 
 // The evidence of a mate in which every minutia is found exactly where it should be.
 float evidence_ceiling(const Template& print, const Parameters& parameters);

@@ -57,7 +57,8 @@ struct Cylinder {
 std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& parameters);
 
 // Lays them out for the kernels.
-Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose, const Parameters& parameters);
+Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose,
+                  const Parameters& parameters);
 
 inline Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
   return lay_out(encode_cylinders(print, parameters), print.minutiae().data(), print.pose(), parameters);

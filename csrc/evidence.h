@@ -29,8 +29,10 @@ class Evidence {
 
   // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate
   // should be. Both errors are heavy-tailed: an ending slides along its ridge as the pressure changes.
-  float odds(const Minutia& a, const Minutia& b, float both_repeat, float offset_squared, float variance, float turn) const {
-    const float off = 1 + offset_squared / (kTails * variance), turned = 1 + turn * turn / (kTails * direction_variance_);
+  float odds(const Minutia& a, const Minutia& b, float both_repeat, float offset_squared, float variance,
+             float turn) const {
+    const float off = 1 + offset_squared / (kTails * variance),
+                turned = 1 + turn * turn / (kTails * direction_variance_);
     const float fall = off * turned, fall_squared = fall * fall;
     const float chance = density_ * (1 + crowding_weight_ * (a.crowding + b.crowding));
     const float kinds = !a.kind() || !b.kind() ? 1 : a.kind() == b.kind() ? 1 + kind_weight_ : 1 - kind_weight_;

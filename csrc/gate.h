@@ -56,8 +56,8 @@ inline Gate choose_gate(const Pose& a, const Pose& b, const Parameters& p) {
 }
 
 inline bool opposite_hands(const Pose& a, const Pose& b, const Parameters& p) {
-  return p.gates && a.trust == kFullPose && b.trust == kFullPose && a.hand != kUnknownHand &&
-         b.hand != kUnknownHand && a.hand != b.hand;
+  return p.gates && a.trust == kFullPose && b.trust == kFullPose && a.hand != kUnknownHand && b.hand != kUnknownHand &&
+         a.hand != b.hand;
 }
 
 }  // namespace thenar

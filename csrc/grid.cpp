@@ -22,7 +22,8 @@ void Grid::build(const std::vector<Minutia>& minutiae) {
   entries_.resize(minutiae.size());
   for (size_t i = 0; i < minutiae.size(); ++i) {
     const Minutia& m = minutiae[i];
-    if (m.crowding != kOvercrowded) entries_[starts_[cell(m) + 1]++] = {m.x, m.y, m.direction(), static_cast<uint16_t>(i)};
+    if (m.crowding != kOvercrowded)
+      entries_[starts_[cell(m) + 1]++] = {m.x, m.y, m.direction(), static_cast<uint16_t>(i)};
   }
 }
 

@@ -45,14 +45,16 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   } else {
     // Small prints are cheap and always get their chance. With palms, most strangers stop here.
     const float strictness = palm_likeness(b);
-    const float needed = strictness * static_cast<float>(gate.trust == kUnregistered ? p.min_support_open : p.min_support);
+    const float needed =
+        strictness * static_cast<float>(gate.trust == kUnregistered ? p.min_support_open : p.min_support);
     result.statistic = kNoEvidence + relaxed.support;
     if (relaxed.support >= needed) {
       if (relaxed.support < 2 * needed) relaxed.best.resize(std::min<size_t>(relaxed.best.size(), kDoubtfulSeeds));
       consolidate(a, b, relaxed.best, strictness * static_cast<float>(p.min_growth), p, consolidated);
       // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
       const float unreviewed = kNoEvidence + strictness * std::min(consolidated.growth, kMostGrowth);
-      result.statistic = std::max(consolidated.evidence, unreviewed) + relaxed.support, result.pairs = consolidated.pairs;
+      result.statistic = std::max(consolidated.evidence, unreviewed) + relaxed.support,
+      result.pairs = consolidated.pairs;
     }
   }
   result.score = calibration_.score(result.statistic, describe(a, b, gate.trust));
@@ -66,7 +68,8 @@ void Matcher::score_matrix(const std::vector<const Template*>& probes, const std
   constexpr int64_t kGroup = 8;
   const int64_t rows = probes.size(), columns = references.size();
   const auto cell = [&](int64_t i) {
-    const int64_t first = i / (kGroup * columns) * kGroup, size = std::min(kGroup, rows - first), at = i - first * columns;
+    const int64_t first = i / (kGroup * columns) * kGroup, size = std::min(kGroup, rows - first),
+                  at = i - first * columns;
     return std::pair{first + at % size, at / size};
   };
   parallel_for(rows, threads, [&](int64_t row, int) { probes[row]->cylinders(parameters_); });
@@ -80,7 +83,10 @@ bool Matcher::sufficient(const Template& first, const Template& second, float th
   const bool swapped = second.precedes(first);
   const Template &a = swapped ? second : first, &b = swapped ? first : second;
   if (std::min(a.cylinders(parameters_)->count, b.cylinders(parameters_)->count) < 2) return false;
-  const float ceiling = parameters_.seeds ? evidence_ceiling(a, parameters_) + std::min<float>(a.minutiae().size(), static_cast<float>(parameters_.n_p)) : decibels(1);
+  const float ceiling =
+      parameters_.seeds
+          ? evidence_ceiling(a, parameters_) + std::min<float>(a.minutiae().size(), static_cast<float>(parameters_.n_p))
+          : decibels(1);
   return calibration_.score(ceiling, describe(a, b, choose_gate(a.pose(), b.pose(), parameters_).trust)) >= threshold;
 }
 

@@ -38,7 +38,7 @@ struct Minutiae {
   }
 };
 
-// No skin is this crowded, so such a minutia takes no part in matching.
+// No skin is this crowded or this regular, so such a minutia takes no part in matching.
 constexpr uint8_t kOvercrowded = 255;
 
 // Indices of two minutiae, one in each template.

@@ -15,9 +15,11 @@ const std::vector<ParameterInfo>& parameter_table() {
 }
 
 Parameters Parameters::preset(const std::string& name) {
-  if (name != "default" && name != "paper") throw Error("there is no preset named " + name + "; choose default or paper");
+  if (name != "default" && name != "paper")
+    throw Error("there is no preset named " + name + "; choose default or paper");
   Parameters parameters;
-  for (const ParameterInfo& info : parameter_table()) parameters.*info.field = name == "paper" ? info.paper : info.standard;
+  for (const ParameterInfo& info : parameter_table())
+    parameters.*info.field = name == "paper" ? info.paper : info.standard;
   return parameters;
 }
 

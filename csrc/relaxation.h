@@ -7,13 +7,12 @@
 namespace thenar {
 
 struct Relaxed {
-  float similarity = 0;         // the mean of the nP most efficient pairs
-  std::vector<Pair> best;       // those pairs, or the seeds if more; most efficient first, with relaxed similarities
-  float support = 0;            // how many shortlisted pairs back each other up, in the best such group
+  float similarity = 0;    // the mean of the nP most efficient pairs
+  std::vector<Pair> best;  // those pairs, or the seeds if more; most efficient first, with relaxed similarities
+  float support = 0;       // how many shortlisted pairs back each other up, in the best such group
 };
 
 // Equations 2 to 5: pairs that agree geometrically keep each other's similarity up, and the rest fade.
-void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& parameters,
-           Relaxed& relaxed);
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& parameters, Relaxed& relaxed);
 
 }  // namespace thenar

@@ -30,9 +30,7 @@ struct Scratch {
 };
 
 // Keys sort by similarity, and then by the lower minutia of `a` and of `b`.
-uint64_t make_key(float similarity, uint16_t a, uint16_t b) {
-  return ranking_key(similarity, uint32_t{a} << 16 | b);
-}
+uint64_t make_key(float similarity, uint16_t a, uint16_t b) { return ranking_key(similarity, uint32_t{a} << 16 | b); }
 
 Pair read_key(uint64_t key) {
   Pair pair{static_cast<uint16_t>(~key >> 16), static_cast<uint16_t>(~key), 0};
@@ -76,7 +74,8 @@ class Matrix {
   }
 
   void best_of_each_column(int count) {
-    each_block([&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
+    each_block(
+        [&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
     const float cut = rough_cut(s_.best.data(), b_.count, count);
     s_.columns.resize(s_.best.size() + kLanes);
     s_.keys.resize(kernel_.within(s_.best.data(), static_cast<int>(s_.best.size()), cut, 2, s_.columns.data()));
@@ -91,7 +90,8 @@ class Matrix {
     const std::vector<int32_t>& row_sums = sum_similarities();
     const float others = static_cast<float>(std::max(a_.count + b_.count - 2, 1));
     for (int column = 0; column < b_.count; ++column) {
-      const float own = s_.best[column], sums = (1.f * row_sums[s_.best_row[column]] + s_.column_sums[column]) / kSumScale;
+      const float own = s_.best[column],
+                  sums = (1.f * row_sums[s_.best_row[column]] + s_.column_sums[column]) / kSumScale;
       s_.best[column] = std::clamp((1 - (sums - 2 * own) / others) * own - 1e-4f, 0.f, 1.f);
     }
     const float bar = rough_cut(s_.best.data(), b_.count, count);
@@ -102,7 +102,8 @@ class Matrix {
       if (worker.found.size() > 8u * count) keep_top(worker.found, count);
     });
     s_.keys.clear();
-    for (int t = 0; t < threads_; ++t) s_.keys.insert(s_.keys.end(), s_.workers[t].found.begin(), s_.workers[t].found.end());
+    for (int t = 0; t < threads_; ++t)
+      s_.keys.insert(s_.keys.end(), s_.workers[t].found.begin(), s_.workers[t].found.end());
   }
 
  private:
@@ -110,8 +111,9 @@ class Matrix {
   void each_block(Visit visit) {
     const auto work = [&](int64_t block, int thread) {
       Worker& worker = s_.workers[thread];
-      const int rows = gate_.open() ? a_.count
-                                    : kernel_.choose(a_.blocks, a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());
+      const int rows = gate_.open()
+                           ? a_.count
+                           : kernel_.choose(a_.blocks, a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());
       visit(Scan{s_.rows.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
             static_cast<int>(block) * kLanes, worker);
     };
@@ -126,7 +128,8 @@ class Matrix {
       worker.hits.resize(std::max<size_t>(worker.hits.size(), a_.count * kLanes));
     }
     each_block([&](const Scan& scan, int column, Worker& worker) {
-      kernel_.best_and_sums(scan, &s_.best[column], &s_.best_row[column], worker.row_sums.data(), &s_.column_sums[column]);
+      kernel_.best_and_sums(scan, &s_.best[column], &s_.best_row[column], worker.row_sums.data(),
+                            &s_.column_sums[column]);
     });
     std::vector<int32_t>& sums = s_.workers[0].row_sums;
     for (int t = 1; t < threads_; ++t)
@@ -163,7 +166,9 @@ void shortlist(const Cylinders& a, const Cylinders& b, Gate gate, bool normalise
 
 std::array<int64_t, 2> count_gated(const Cylinders& a, const Cylinders& b, Gate gate) {
   std::vector<uint16_t> chosen(a.count + 2 * kLanes);
-  const auto rows_in = [&](Box box) { return active_kernel().choose(a.blocks, a.count, gate.widen(box), chosen.data()); };
+  const auto rows_in = [&](Box box) {
+    return active_kernel().choose(a.blocks, a.count, gate.widen(box), chosen.data());
+  };
   int64_t pairs = 0, lanes = 0;
   for (int i = 0; i < b.count; ++i) pairs += rows_in({b.blocks[i / kLanes].places[i % kLanes], 0});
   for (int i = 0; i < b.block_count(); ++i) lanes += kLanes * rows_in(b.boxes[i]);

@@ -10,7 +10,7 @@
 namespace thenar {
 namespace {
 
-constexpr int kCrowdRadius = 56;         // px
+constexpr int kCrowdRadius = 56;           // px
 constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
 constexpr int kMaxNearby = 200;
 
@@ -33,7 +33,29 @@ Texture measure_crowding(std::vector<Minutia>& minutiae) {
     m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kOvercrowded) : kOvercrowded;
     crowding += m.crowding, neighbours += nearby - 1;
   }
-  return {crowding / (16.f * std::max<size_t>(minutiae.size(), 1)), bend * (90.f / 32768) / std::max<int64_t>(neighbours, 1)};
+  return {crowding / (16.f * std::max<size_t>(minutiae.size(), 1)),
+          bend * (90.f / 32768) / std::max<int64_t>(neighbours, 1)};
+}
+
+// In a lattice, the step from a minutia's nearest neighbour, taken again, lands on another. Such a pattern
+// fits any copy of itself, and no skin has it.
+bool is_lattice(const std::vector<Minutia>& minutiae) {
+  constexpr size_t kSamples = 24;
+  if (minutiae.size() < kSamples) return false;
+  const auto nearest = [&](int64_t x, int64_t y, int64_t beyond) {
+    std::pair<int64_t, const Minutia*> best{INT64_MAX, &minutiae[0]};
+    for (const Minutia& m : minutiae)
+      if (const int64_t square = (m.x - x) * (m.x - x) + (m.y - y) * (m.y - y); square < best.first && square > beyond)
+        best = {square, &m};
+    return best;
+  };
+  size_t regular = 0;
+  for (size_t k = 0; k < kSamples && regular + kSamples - k >= kSamples / 2; ++k) {
+    const Minutia& m = minutiae[(k * 7919 + 11) % minutiae.size()];
+    const auto [step, neighbour] = nearest(m.x, m.y, 0);
+    regular += nearest(2 * m.x - neighbour->x, 2 * m.y - neighbour->y, -1).first < step / 16;
+  }
+  return regular >= kSamples / 2;
 }
 
 bool within(double value, double limit) { return value >= -limit && value <= limit; }
@@ -73,6 +95,8 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
     throw Error("the resolution or the quality is out of range");
   minutiae_.shrink_to_fit();
   texture_ = measure_crowding(minutiae_);
+  if (is_lattice(minutiae_))
+    for (Minutia& m : minutiae_) m.crowding = kOvercrowded;
   if (!has_mask_) area_ = mask_from_hull(minutiae_);
 }
 

@@ -46,8 +46,15 @@ class Template {
   Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source);
 
   // From parts that were derived before, as an index keeps them.
-  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Texture texture, std::shared_ptr<const Cylinders> cylinders)
-      : minutiae_(minutiae.first, minutiae.first + minutiae.count), area_(std::move(area)), pose_(pose), source_(source), texture_(texture), has_mask_(has_mask), cylinders_(std::move(cylinders)) {}
+  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Texture texture,
+           std::shared_ptr<const Cylinders> cylinders)
+      : minutiae_(minutiae.first, minutiae.first + minutiae.count),
+        area_(std::move(area)),
+        pose_(pose),
+        source_(source),
+        texture_(texture),
+        has_mask_(has_mask),
+        cylinders_(std::move(cylinders)) {}
 
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
   const Pose& pose() const { return pose_; }

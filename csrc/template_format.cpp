@@ -130,7 +130,8 @@ Template from_bytes(const uint8_t* bytes, size_t size) {
   const Pose pose{Trust{in.byte()}, Hand{in.byte()}, in.real(), in.real(), in.real(), in.real()};
   Mask mask = read_mask(in);
   std::vector<Minutia> minutiae(in.integer(2));
-  for (Minutia& m : minutiae) m = {in.coordinate(), in.coordinate(), static_cast<uint16_t>(in.integer(2)), in.byte(), 0};
+  for (Minutia& m : minutiae)
+    m = {in.coordinate(), in.coordinate(), static_cast<uint16_t>(in.integer(2)), in.byte(), 0};
   if (in.at != in.end) damaged("its length is wrong");
   return Template(std::move(minutiae), std::move(mask), pose, source);
 }

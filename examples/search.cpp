@@ -33,7 +33,8 @@ int main(int count, char** paths) try {
   thenar_candidate best[5];
   size_t found;
   check(thenar_index_search(index, load(paths[1]).get(), 5, /*exhaustive=*/0, /*threads=*/0, best, &found));
-  for (size_t i = 0; i < found; ++i) std::printf("%.9g %s %s\n", best[i].score, best[i].match ? "match" : "-", paths[best[i].id]);
+  for (size_t i = 0; i < found; ++i)
+    std::printf("%.9g %s %s\n", best[i].score, best[i].match ? "match" : "-", paths[best[i].id]);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

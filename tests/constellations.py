@@ -9,18 +9,18 @@ from thenar import Template
 
 def scatter(seed, count, side=None):
     rng, side = random.Random(seed), side or int((count * 2500) ** 0.5)
-    return np.array([[int(rng.random() * n) for n in (side, side, 628)] for _ in range(count)]).reshape(
-        -1, 3
-    ) / (1, 1, 100)
+    return np.array([[int(rng.random() * n) for n in (side, side, 628)] for _ in range(count)]).reshape(-1, 3) / (
+        1,
+        1,
+        100,
+    )
 
 
 def mate(points, seed, kept=0.7):
     """Some minutiae lost and the rest jittered, with as many false ones as were lost."""
     rng = random.Random(seed)
-    true = [
-        [x + int(rng.random() * 5), y + int(rng.random() * 5), d] for x, y, d in points if rng.random() < kept
-    ]
-    return np.vstack([true, scatter(seed + 1, len(points) - len(true), int(points[:, :2].max()))])
+    true = [[x + int(rng.random() * 5), y + int(rng.random() * 5), d] for x, y, d in points if rng.random() < kept]
+    return np.vstack([np.reshape(true, (-1, 3)), scatter(seed + 1, len(points) - len(true), int(points[:, :2].max()))])
 
 
 def turned(points, radians):
@@ -30,6 +30,4 @@ def turned(points, radians):
 
 def pair(seed, count, pose=None):
     points = scatter(seed, count)
-    return Template.from_minutiae(points, pose=pose), Template.from_minutiae(
-        mate(points, seed + 1000), pose=pose
-    )
+    return Template.from_minutiae(points, pose=pose), Template.from_minutiae(mate(points, seed + 1000), pose=pose)

@@ -18,9 +18,7 @@ def cylinder_sums(minutiae, p):
     for i in range(len(at)):
         others = np.arange(len(at)) != i
         d = np.abs((at[i] + cells * np.exp(1j * theta[i]))[..., None] - at[others])
-        spatial = (
-            np.exp(-(d**2) / (2 * p.sigma_s**2)) / (p.sigma_s * np.sqrt(2 * np.pi)) * (d <= 3 * p.sigma_s)
-        )
+        spatial = np.exp(-(d**2) / (2 * p.sigma_s**2)) / (p.sigma_s * np.sqrt(2 * np.pi)) * (d <= 3 * p.sigma_s)
         offset, sigma = wrap(layers[:, None] - (theta[i] - theta[others])), np.radians(p.sigma_d)
         mass = ndtr((offset + np.pi / 5) / sigma) - ndtr((offset - np.pi / 5) / sigma)
         sums.append(np.einsum("rcn,kn->krc", spatial, mass) * (np.abs(cells) <= p.radius))

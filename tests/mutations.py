@@ -10,7 +10,28 @@ from thenar import Pose, Template, ThenarError
 from thenar.exporting import SUFFIXES, encode
 from thenar.formats import read_records
 
-PIECES = [b"", b"\0", b"\xff\xff", b"-", b"9" * 12, b"9" * 5000, b"nan", b"1e999", b"null", b"[", b"{}", b'"', b",", b"\n", b"\x1c", b"\x1d", b"\x1e", b"\x1f", b"\xb2", b"0"]
+PIECES = [
+    b"",
+    b"\0",
+    b"\xff\xff",
+    b"-",
+    b"9" * 12,
+    b"9" * 5000,
+    b"nan",
+    b"1e999",
+    b"null",
+    b"[",
+    b"{}",
+    b'"',
+    b",",
+    b"\n",
+    b"\x1c",
+    b"\x1d",
+    b"\x1e",
+    b"\x1f",
+    b"\xb2",
+    b"0",
+]
 
 
 def seeds():
@@ -33,7 +54,9 @@ def fuzz(contents, rounds, seed=0, pixels=True):
     for _ in range(rounds):
         with contextlib.suppress(ThenarError):
             for record in read_records(mutate(rng.choice(contents), rng), "m1"):
-                for decode in filter(None, [record.template and (lambda r=record: r.template(None)), pixels and record.pixels]):
+                for decode in filter(
+                    None, [record.template and (lambda r=record: r.template(None)), pixels and record.pixels]
+                ):
                     decode()
                     read += 1
     return read

@@ -58,7 +58,9 @@ def test_the_library_exports_only_its_own_names_and_has_a_versioned_soname():
     symbols = [line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()]
     declared = set(re.findall(r"\b(thenar_\w+)\(", (Path(thenar.get_include()) / "thenar.h").read_text()))
     assert {name for name in symbols if not name.startswith("thenar_private_")} == declared
-    assert declared == set(re.findall(r"\b(thenar_\w+)\(", (Path(thenar.__file__).parent / "libthenar.pxd").read_text()))
+    assert declared == set(
+        re.findall(r"\b(thenar_\w+)\(", (Path(thenar.__file__).parent / "libthenar.pxd").read_text())
+    )
     assert "soname: [libthenar.so.0]" in output("readelf", "-d", library)
 
 

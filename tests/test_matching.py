@@ -47,16 +47,14 @@ def test_the_wider_gate_applies():
 def test_a_gate_shuts_out_what_lies_beyond_it(wrong, wider):
     points = scatter(2, 400)
     a = posed(points)
-    assert not compare(a, posed(points, **wrong)).match
-    assert compare(a, posed(points, **wrong, trust=wider)).match
-    assert compare(a, posed(points, **wrong), parameters=Parameters(gates=0)).match
+    assert compare(a, posed(points, **wrong)).similarity < 0.05
+    assert compare(a, posed(points, **wrong, trust=wider)).similarity > 0.5
+    assert compare(a, posed(points, **wrong), parameters=Parameters(gates=0)).similarity > 0.5
 
 
 def test_the_open_gate_has_no_bounds():
     points = scatter(3, 100)
-    assert compare(
-        Template.from_minutiae(points), Template.from_minutiae(points + np.array([9000, 20000, 0]))
-    ).match
+    assert compare(Template.from_minutiae(points), Template.from_minutiae(points + np.array([9000, 20000, 0]))).match
 
 
 def test_opposite_hands_are_skipped_only_when_both_are_sure():
@@ -104,9 +102,7 @@ def test_parameters_are_checked_immutable_values():
 
 
 def python(code, **environment):
-    return subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True
-    )
+    return subprocess.run([sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True)
 
 
 def test_matching_loads_no_image_libraries():

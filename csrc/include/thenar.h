@@ -77,7 +77,8 @@ THENAR_API thenar_status thenar_template_create(const thenar_minutia* minutiae, 
 THENAR_API thenar_status thenar_template_load(const void* bytes, size_t size, thenar_template** print);
 
 /* Sets `*size`, and writes the bytes unless `buffer` is NULL. Fails if they exceed `capacity`. */
-THENAR_API thenar_status thenar_template_save(const thenar_template* print, void* buffer, size_t capacity, size_t* size);
+THENAR_API thenar_status thenar_template_save(const thenar_template* print, void* buffer, size_t capacity,
+                                              size_t* size);
 
 /* Returns how many minutiae there are, and writes up to `capacity` of them. */
 THENAR_API size_t thenar_template_minutiae(const thenar_template* print, thenar_minutia* minutiae, size_t capacity);
@@ -115,16 +116,18 @@ typedef struct {
 } thenar_pair;
 
 /* Also writes up to `capacity` pairs; there are at most 1,000, or as many as the smaller print has minutiae. */
-THENAR_API thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
-                                        int threads, thenar_result* result, thenar_pair* pairs, size_t capacity);
+THENAR_API thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a,
+                                        const thenar_template* b, int threads, thenar_result* result,
+                                        thenar_pair* pairs, size_t capacity);
 
 /* Sets `*sufficient` to 0 if a print has too little detail to reach the threshold with any mate. */
-THENAR_API thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
-                                           float threshold, int* sufficient);
+THENAR_API thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a,
+                                           const thenar_template* b, float threshold, int* sufficient);
 
 /* Writes scores[p * reference_count + r]. */
-THENAR_API thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_template* const* probes, size_t probe_count,
-                                             const thenar_template* const* references, size_t reference_count, int threads, float* scores);
+THENAR_API thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_template* const* probes,
+                                             size_t probe_count, const thenar_template* const* references,
+                                             size_t reference_count, int threads, float* scores);
 
 /* Searching */
 
@@ -146,7 +149,8 @@ THENAR_API thenar_status thenar_index_load(const thenar_matcher* matcher, const 
 THENAR_API thenar_status thenar_index_save(const thenar_index* index, const char* path);
 
 /* Adds all the templates or, if an id is taken, none. */
-THENAR_API thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads);
+THENAR_API thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids,
+                                          const thenar_template* const* prints, size_t count, int threads);
 
 /* Fails if there is no such id. */
 THENAR_API thenar_status thenar_index_remove(thenar_index* index, uint64_t id);
@@ -155,8 +159,8 @@ THENAR_API size_t thenar_index_size(const thenar_index* index);
 
 /* Writes up to `top` candidates, best first, and their number. A quick first stage shortlists for the full
  * matcher, unless `exhaustive` is set or the probe is too small for that to be safe. */
-THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top, int exhaustive,
-                                             int threads, thenar_candidate* candidates, size_t* found);
+THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
+                                             int exhaustive, int threads, thenar_candidate* candidates, size_t* found);
 
 THENAR_API void thenar_index_free(thenar_index* index);
 

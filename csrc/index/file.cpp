@@ -59,7 +59,8 @@ Mapping File::map(const Mapping& earlier) const {
   struct stat status;
   if (fstat(descriptor_, &status)) fail();
   const std::array<uint64_t, 2> identity = {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)};
-  if (earlier.bytes && earlier.identity == identity && earlier.capacity >= static_cast<uint64_t>(status.st_size)) return earlier;
+  if (earlier.bytes && earlier.identity == identity && earlier.capacity >= static_cast<uint64_t>(status.st_size))
+    return earlier;
   const uint64_t capacity = status.st_size + status.st_size / 2 + (16 << 20);
   void* bytes = mmap(nullptr, capacity, PROT_READ, MAP_SHARED, descriptor_, 0);
   if (bytes == MAP_FAILED) fail();

@@ -10,7 +10,7 @@ namespace thenar {
 
 struct Mapping {
   std::shared_ptr<const uint8_t> bytes;
-  uint64_t capacity = 0;             // may reach past the file's end, so that it can grow
+  uint64_t capacity = 0;               // may reach past the file's end, so that it can grow
   std::array<uint64_t, 2> identity{};  // of the file
 };
 

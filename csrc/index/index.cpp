@@ -8,13 +8,14 @@
 namespace thenar {
 namespace {
 
-constexpr int kLeastScreened = 70;  // cylinders; a smaller print needs all of them, and the full matcher
+constexpr int kLeastScreened = 70;       // cylinders; a smaller print needs all of them, and the full matcher
 constexpr float kCalibrationMargin = 5;  // the calibration holds to a factor of three
 
 }  // namespace
 
 float search_threshold(uint64_t prints) {
-  return std::max(kDefaultThreshold, 30 + kCalibrationMargin + 4.3429448f * maths::log(static_cast<float>(std::max<uint64_t>(prints, 1))));
+  return std::max(kDefaultThreshold,
+                  30 + kCalibrationMargin + 4.3429448f * maths::log(static_cast<float>(std::max<uint64_t>(prints, 1))));
 }
 
 uint64_t shortlist_size(uint64_t prints) { return std::max<uint64_t>(300, prints / 250); }
@@ -40,7 +41,8 @@ void Index::add(std::vector<Packed> added) {
     for (Packed& entry : added) {
       const uint64_t id = entry.slot.id;
       entries.push_back(std::move(entry));
-      if (!positions_.emplace(id, entries.size() - 1).second) throw Error("the index already has the id " + std::to_string(id) + "; remove it first");
+      if (!positions_.emplace(id, entries.size() - 1).second)
+        throw Error("the index already has the id " + std::to_string(id) + "; remove it first");
     }
   } catch (...) {
     entries.resize(before), positions_.clear();
@@ -83,7 +85,8 @@ void Index::save(const std::string& path) const {
   }
 }
 
-std::vector<Candidate> Index::search(const Entries& entries, const Template& probe, uint64_t shortlist, int threads) const {
+std::vector<Candidate> Index::search(const Entries& entries, const Template& probe, uint64_t shortlist,
+                                     int threads) const {
   const Parameters& p = parameters();
   const auto whole = probe.cylinders(p);
   std::vector<float> supports(entries.size(), kAlwaysShortlisted);
@@ -108,7 +111,9 @@ std::vector<Candidate> Index::search(const Entries& entries, const Template& pro
         supports[i] = screen(summary.cylinders, summary.minutiae, view.cylinders, view.minutiae, gate, p);
       }
     });
-    const size_t kept = std::min<size_t>(chosen.size(), std::min<uint64_t>(shortlist, chosen.size()) + std::count(supports.begin(), supports.end(), kAlwaysShortlisted));
+    const size_t kept =
+        std::min<size_t>(chosen.size(), std::min<uint64_t>(shortlist, chosen.size()) +
+                                            std::count(supports.begin(), supports.end(), kAlwaysShortlisted));
     std::nth_element(chosen.begin(), chosen.begin() + kept, chosen.end(), [&](uint32_t i, uint32_t j) {
       return supports[i] != supports[j] ? supports[i] > supports[j] : entries[i].slot.id < entries[j].slot.id;
     });
@@ -123,8 +128,9 @@ std::vector<Candidate> Index::search(const Entries& entries, const Template& pro
     if (!skipped) matcher_.compare(probe, entry.unpack(p), 1, result);
     candidates[k] = {entry.slot.id, skipped ? 0 : result.score, supports[chosen[k]]};
   });
-  std::sort(candidates.begin(), candidates.end(),
-            [](const Candidate& a, const Candidate& b) { return a.score != b.score ? a.score > b.score : a.id < b.id; });
+  std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
+    return a.score != b.score ? a.score > b.score : a.id < b.id;
+  });
   return candidates;
 }
 

@@ -6,7 +6,8 @@ namespace thenar {
 namespace {
 
 constexpr int kShelfSlots = 256;
-constexpr uint64_t kSummariesAt = kShelfSlots * sizeof(Slot), kBodiesAt = kSummariesAt + kShelfSlots * sizeof(PackedSummary);
+constexpr uint64_t kSummariesAt = kShelfSlots * sizeof(Slot),
+                   kBodiesAt = kSummariesAt + kShelfSlots * sizeof(PackedSummary);
 
 struct alignas(128) Header {
   char magic[40];
@@ -19,7 +20,9 @@ Header header_for(const Parameters& parameters) {
   return {"THENAR INDEX 1 " THENAR_VERSION, cylinder_settings(parameters), sizeof(PackedSummary), {}};
 }
 
-[[noreturn]] void stale(const std::string& cause) { throw StaleIndex("the index " + cause + "; build it again from its templates"); }
+[[noreturn]] void stale(const std::string& cause) {
+  throw StaleIndex("the index " + cause + "; build it again from its templates");
+}
 
 // Where the next entry goes.
 struct Place {
@@ -39,7 +42,8 @@ void check_header(const File& file, const Parameters& parameters) {
   const Header expected = header_for(parameters);
   Header found;
   file.read(0, &found, sizeof found);
-  if (std::memcmp(&found, &expected, sizeof found) != 0) stale("is damaged, or was packed by another release or with other parameters");
+  if (std::memcmp(&found, &expected, sizeof found) != 0)
+    stale("is damaged, or was packed by another release or with other parameters");
 }
 
 // Visits the slots from `place` on, and returns the first free place.
@@ -51,7 +55,8 @@ Place walk(const File& file, Place place, Visit visit) {
     if (place.slot == 0) file.read(place.shelf, slots.data(), kSummariesAt), size = file.size();
     const Slot& slot = slots[place.slot];
     if (!slot.body_offset && !slot.own_sum) return place;
-    if (!slot.sound() || slot.body_offset != place.body || slot.body_size % 64 || place.body + slot.body_size > size) stale("is damaged");
+    if (!slot.sound() || slot.body_offset != place.body || slot.body_size % 64 || place.body + slot.body_size > size)
+      stale("is damaged");
     visit(slot, place);
     place.pass(slot);
   }

@@ -41,7 +41,8 @@ uint64_t checksum(const void* bytes, size_t size) {
     }
   uint64_t hash = size + 1;
   for (int i = 0; i < 4; ++i)
-    for (uint64_t word : {sums[i][0], sums[i][1], weighted[i][0], weighted[i][1]}) hash = ((hash ^ hash >> 29) + word) * 0x9E3779B97F4A7C15;
+    for (uint64_t word : {sums[i][0], sums[i][1], weighted[i][0], weighted[i][1]})
+      hash = ((hash ^ hash >> 29) + word) * 0x9E3779B97F4A7C15;
   return hash;
 }
 
@@ -50,8 +51,9 @@ void Slot::seal() { own_sum = sum_of(*this); }
 bool Slot::sound() const {
   const auto within = [](int32_t value, int32_t least, int32_t most) { return value >= least && value <= most; };
   return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && cylinders <= minutiae && summarised <= kSummarySize &&
-         trust <= kFullPose && within(mask_shift, 0, 15) && within(mask_columns, 0, 65535) && within(mask_rows, 0, 65535) &&
-         within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) && (erased || body_size == Layout(*this).size);
+         trust <= kFullPose && within(mask_shift, 0, 15) && within(mask_columns, 0, 65535) &&
+         within(mask_rows, 0, 65535) && within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) &&
+         (erased || body_size == Layout(*this).size);
 }
 
 Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
@@ -63,9 +65,12 @@ Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
   const Pose& pose = print.pose();
 
   Slot s{};
-  s.id = id, s.minutiae = static_cast<uint32_t>(print.minutiae().size()), s.cylinders = whole.count, s.summarised = summary.cylinders.count;
-  s.mask_left = area.left, s.mask_top = area.top, s.mask_shift = area.shift, s.mask_columns = area.columns, s.mask_rows = area.rows;
-  s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position, s.quality = source.quality;
+  s.id = id, s.minutiae = static_cast<uint32_t>(print.minutiae().size()), s.cylinders = whole.count,
+  s.summarised = summary.cylinders.count;
+  s.mask_left = area.left, s.mask_top = area.top, s.mask_shift = area.shift, s.mask_columns = area.columns,
+  s.mask_rows = area.rows;
+  s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position,
+  s.quality = source.quality;
   s.extracted = source.extracted, s.has_mask = print.has_mask(), s.trust = pose.trust, s.hand = pose.hand;
   s.rotation = pose.rotation, s.shift_x = pose.shift_x, s.shift_y = pose.shift_y, s.confidence = pose.confidence;
 
@@ -89,13 +94,17 @@ Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
 
 Packed::View Packed::summary_view() const {
   verify(summary, sizeof *summary, slot.summary_sum);
-  return {{{}, static_cast<int>(slot.summarised), summary->blocks, summary->boxes}, {summary->minutiae, slot.summarised}};
+  return {{{}, static_cast<int>(slot.summarised), summary->blocks, summary->boxes},
+          {summary->minutiae, slot.summarised}};
 }
 
 Packed::View Packed::whole_view() const {
   verify(body, slot.body_size, slot.body_sum);
   const Layout layout(slot);
-  return {{{}, static_cast<int>(slot.cylinders), reinterpret_cast<const Block*>(body), reinterpret_cast<const Box*>(body + layout.boxes)},
+  return {{{},
+           static_cast<int>(slot.cylinders),
+           reinterpret_cast<const Block*>(body),
+           reinterpret_cast<const Box*>(body + layout.boxes)},
           {reinterpret_cast<const Minutia*>(body + layout.minutiae), slot.minutiae}};
 }
 

@@ -5,7 +5,8 @@
 
 using namespace thenar;
 
-static_assert(kMaxMinutiae == THENAR_MAX_MINUTIAE && kMaxCoordinate == THENAR_MAX_COORDINATE && kDefaultThreshold == THENAR_DEFAULT_THRESHOLD);
+static_assert(kMaxMinutiae == THENAR_MAX_MINUTIAE && kMaxCoordinate == THENAR_MAX_COORDINATE &&
+              kDefaultThreshold == THENAR_DEFAULT_THRESHOLD);
 
 namespace {
 
@@ -28,7 +29,9 @@ const char* thenar_version() { return THENAR_VERSION; }
 const char* thenar_last_error() { return last_error; }
 
 int thenar_private_threads() { return available_threads(); }
-const char* thenar_private_kernel(size_t i) { return i < available_kernels().size() ? available_kernels()[i]->name : nullptr; }
+const char* thenar_private_kernel(size_t i) {
+  return i < available_kernels().size() ? available_kernels()[i]->name : nullptr;
+}
 
 thenar_status thenar_private_active_kernel(const char** name) {
   return guarded([&] { *name = active_kernel().name; });

@@ -10,7 +10,8 @@ const Matcher& thenar::matcher_or_default(const thenar_matcher* matcher) {
   return matcher ? *matcher : standard;
 }
 
-thenar_status thenar_matcher_create(const char* preset, const thenar_setting* settings, size_t count, const char* calibration, thenar_matcher** matcher) {
+thenar_status thenar_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
+                                    const char* calibration, thenar_matcher** matcher) {
   return guarded([&] {
     *given(matcher) = nullptr;
     Parameters parameters = Parameters::preset(preset ? preset : "default");
@@ -23,8 +24,8 @@ thenar_status thenar_matcher_create(const char* preset, const thenar_setting* se
 int thenar_matcher_calibrated(const thenar_matcher* matcher) { return !matcher || matcher->calibrated(); }
 void thenar_matcher_free(thenar_matcher* matcher) { delete matcher; }
 
-thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b, int threads,
-                             thenar_result* result, thenar_pair* pairs, size_t capacity) {
+thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
+                             int threads, thenar_result* result, thenar_pair* pairs, size_t capacity) {
   return guarded([&] {
     thread_local Comparison c;
     matcher_or_default(matcher).compare(*given(a), *given(b), thread_count(threads), c);
@@ -33,20 +34,24 @@ thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_templat
   });
 }
 
-thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b, float threshold, int* sufficient) {
+thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
+                                float threshold, int* sufficient) {
   return guarded([&] { *given(sufficient) = matcher_or_default(matcher).sufficient(*given(a), *given(b), threshold); });
 }
 
-thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_template* const* probes, size_t probe_count,
-                                  const thenar_template* const* references, size_t reference_count, int threads, float* scores) {
+thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_template* const* probes,
+                                  size_t probe_count, const thenar_template* const* references, size_t reference_count,
+                                  int threads, float* scores) {
   return guarded([&] {
-    matcher_or_default(matcher).score_matrix(templates_of(probes, probe_count), templates_of(references, reference_count),
-                                             thread_count(threads), given(scores, probe_count * reference_count));
+    matcher_or_default(matcher).score_matrix(templates_of(probes, probe_count),
+                                             templates_of(references, reference_count), thread_count(threads),
+                                             given(scores, probe_count * reference_count));
   });
 }
 
-thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar_template* const* prints, size_t print_count,
-                                     const thenar_pair* pairs, size_t count, int threads, float* measures) {
+thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar_template* const* prints,
+                                     size_t print_count, const thenar_pair* pairs, size_t count, int threads,
+                                     float* measures) {
   return guarded([&] {
     const std::vector<const Template*> templates = templates_of(prints, print_count);
     const auto pick = [&](int64_t i) {
@@ -61,7 +66,8 @@ thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar
   });
 }
 
-thenar_status thenar_private_cylinders(const thenar_matcher* matcher, const thenar_template* print, int32_t* minutiae, uint64_t* words, size_t* count) {
+thenar_status thenar_private_cylinders(const thenar_matcher* matcher, const thenar_template* print, int32_t* minutiae,
+                                       uint64_t* words, size_t* count) {
   return guarded([&] {
     *count = minutiae ? 0 : build_cylinders(*print, matcher->parameters()).count;
     if (!minutiae) return;
@@ -72,7 +78,8 @@ thenar_status thenar_private_cylinders(const thenar_matcher* matcher, const then
   });
 }
 
-thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b, int64_t counts[2]) {
+thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const thenar_template* a,
+                                         const thenar_template* b, int64_t counts[2]) {
   return guarded([&] {
     const Parameters& p = matcher->parameters();
     const auto counted = count_gated(*a->cylinders(p), *b->cylinders(p), choose_gate(a->pose(), b->pose(), p));

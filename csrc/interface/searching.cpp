@@ -4,10 +4,12 @@ using namespace thenar;
 
 namespace {
 
-std::vector<Packed> pack_all(const Index& index, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads) {
+std::vector<Packed> pack_all(const Index& index, const uint64_t* ids, const thenar_template* const* prints,
+                             size_t count, int threads) {
   const std::vector<const Template*> templates = templates_of(prints, count);
   std::vector<Packed> entries(count);
-  parallel_for(count, thread_count(threads), [&](int64_t i, int) { entries[i] = pack(given(ids)[i], *templates[i], index.parameters()); });
+  parallel_for(count, thread_count(threads),
+               [&](int64_t i, int) { entries[i] = pack(given(ids)[i], *templates[i], index.parameters()); });
   return entries;
 }
 
@@ -33,7 +35,8 @@ thenar_status thenar_index_save(const thenar_index* index, const char* path) {
   return guarded([&] { given(index)->save(given(path)); });
 }
 
-thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads) {
+thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints,
+                               size_t count, int threads) {
   return guarded([&] { given(index)->add(pack_all(*index, ids, prints, count, threads)); });
 }
 
@@ -75,15 +78,18 @@ thenar_status thenar_private_index_reload(thenar_index* index, const char* path)
 thenar_status thenar_private_index_verify(const thenar_index* index, int threads) {
   return guarded([&] {
     const auto entries = index->entries();
-    parallel_for(entries->size(), threads, [&](int64_t i, int) { (*entries)[i].summary_view(), (*entries)[i].whole_view(); });
+    parallel_for(entries->size(), threads,
+                 [&](int64_t i, int) { (*entries)[i].summary_view(), (*entries)[i].whole_view(); });
   });
 }
 
-thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe, uint64_t shortlist, int threads,
-                                          void (*take)(const thenar_screened*, size_t, void*), void* context) {
+thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe, uint64_t shortlist,
+                                          int threads, void (*take)(const thenar_screened*, size_t, void*),
+                                          void* context) {
   return guarded([&] {
     std::vector<thenar_screened> screened;
-    for (const Candidate& c : index->search(*index->entries(), *probe, shortlist, threads)) screened.push_back({c.id, c.score, c.support});
+    for (const Candidate& c : index->search(*index->entries(), *probe, shortlist, threads))
+      screened.push_back({c.id, c.score, c.support});
     take(screened.data(), screened.size(), context);
   });
 }
@@ -96,7 +102,8 @@ thenar_status thenar_private_file_append(const thenar_index* index, const char* 
   });
 }
 
-thenar_status thenar_private_file_erase(const thenar_index* index, const char* path, const uint64_t* ids, size_t count) {
+thenar_status thenar_private_file_erase(const thenar_index* index, const char* path, const uint64_t* ids,
+                                        size_t count) {
   return guarded([&] {
     std::vector<uint64_t> sorted(ids, ids + count);
     std::sort(sorted.begin(), sorted.end());

@@ -10,7 +10,8 @@ std::vector<const Template*> thenar::templates_of(const thenar_template* const* 
 }
 
 thenar_status thenar_private_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
-                                             const thenar_source* s, const uint8_t* blocks, int columns, int rows, thenar_template** print) {
+                                             const thenar_source* s, const uint8_t* blocks, int columns, int rows,
+                                             thenar_template** print) {
   return guarded([&] {
     *given(print) = nullptr;
     check_count(count);
@@ -18,13 +19,18 @@ thenar_status thenar_private_template_create(const thenar_minutia* minutiae, siz
     for (const thenar_minutia* m = given(minutiae, count); m != minutiae + count; ++m)
       kept.push_back(make_minutia(m->x, m->y, m->direction, m->kind, m->quality));
     const auto code = [](int32_t value) { return static_cast<uint8_t>(value < 0 || value > 255 ? 255 : value); };
-    const Pose placed = pose && pose->trust ? Pose{Trust{code(pose->trust)}, Hand{code(pose->hand)}, pose->rotation, pose->shift_x, pose->shift_y, pose->confidence} : Pose{};
+    const Pose placed =
+        pose && pose->trust
+            ? Pose{Trust{code(pose->trust)}, Hand{code(pose->hand)}, pose->rotation, pose->shift_x, pose->shift_y,
+                   pose->confidence}
+            : Pose{};
     const Source source = s ? Source{s->width, s->height, s->ppi, s->position, s->quality, s->extracted} : Source{};
     *print = new thenar_template({std::move(kept), mask_from_blocks(blocks, columns, rows, count), placed, source});
   });
 }
 
-thenar_status thenar_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose, thenar_template** print) {
+thenar_status thenar_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
+                                     thenar_template** print) {
   return thenar_private_template_create(minutiae, count, pose, nullptr, nullptr, 0, 0, print);
 }
 
@@ -39,7 +45,8 @@ thenar_status thenar_template_save(const thenar_template* print, void* buffer, s
   return guarded([&] {
     const std::string bytes = to_bytes(*given(print));
     *given(size) = bytes.size();
-    if (buffer && capacity < bytes.size()) throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
+    if (buffer && capacity < bytes.size())
+      throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
     if (buffer) std::memcpy(buffer, bytes.data(), bytes.size());
   });
 }

@@ -53,7 +53,7 @@ struct Constellation {
 struct Sigmoids {
   float slope[3], offset[3];
   float near_squared;  // px squared; rho is halved at this distance, and less below it
-  float longest;  // px; the most that d1 is relative to
+  float longest;       // px; the most that d1 is relative to
 };
 
 // Paired minutiae, which pin the distortion: where each lies, how far it moved and turned.
@@ -93,7 +93,8 @@ struct Kernel {
   // The same, also adding every similarity to its row's and its column's sum.
   void (*best_and_sums)(const Scan& scan, float* similarity, int32_t* row, int32_t* row_sums, int32_t* column_sums);
   // The pairs whose similarity, normalised by eq. 1, reaches `least`.
-  int (*hits)(const Scan& scan, const int32_t* row_sums, const int32_t* column_sums, float others, float least, Hit* hits);
+  int (*hits)(const Scan& scan, const int32_t* row_sums, const int32_t* column_sums, float others, float least,
+              Hit* hits);
   // Lists the values from `low` up to but not `high`. `count` is padded to whole blocks, and `chosen` by one more.
   int (*within)(const float* values, int count, float low, float high, uint16_t* chosen);
   // How many keys exceed each. With no branch to mispredict, this beats sorting a shortlist.

@@ -30,7 +30,8 @@ void compatibility(const Constellation& shared, const Sigmoids& sigmoids, float*
       // The two radial angles differ by how much more the line turned than the minutia did.
       const Floats d3 = wrapped_size(turn - bearing(ux * vy - uy * vx, ux * vx + uy * vy));
       const Floats product = inverse_sigmoid(d1, z, 0) * inverse_sigmoid(d2, z, 1) * inverse_sigmoid(d3, z, 2);
-      store(rho + k * c.stride + t, longer > 0 ? longer * longer / (product * (longer * longer + z.near_squared)) : Floats{});
+      store(rho + k * c.stride + t,
+            longer > 0 ? longer * longer / (product * (longer * longer + z.near_squared)) : Floats{});
     }
   }
 }
@@ -41,7 +42,8 @@ void support(const float* rho, int count, int stride, const float* in, float* ou
     int k = 0;
     for (; k + 4 <= count; k += 4)
 #pragma GCC unroll 4
-      for (int chain = 0; chain < 4; ++chain) sums[chain] += load<Floats>(rho + (k + chain) * stride + t) * in[k + chain];
+      for (int chain = 0; chain < 4; ++chain)
+        sums[chain] += load<Floats>(rho + (k + chain) * stride + t) * in[k + chain];
     for (; k < count; ++k) sums[0] += load<Floats>(rho + k * stride + t) * in[k];
     store(out + t, (sums[0] + sums[1]) + (sums[2] + sums[3]));
   }

@@ -78,11 +78,13 @@ inline void best_rows(const Scan scan, float* similarity, int32_t* best_row) {
     };
     const auto offer = [](Best& best, Ints wanted, const Best& other) __attribute__((always_inline)) {
       const Ints better = wanted & (other.differing * best.scale < best.differing * other.scale);
-      best = {better ? other.differing : best.differing, better ? other.scale : best.scale, better ? other.row : best.row};
+      best = {better ? other.differing : best.differing, better ? other.scale : best.scale,
+              better ? other.row : best.row};
     };
     const auto visit = [&](Best& best, int i) __attribute__((always_inline)) {
       const Row& row = scan.rows[scan.chosen[i]];
-      offer(best, kGated ? columns.passes(row) : ~Ints{}, {columns.differing(row), columns.scale(row), Words{} + row.number});
+      offer(best, kGated ? columns.passes(row) : ~Ints{},
+            {columns.differing(row), columns.scale(row), Words{} + row.number});
     };
     Best even{splat(1), splat(1), Words{}}, odd = even;  // two chains hide the latency of each comparison
     for (int i = 0; i + 1 < scan.count; i += 2) visit(even, i), visit(odd, i + 1);

@@ -17,6 +17,7 @@ void rank(const uint64_t* keys, int count, int32_t* ranks) {
     Keys above[2] = {};
     for (int k = 0; k < count; ++k)
       for (int v = 0; v < 2; ++v) above[v] = own[v] < static_cast<int64_t>(keys[k]) ? above[v] + 1 : above[v];
-    for (int i = 0; i < 2 * kAtOnce && first + i < count; ++i) ranks[first + i] = static_cast<int32_t>(above[i / kAtOnce][i % kAtOnce]);
+    for (int i = 0; i < 2 * kAtOnce && first + i < count; ++i)
+      ranks[first + i] = static_cast<int32_t>(above[i / kAtOnce][i % kAtOnce]);
   }
 }

@@ -12,7 +12,8 @@ Matcher create(const std::map<std::string, double>& values, const std::optional<
   std::vector<thenar_setting> settings;
   for (const auto& [name, value] : values) settings.push_back({name.c_str(), value});
   Matcher matcher;
-  check(thenar_matcher_create(nullptr, settings.data(), settings.size(), calibration ? calibration->c_str() : nullptr, &matcher.raw));
+  check(thenar_matcher_create(nullptr, settings.data(), settings.size(), calibration ? calibration->c_str() : nullptr,
+                              &matcher.raw));
   return matcher;
 }
 
@@ -32,15 +33,16 @@ bool sufficient(const Matcher& matcher, const Template& a, const Template& b, fl
 
 Array<float> score_matrix(const Matcher& matcher, const Templates& probes, const Templates& references, int threads) {
   Array<float> scores({probes.size(), references.size()});
-  call(thenar_score_matrix, matcher, raw(probes).data(), probes.size(), raw(references).data(), references.size(), threads, scores.mutable_data());
+  call(thenar_score_matrix, matcher, raw(probes).data(), probes.size(), raw(references).data(), references.size(),
+       threads, scores.mutable_data());
   return scores;
 }
 
 // `pairs` is (n, 2): indices into `prints`.
 Array<float> measure(const Matcher& matcher, const Templates& prints, const Array<int32_t>& pairs, int threads) {
   Array<float> rows({pairs.size() / 2, py::ssize_t{kThenarMeasures}});
-  call(thenar_private_measure, matcher, raw(prints).data(), prints.size(), reinterpret_cast<const thenar_pair*>(pairs.data()),
-       pairs.size() / 2, threads, rows.mutable_data());
+  call(thenar_private_measure, matcher, raw(prints).data(), prints.size(),
+       reinterpret_cast<const thenar_pair*>(pairs.data()), pairs.size() / 2, threads, rows.mutable_data());
   return rows;
 }
 
@@ -72,11 +74,12 @@ void bind_matching(py::module_& module) {
       .def("score_matrix", &score_matrix)
       .def("measure", &measure)
       .def("cylinders", &cylinders)
-      .def("build_cylinders", [](const Matcher& matcher, const Template& print) {
-        size_t count = 0;
-        call(thenar_private_cylinders, matcher, print, nullptr, nullptr, &count);
-        return count;
-      })
+      .def("build_cylinders",
+           [](const Matcher& matcher, const Template& print) {
+             size_t count = 0;
+             call(thenar_private_cylinders, matcher, print, nullptr, nullptr, &count);
+             return count;
+           })
       .def("count_gated", [](const Matcher& matcher, const Template& a, const Template& b) {
         std::array<int64_t, 2> counts{};
         call(thenar_private_count_gated, matcher, a, b, counts.data());

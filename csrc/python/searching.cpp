@@ -13,7 +13,9 @@ const uint64_t* one_each(const Ids& ids, const Templates& prints) {
 Array<thenar_screened> search(const Index& index, const Template& probe, uint64_t shortlist, int threads) {
   using Found = std::vector<thenar_screened>;
   Found found;
-  const auto take = [](const thenar_screened* rows, size_t count, void* into) { static_cast<Found*>(into)->assign(rows, rows + count); };
+  const auto take = [](const thenar_screened* rows, size_t count, void* into) {
+    static_cast<Found*>(into)->assign(rows, rows + count);
+  };
   call(thenar_private_index_search, index, probe, shortlist, threads, +take, &found);
   return Array<thenar_screened>(found.size(), found.data());
 }
@@ -38,15 +40,19 @@ void bind_searching(py::module_& module) {
       }))
       .def("ids", &held_ids)
       .def("search", &search)
-      .def("add", [](Index& index, const Ids& ids, const Templates& prints, int threads) {
-        call(thenar_index_add, index, one_each(ids, prints), raw(prints).data(), prints.size(), threads);
-      })
+      .def("add",
+           [](Index& index, const Ids& ids, const Templates& prints, int threads) {
+             call(thenar_index_add, index, one_each(ids, prints), raw(prints).data(), prints.size(), threads);
+           })
       .def("remove", [](Index& index, uint64_t id) { call(thenar_index_remove, index, id); })
-      .def("load", [](Index& index, const std::string& path) { call(thenar_private_index_reload, index, path.c_str()); })
+      .def("load",
+           [](Index& index, const std::string& path) { call(thenar_private_index_reload, index, path.c_str()); })
       .def("verify", [](const Index& index, int threads) { call(thenar_private_index_verify, index, threads); })
-      .def("append_to_file", [](const Index& index, const std::string& path, const Ids& ids, const Templates& prints, int threads) {
-        call(thenar_private_file_append, index, path.c_str(), one_each(ids, prints), raw(prints).data(), prints.size(), threads);
-      })
+      .def("append_to_file",
+           [](const Index& index, const std::string& path, const Ids& ids, const Templates& prints, int threads) {
+             call(thenar_private_file_append, index, path.c_str(), one_each(ids, prints), raw(prints).data(),
+                  prints.size(), threads);
+           })
       .def("erase_from_file", [](const Index& index, const std::string& path, const Ids& ids) {
         call(thenar_private_file_erase, index, path.c_str(), ids.data(), ids.size());
       });

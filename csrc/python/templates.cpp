@@ -63,14 +63,16 @@ void bind_templates(py::module_& module) {
       .def("area", &area)
       .def("has_mask", [](const Template& print) { return thenar_private_area(print).is_mask; })
       .def("memory", [](const Template& print) { return thenar_private_memory(print); })
-      .def("pose", [](const Template& print) {
-        const thenar_pose p = thenar_template_pose(print);
-        return PoseFields{p.trust, p.hand, p.rotation, p.shift_x, p.shift_y, p.confidence};
-      })
-      .def("source", [](const Template& print) {
-        const thenar_source s = thenar_private_source(print);
-        return SourceFields{s.width, s.height, s.ppi, s.position, s.quality, s.extracted};
-      })
+      .def("pose",
+           [](const Template& print) {
+             const thenar_pose p = thenar_template_pose(print);
+             return PoseFields{p.trust, p.hand, p.rotation, p.shift_x, p.shift_y, p.confidence};
+           })
+      .def("source",
+           [](const Template& print) {
+             const thenar_source s = thenar_private_source(print);
+             return SourceFields{s.width, s.height, s.ppi, s.position, s.quality, s.extracted};
+           })
       .def("to_bytes", &to_bytes)
       .def_static("from_bytes", &from_bytes);
 }

@@ -14,7 +14,14 @@ from thenar.formats.rows import keep_best
 from thenar.template import Template
 
 Format = Literal["efs", "iso", "ansi", "xyt", "csv", "json"]
-SUFFIXES: dict[Format, str] = {"efs": ".an2", "iso": ".iso", "ansi": ".ansi", "xyt": ".xyt", "csv": ".csv", "json": ".json"}
+SUFFIXES: dict[Format, str] = {
+    "efs": ".an2",
+    "iso": ".iso",
+    "ansi": ".ansi",
+    "xyt": ".xyt",
+    "csv": ".csv",
+    "json": ".json",
+}
 
 
 def export(
@@ -46,7 +53,9 @@ def export(
     write_private(path, content)
 
 
-def encode(template: Template, format: Format, image: Source | None, best: bool, convention: text.Convention | None) -> bytes:
+def encode(
+    template: Template, format: Format, image: Source | None, best: bool, convention: text.Convention | None
+) -> bytes:
     if image is not None and format != "efs":
         raise ThenarError("only the efs format can hold an image")
     match format:

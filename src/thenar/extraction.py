@@ -16,6 +16,8 @@ from thenar.ridges import Ridges, analyse
 from thenar.ridges.resolution import settle_ppi, to_standard
 from thenar.template import Template
 
+LEAST_SIDE = 64  # px
+
 
 def extract_record(
     record: Record,
@@ -65,8 +67,10 @@ def read_ridges(
     )
     image = to_standard(source, ppi)
     ridges = analyse(image, parameters, None if outline is None else to_standard(outline, ppi))
-    if not ridges.mask.any():
-        raise NoRidgesError("no ridges were found; give a clear scan at 500 ppi or more, or use `thenar hand` for a photo")
+    if not ridges.mask.any() or min(image.shape) < LEAST_SIDE:
+        raise NoRidgesError(
+            "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar hand` for a photo"
+        )
     return image, (source.shape[1], source.shape[0]), ppi, ridges
 
 

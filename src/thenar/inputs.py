@@ -64,7 +64,13 @@ class Reader:
         # One figure cannot be right for records that differ, so it serves only those that state none.
         mixed = len({record.declared_ppi for record in records} - {None}) > 1
         return [
-            Entry(f"{name}, print {n} ({position_name(r.position)})", n, r, None if mixed and r.declared_ppi else self.ppi, source)
+            Entry(
+                f"{name}, print {n} ({position_name(r.position)})",
+                n,
+                r,
+                None if mixed and r.declared_ppi else self.ppi,
+                source,
+            )
             for n, r in enumerate(records, 1)
         ]
 
@@ -175,7 +181,11 @@ def extract_all(
 
 
 def register(
-    source: Source, *, ppi: float | None = None, number: int | None = None, registration: PathLike | None = None
+    source: Source,
+    *,
+    ppi: float | None = None,
+    number: int | None = None,
+    registration: PathLike | None = None,
 ) -> Pose | None:
     """The pose alone, for `Template.from_minutiae`. None where the print cannot be registered."""
     from thenar.extraction import read_ridges

@@ -31,13 +31,9 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
         for path in expand([root]):
             folder = path.parent.relative_to(root).as_posix() if root.is_dir() else "."
             by_folder = path.absolute().parent.name if folder == "." else folder
-            identity = {"prefix": path.stem.rpartition("_")[0], "stem": path.stem, "folder": by_folder}[
-                labels
-            ]
+            identity = {"prefix": path.stem.rpartition("_")[0], "stem": path.stem, "folder": by_folder}[labels]
             if not identity:
-                raise ThenarError(
-                    f"{path}: the name has no underscore after an identity; see --labels for other ways"
-                )
+                raise ThenarError(f"{path}: the name has no underscore after an identity; see --labels for other ways")
             samples.append(Sample(path, identity, _side(identity)))
     if labels != "folder":
         _refuse_namesakes(samples)
@@ -48,9 +44,7 @@ def read_labels(file: Path, folders: Sequence[Path] = ()) -> list[Sample]:
     """Paths are relative to the first of the folders that holds them, or else to the file."""
     samples: dict[Path, Sample] = {}
     with naming(file):
-        table = Table(
-            file.read_bytes(), [PATH_COLUMNS, IDENTITY_COLUMNS], [("side", "hand"), ("session", "capture")]
-        )
+        table = Table(file.read_bytes(), [PATH_COLUMNS, IDENTITY_COLUMNS], [("side", "hand"), ("session", "capture")])
         for line, (name, identity, side, session) in table.rows():
             if not name or not identity:
                 raise ThenarError(f"line {line} lacks a path or an identity; fill it in or remove it")
@@ -60,7 +54,7 @@ def read_labels(file: Path, folders: Sequence[Path] = ()) -> list[Sample]:
             # A person's two hands are two identities.
             sample = Sample(
                 path,
-                f"{identity}_{side[0]}" if side and not _side(identity) == side else identity,
+                f"{identity}_{side[0]}" if side and _side(identity) != side else identity,
                 side or _side(identity),
                 session,
             )

@@ -74,9 +74,7 @@ class Comparison:
             return "match"
         if self.skipped:
             return "no match: opposite hands"
-        return (
-            "no match" if self.sufficient else INCONCLUSIVE
-        )
+        return "no match" if self.sufficient else INCONCLUSIVE
 
     def __bool__(self) -> bool:
         return self.match
@@ -117,9 +115,7 @@ def score_matrix(
 ) -> np.ndarray:
     """The score of every probe (rows) against every reference (columns), as float32."""
     matcher = core_matcher(parameters or DEFAULTS, calibration)
-    return matcher.score_matrix(
-        list(map(core_of, probes)), list(map(core_of, references)), threads(workers)
-    )
+    return matcher.score_matrix(list(map(core_of, probes)), list(map(core_of, references)), threads(workers))
 
 
 @functools.lru_cache(maxsize=16)
@@ -137,7 +133,5 @@ def threads(workers: int) -> int:
 
 def core_of(template: Template) -> _core.Template:
     if not isinstance(template, Template):
-        raise ThenarError(
-            f"expected a Template, not a {type(template).__name__}; make one with thenar.extract"
-        )
+        raise ThenarError(f"expected a Template, not a {type(template).__name__}; make one with thenar.extract")
     return template.core

@@ -104,9 +104,7 @@ def _checked(name: str, value: float) -> float:
         raise ThenarError(f"there is no parameter named {name!r}; {advice}")
     tunable = TUNABLES[name]
     if not isinstance(value, Real) or not tunable.least <= value <= tunable.greatest:
-        raise ThenarError(
-            f"{name} is {value!r}; give a number from {tunable.least:g} to {tunable.greatest:g}"
-        )
+        raise ThenarError(f"{name} is {value!r}; give a number from {tunable.least:g} to {tunable.greatest:g}")
     if tunable.meaning.startswith(("count", "switch")) and value != int(value):
         raise ThenarError(f"{name} is {value!r}; give a whole number")
     return float(value)

@@ -21,9 +21,7 @@ BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#a0309f"  # dist
 
 
 def new_figure(width: float, height: float) -> "Figure":
-    figure: Figure = require("matplotlib.figure", "plot").Figure(
-        figsize=(width, height), layout="constrained"
-    )
+    figure: Figure = require("matplotlib.figure", "plot").Figure(figsize=(width, height), layout="constrained")
     return figure
 
 
@@ -69,9 +67,7 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
         _draw_minutiae(axes, print_.template, "0.15")
         points = print_.template.minutiae[paired]
         size = width * (2 if len(pairs) > 60 else 5)
-        axes.scatter(
-            *points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4
-        )
+        axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
         axes.set_title(print_.name, parse_math=False)
     figure.suptitle(f"Score {result.score:.1f}: {result.verdict}. {len(pairs)} pairs, each in one colour")
     return figure
@@ -113,7 +109,7 @@ def _draw_minutiae(axes: "Axes", template: Template, colour: str | None = None) 
     alpha = np.where(template.qualities > 0, 0.25 + 0.0075 * template.qualities, 1)
     start = x + 1j * y
     _draw_strokes(axes, start, start + 18 * np.exp(-1j * direction), colors=colours, alpha=alpha)
-    axes.scatter(x, y, 9 if len(x) > 200 else 30, colours, alpha=alpha, linewidths=0, zorder=3)
+    axes.scatter(x, y, 9 if len(x) > 200 else 30, colours, linewidths=0, zorder=3).set_alpha(alpha)
 
 
 def _draw_pose(axes: "Axes", pose: Pose) -> None:

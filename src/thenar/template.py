@@ -186,9 +186,7 @@ class Template:
         return type(self).from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return (
-            f"<Template: {len(self)} minutiae, {f'{self.pose.hand} hand' if self.pose else 'unregistered'}>"
-        )
+        return f"<Template: {len(self)} minutiae, {f'{self.pose.hand} hand' if self.pose else 'unregistered'}>"
 
 
 def check_ppi(ppi: float) -> None:
@@ -218,7 +216,5 @@ def _mask_blocks(mask: np.ndarray, points: np.ndarray, ppi: float) -> np.ndarray
     if max(mask.shape) * PPI / ppi > _core.MAX_COORDINATE:
         raise ThenarError(f"the mask is over {_core.MAX_COORDINATE} px long at 500 ppi; crop it")
     step = BLOCK * ppi / PPI
-    rows, columns = (
-        np.arange(step / 2, side + step / 2, step).astype(int).clip(0, side - 1) for side in mask.shape
-    )
+    rows, columns = (np.arange(step / 2, side + step / 2, step).astype(int).clip(0, side - 1) for side in mask.shape)
     return mask[np.ix_(rows, columns)] != 0

@@ -16,7 +16,12 @@ distributed = pytest.importorskip("distributed", reason="needs the cluster extra
 
 def start(workers, **options):
     return distributed.LocalCluster(
-        n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50, **options
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=50,
+        **options,
     )
 
 
@@ -42,7 +47,9 @@ def held(client):
     def count(dask_worker):
         from thenar.cluster.shards import _SHARDS
 
-        return sum(len(shard.index.ids()) for (address, _), (_, shard) in _SHARDS.items() if address == dask_worker.address)
+        return sum(
+            len(shard.index.ids()) for (address, _), (_, shard) in _SHARDS.items() if address == dask_worker.address
+        )
 
     return sum(client.run(count).values())
 

@@ -18,7 +18,8 @@ namespace {
 
 std::atomic<int> failures{0};
 
-#define EXPECT(condition) ((condition) ? 0 : (std::printf("line %d: %s (%s)\n", __LINE__, #condition, thenar_last_error()), ++failures))
+#define EXPECT(condition) \
+  ((condition) ? 0 : (std::printf("line %d: %s (%s)\n", __LINE__, #condition, thenar_last_error()), ++failures))
 #define OK(call) EXPECT((call) == THENAR_OK)
 
 using Print = std::shared_ptr<thenar_template>;
@@ -29,7 +30,9 @@ Print impression(unsigned palm, unsigned number, int count, bool posed = false) 
   const unsigned side = 50 * static_cast<unsigned>(std::sqrt(count));
   std::vector<thenar_minutia> minutiae;
   for (int i = 0; i < count; ++i) {
-    const auto draw = [&](std::mt19937& from) { return thenar_minutia{1. * (from() % side), 1. * (from() % side), from() % 628 / 100., 1 + i % 2, 30 + i % 70}; };
+    const auto draw = [&](std::mt19937& from) {
+      return thenar_minutia{1. * (from() % side), 1. * (from() % side), from() % 628 / 100., 1 + i % 2, 30 + i % 70};
+    };
     const thenar_minutia real = draw(skin), spurious = draw(noise);
     minutiae.push_back(noise() % 10 < 7 ? real : spurious);
     minutiae.back().x += noise() % 5, minutiae.back().y += noise() % 5;
@@ -112,14 +115,18 @@ void the_callers_parameters_and_calibration_apply() {
   const thenar_setting fewer{"n_r", 20};
   thenar_matcher *changed = nullptr, *strict = nullptr;
   OK(thenar_matcher_create(nullptr, &fewer, 1, nullptr, &changed));
-  OK(thenar_matcher_create(nullptr, nullptr, 0, ("thenar-calibration 1 knot 0 0" + zeros + " knot 10 900" + zeros + " end").c_str(), &strict));
+  OK(thenar_matcher_create(nullptr, nullptr, 0,
+                           ("thenar-calibration 1 knot 0 0" + zeros + " knot 10 900" + zeros + " end").c_str(),
+                           &strict));
   EXPECT(!thenar_matcher_calibrated(changed) && compare(a, b, changed).similarity != compare(a, b).similarity);
   EXPECT(thenar_matcher_calibrated(strict) && compare(a, b, strict).score < 10);
   thenar_matcher_free(changed), thenar_matcher_free(strict);
 }
 
 void bad_arguments_give_a_status_and_a_message() {
-  const auto refused = [](thenar_status status, const char* cause) { return status == THENAR_INVALID && std::strstr(thenar_last_error(), cause); };
+  const auto refused = [](thenar_status status, const char* cause) {
+    return status == THENAR_INVALID && std::strstr(thenar_last_error(), cause);
+  };
   thenar_template* print = nullptr;
   thenar_matcher* matcher = nullptr;
   thenar_result result;
@@ -157,7 +164,8 @@ void an_index_finds_saves_loads_and_notices_damage() {
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 520; ++id) add(index, id);
   const thenar_candidate best = best_for(index, 7);
-  EXPECT(best.id == 7 && best.match && best.score == compare(impression(7, 1, 120, true), impression(7, 2, 120, true)).score);
+  EXPECT(best.id == 7 && best.match &&
+         best.score == compare(impression(7, 1, 120, true), impression(7, 2, 120, true)).score);
   EXPECT(!best_for(index, 9999).match);
 
   const Print print = impression(1, 1, 20);
@@ -179,7 +187,8 @@ void an_index_finds_saves_loads_and_notices_damage() {
   size_t found = 0;
   EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
   thenar_index_free(loaded);
-  EXPECT(truncate(path.c_str(), 900000) == 0 && thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
+  EXPECT(truncate(path.c_str(), 900000) == 0 &&
+         thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
   std::remove(path.c_str());
   thenar_index_free(index);
 }
@@ -214,8 +223,10 @@ void mutated_templates_are_refused_or_match_safely() {
   int loaded = 0, refused = 0;
   for (int round = rounds ? std::atoi(rounds) : 1500; round > 0; --round) {
     std::vector<uint8_t> bytes = seeds[round % 2];
-    const uint8_t extremes[] = {0, 0x7F, 0x80, 0xFF, 0x75, 0x8B, static_cast<uint8_t>(rng()), static_cast<uint8_t>(rng())};
-    for (unsigned changes = 1 + rng() % 4; changes; --changes) bytes[rng() % (rng() % 2 ? 70 : bytes.size())] = extremes[rng() % 8];
+    const uint8_t extremes[] = {
+        0, 0x7F, 0x80, 0xFF, 0x75, 0x8B, static_cast<uint8_t>(rng()), static_cast<uint8_t>(rng())};
+    for (unsigned changes = 1 + rng() % 4; changes; --changes)
+      bytes[rng() % (rng() % 2 ? 70 : bytes.size())] = extremes[rng() % 8];
     const uint32_t crc = crc32(bytes.data(), bytes.size() - 4);
     std::memcpy(&bytes[bytes.size() - 4], &crc, 4);
     thenar_template* print = nullptr;
@@ -231,10 +242,10 @@ void mutated_templates_are_refused_or_match_safely() {
 
 int main() {
   int passed = 0, failed = 0;
-  for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes, a_batch_equals_single_comparisons,
-                    the_callers_parameters_and_calibration_apply, bad_arguments_give_a_status_and_a_message,
-                    an_index_finds_saves_loads_and_notices_damage, an_index_changes_beside_running_searches,
-                    mutated_templates_are_refused_or_match_safely}) {
+  for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
+                    a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
+                    bad_arguments_give_a_status_and_a_message, an_index_finds_saves_loads_and_notices_damage,
+                    an_index_changes_beside_running_searches, mutated_templates_are_refused_or_match_safely}) {
     failures = 0;
     test();
     ++(failures ? failed : passed);

@@ -61,9 +61,7 @@ def test_labels_that_cannot_give_rates_are_refused(run, folder):
 
 def test_the_report_is_self_contained_and_keeps_names_as_text(run, folder, tmp_path):
     (folder / "<script>$x$_1.png").write_bytes(b"rubbish")
-    assert (
-        run("evaluate", folder, "--report", "report.html", "--preset", "paper", "--set", "n_r=50").status == 0
-    )
+    assert run("evaluate", folder, "--report", "report.html", "--preset", "paper", "--set", "n_r=50").status == 0
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;" in page
     assert "<script" not in page

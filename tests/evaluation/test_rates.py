@@ -11,9 +11,7 @@ def test_eer_agrees_with_pyeer(seed, decimals):
     rng = np.random.default_rng(seed)
     genuine, impostor = rng.normal(30, 10, 300).round(decimals), rng.normal(8, 6, 3000).round(decimals)
     _, fmr, fnmr = calculate_roc(genuine.tolist(), impostor.tolist())
-    assert rates.equal_error_rate(*rates.det_curve(genuine, impostor)) == pytest.approx(
-        get_eer_values(fmr, fnmr)[3]
-    )
+    assert rates.equal_error_rate(*rates.det_curve(genuine, impostor)) == pytest.approx(get_eer_values(fmr, fnmr)[3])
 
 
 def test_fnmr_is_read_at_the_lowest_threshold_that_keeps_the_fmr():
@@ -30,7 +28,5 @@ def test_no_errors_in_n_identities_leave_about_3_7_over_n():
 
 def test_errors_that_cluster_in_one_identity_widen_the_interval():
     groups = np.arange(600) // 6
-    spread, clustered = (
-        rates.share_interval(hits, groups) for hits in (np.arange(600) % 100 == 0, groups == 0)
-    )
+    spread, clustered = (rates.share_interval(hits, groups) for hits in (np.arange(600) % 100 == 0, groups == 0))
     assert clustered[0] < spread[0] < 0.01 < spread[1] < clustered[1]

@@ -42,7 +42,10 @@ def test_a_csv_as_people_save_it_reads_the_same(text):
         (b"10 20 30 40\n", "--convention"),
         (b'<?xml version="1.0"?><itl:NISTBiometricInformationExchangePackage/>', "XML encoding"),
         (b"FMR\0 99\0" + bytes(40), "version ' 99'"),
-        (b"\xff\xa0\xff\xa2" + struct.pack(">HBBHH", 17, 0, 255, 60000, 60000) + b"\xff\xa1", "over the limit"),
+        (
+            b"\xff\xa0\xff\xa2" + struct.pack(">HBBHH", 17, 0, 255, 60000, 60000) + b"\xff\xa1",
+            "over the limit",
+        ),
     ],
 )
 def test_what_is_ambiguous_or_wrong_is_refused_with_its_cause(content, message):
@@ -56,7 +59,10 @@ def test_the_wrong_xyt_convention_is_noticed_where_it_can_be():
 
 
 def test_native_xyt_measures_from_the_bottom_and_points_the_other_way():
-    assert extract(b"10 20 270 9\n10 50 180 9\n", convention="nbis").minutiae.tolist() == [[10, 30, np.pi / 2], [10, 0, 0]]
+    assert extract(b"10 20 270 9\n10 50 180 9\n", convention="nbis").minutiae.tolist() == [
+        [10, 30, np.pi / 2],
+        [10, 0, 0],
+    ]
 
 
 @pytest.mark.parametrize("format", ["efs", "iso", "ansi"])
@@ -77,7 +83,11 @@ def test_a_record_with_no_resolution_asks_for_one():
 
 def test_a_damaged_wsq_cannot_bring_the_process_down(patch, as_wsq):
     content = as_wsq(patch)
-    for damaged in (content[:4000], content[:900] + b"\xff\xa1", content[:700] + b"\xfe" * 9000 + b"\xff\xa1"):
+    for damaged in (
+        content[:4000],
+        content[:900] + b"\xff\xa1",
+        content[:700] + b"\xfe" * 9000 + b"\xff\xa1",
+    ):
         with pytest.raises(ThenarError, match="WSQ image is damaged"):
             extract(damaged)
 

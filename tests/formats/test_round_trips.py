@@ -14,8 +14,20 @@ from thenar.exporting import SUFFIXES, encode
 from thenar.formats.images import encode_png
 from thenar.formats.transaction import write_record
 
-MINUTIAE = st.lists(st.tuples(st.integers(0, 4000), st.integers(0, 4000), st.floats(0, 6.28), st.integers(0, 2), st.integers(0, 100)), min_size=1, max_size=40)
-FORMS = [("efs", None), ("iso", None), ("ansi", None), ("xyt", "m1"), ("xyt", "nbis"), ("csv", None), ("json", None)]
+MINUTIAE = st.lists(
+    st.tuples(st.integers(0, 4000), st.integers(0, 4000), st.floats(0, 6.28), st.integers(0, 2), st.integers(0, 100)),
+    min_size=1,
+    max_size=40,
+)
+FORMS = [
+    ("efs", None),
+    ("iso", None),
+    ("ansi", None),
+    ("xyt", "m1"),
+    ("xyt", "nbis"),
+    ("csv", None),
+    ("json", None),
+]
 
 
 def through(template, format, convention=None, best=False):
@@ -86,10 +98,25 @@ def test_the_real_palm_matches_its_mate_in_every_agency_format(real_images, real
 def transaction(*images):
     """Each image is its pixels, its ppi and its position."""
     records = [
-        write_record(15, {2: idc, 6: image.shape[1], 7: image.shape[0], 8: int(ppi > 0), 9: ppi, 10: ppi, 11: "PNG", 13: position, 999: encode_png(image)})
+        write_record(
+            15,
+            {
+                2: idc,
+                6: image.shape[1],
+                7: image.shape[0],
+                8: int(ppi > 0),
+                9: ppi,
+                10: ppi,
+                11: "PNG",
+                13: position,
+                999: encode_png(image),
+            },
+        )
         for idc, (image, ppi, position) in enumerate(images)
     ]
-    return write_record(1, {2: "0500", 3: [(1, len(images)), *((15, idc) for idc in range(len(images)))]}) + b"".join(records)
+    return write_record(1, {2: "0500", 3: [(1, len(images)), *((15, idc) for idc in range(len(images)))]}) + b"".join(
+        records
+    )
 
 
 def test_one_ppi_never_overrides_records_that_differ(patch):
@@ -125,4 +152,8 @@ def test_a_failed_conversion_leaves_no_file(run, tmp_path):
 
 
 def test_json_is_plain_json():
-    assert json.loads(encode(pair(1, 5)[0], "json", None, False, None))["minutiae"][0].keys() >= {"x", "y", "direction_degrees"}
+    assert json.loads(encode(pair(1, 5)[0], "json", None, False, None))["minutiae"][0].keys() >= {
+        "x",
+        "y",
+        "direction_degrees",
+    }

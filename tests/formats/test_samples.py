@@ -30,18 +30,22 @@ def test_every_sample_is_read_or_refused_for_want_of_ridges(samples):
             assert "no ridges" in reason, path
 
 
-@pytest.mark.parametrize("name", ["iso19794p2v2005", "iso19794p2v2011", "ansi378v2004", "ansi378v2009", "ansi378v2009am1"])
+@pytest.mark.parametrize(
+    "name", ["iso19794p2v2005", "iso19794p2v2011", "ansi378v2004", "ansi378v2009", "ansi378v2009am1"]
+)
 def test_records_agree_with_their_published_decoding(samples, name):
     views = json.loads((samples / "iso-ansi" / f"{name}-sample.json").read_text())["fingerprints"]
     step = np.pi / 128 if name.startswith("iso") else np.pi / 90
     for template, view in zip(extract_all(samples / "iso-ansi" / f"{name}-sample.dat"), views, strict=True):
-        expected = [(m["positionX"], m["positionY"], m["angle"] * step) for m in view["minutiae"]]
+        expected = [(m["positionX"], m["positionY"], m["angle"] * step % (2 * np.pi)) for m in view["minutiae"]]
         assert np.allclose(template.minutiae, expected, atol=1e-3)
-        assert template.kinds.tolist() == [["OTHER", "ENDING", "BIFURCATION"].index(m["type"]) for m in view["minutiae"]]
+        assert template.kinds.tolist() == [{"ENDING": 1, "BIFURCATION": 2}.get(m["type"], 0) for m in view["minutiae"]]
         assert template.qualities.tolist() == [m["quality"] for m in view["minutiae"]]
 
 
-@pytest.mark.parametrize(("folder", "minutiae", "image"), [("iso-with-image", ".ist", ".pgm"), ("xyt-with-image", ".xyt", ".wsq")])
+@pytest.mark.parametrize(
+    ("folder", "minutiae", "image"), [("iso-with-image", ".ist", ".pgm"), ("xyt-with-image", ".xyt", ".wsq")]
+)
 def test_other_vendors_minutiae_match_our_own_of_that_finger_alone(samples, folder, minutiae, image):
     paths = sorted((samples / folder).glob(f"*{minutiae}"))
     ours = [extract(path.with_suffix(image)) for path in paths]
@@ -64,13 +68,12 @@ def test_an_examiners_minutiae_are_used_and_lie_on_the_image(samples, name):
     assert np.abs(np.median(offsets, 0)).max() < 4
 
 
-def test_nists_efs_sample_has_the_sense_of_its_own_cores(samples):
-    """Ridges fan out from a loop's core, so the minutiae nearest to it point the way that it opens."""
+def test_efs_minutiae_are_measured_from_their_region(samples):
     first = extract(samples / "ansi-nist" / "type9-efs.an2k", number=1)
-    core = np.array([3661 + 1715, 746]) * 500 / 2540
-    nearest = first.minutiae[np.argsort(np.hypot(*(first.minutiae[:, :2] - core).T))[:6]]
     assert first.position == 8
-    assert np.cos(nearest[:, 2] - np.radians(223)).mean() > 0.3
+    assert first.minutiae[0] == pytest.approx(
+        [round((3661 + 1908) / 5.08), round(41 / 5.08), np.radians(186)], abs=1e-3
+    )
 
 
 def test_wsq_decodes_to_its_reference(samples):

@@ -1,9 +1,8 @@
 import subprocess
 import sys
 
-from crashes import ENROL, kill_enrolments, print_of, start_enrolling
-
 import pytest
+from crashes import ENROL, kill_enrolments, print_of, start_enrolling
 
 from thenar import Gallery
 

@@ -27,7 +27,12 @@ def cache_of(gallery):
 
 def test_a_mate_is_first_with_the_score_of_compare(gallery, people):
     best, *rest = gallery.search(people[3][1], top=4)
-    assert (best.identity, best.name, best.match, best.score) == ("person 3", "3.png", True, compare(*people[3]).score)
+    assert (best.identity, best.name, best.match, best.score) == (
+        "person 3",
+        "3.png",
+        True,
+        compare(*people[3]).score,
+    )
     assert gallery.template(best.print) == people[3][0]
     assert [candidate.match for candidate in rest] == [False] * 3
 
@@ -44,7 +49,13 @@ def test_an_identity_is_listed_once_by_its_best_print(gallery, people):
 
 
 def test_the_threshold_rises_with_size_and_is_never_laxer_than_compare():
-    assert [round(_core.search_threshold(size)) for size in (0, 1, 100, 10**5, 10**7)] == [60, 60, 60, 85, 105]
+    assert [round(_core.search_threshold(size)) for size in (0, 1, 100, 10**5, 10**7)] == [
+        60,
+        60,
+        60,
+        85,
+        105,
+    ]
 
 
 def test_the_first_stage_keeps_mates_of_whole_prints_and_of_fragments(tmp_path):
@@ -52,7 +63,9 @@ def test_the_first_stage_keeps_mates_of_whole_prints_and_of_fragments(tmp_path):
     gallery = Gallery(tmp_path / "large.db")
     gallery.enroll_many((str(k), Template.from_minutiae(rows)) for k, rows in enumerate(points))
     wholes = [mate(points[k], 5000 + k, 0.8) for k in range(0, 700, 70)]
-    pieces = [rows[(rows[:, :2] < 560).all(1)] for rows in wholes] + [rows[(rows[:, :2] < 330).all(1)] for rows in wholes]
+    pieces = [rows[(rows[:, :2] < 560).all(1)] for rows in wholes] + [
+        rows[(rows[:, :2] < 330).all(1)] for rows in wholes
+    ]
     probes = list(map(Template.from_minutiae, wholes + pieces))
     quick, exhaustive = (gallery.search_many(probes, 1, exhaustive=flag) for flag in (False, True))
     assert quick == exhaustive
@@ -63,7 +76,10 @@ def test_the_first_stage_keeps_mates_of_whole_prints_and_of_fragments(tmp_path):
 
 def test_other_parameters_are_searched_with_their_own_cylinders(gallery, people):
     paper, before = Parameters("paper"), cache_of(gallery).read_bytes()
-    assert Gallery(gallery.path, parameters=paper).search(people[1][1])[0].score == compare(*people[1], parameters=paper).score
+    assert (
+        Gallery(gallery.path, parameters=paper).search(people[1][1])[0].score
+        == compare(*people[1], parameters=paper).score
+    )
     assert cache_of(gallery).read_bytes() == before
 
 
@@ -148,7 +164,10 @@ def test_removal_leaves_no_trace_in_any_file(tmp_path):
 
 
 def test_only_the_owner_can_read_the_files(gallery, tmp_path):
-    assert {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {"palms.db": 0o600, "palms.db.cache": 0o600}
+    assert {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {
+        "palms.db": 0o600,
+        "palms.db.cache": 0o600,
+    }
 
 
 def test_searching_where_there_is_no_gallery_creates_nothing(tmp_path, people):

@@ -34,9 +34,7 @@ def test_filtering_equals_its_plain_twin():
     image, kernels = rng.normal(size=(30, 41)).astype("f4"), rng.normal(size=(3, 15, 15)).astype("f4")
     choice = rng.integers(-1, 3, image.shape).astype("i2")
     expected = sum((choice == k) * ndimage.correlate(image, kernels[k], mode="constant") for k in range(3))
-    assert np.allclose(
-        filter_by_choice(image, np.pad(kernels, ((0, 0), (0, 0), (0, 1))), choice), expected, atol=1e-3
-    )
+    assert np.allclose(filter_by_choice(image, np.pad(kernels, ((0, 0), (0, 0), (0, 1))), choice), expected, atol=1e-3)
 
 
 def minutiae_of(*strokes):

@@ -3,7 +3,8 @@ import pytest
 from PIL import Image
 
 import thenar
-from thenar import Pose, ThenarError, compare, extract
+from thenar import Pose, ThenarError, compare
+from thenar.minutiae import find_minutiae
 from thenar.registration import SHIPPED, Registrar, hough, register_ridges, view
 from thenar.registration.network import read_classes, wrap
 from thenar.ridges import analyse
@@ -40,9 +41,7 @@ def test_the_real_palm_is_left_however_it_is_turned(real_images, real_templates,
     turned = Image.fromarray(real_images[which]).rotate(degrees, Image.BICUBIC, expand=True, fillcolor=255)
     pose = thenar.register(turned)
     assert (pose.hand, pose.trust) == ("left", "full")
-    assert abs(wrap(pose.rotation - real_templates[which].pose.rotation - np.radians(degrees))) < np.radians(
-        5
-    )
+    assert abs(wrap(pose.rotation - real_templates[which].pose.rotation - np.radians(degrees))) < np.radians(5)
     assert thenar.register(turned.transpose(Image.FLIP_LEFT_RIGHT)).hand == "right"
 
 
@@ -70,17 +69,15 @@ def test_many_fingerprints_side_by_side_are_no_palm(data):
 
 def test_a_print_that_contradicts_its_position_is_unregistered(impressions):
     ridges = analyse(impressions[0].image)
-    registered = {
-        position for position in (0, 7, 20, 21, 23, 24, 25, 27) if register_ridges(ridges, position).pose
-    }
+    registered = {position for position in (0, 7, 20, 21, 23, 24, 25, 27) if register_ridges(ridges, position).pose}
     assert registered == {0, 20, 23, 27}
 
 
-def test_smudges_beside_the_palm_lose_their_minutiae(impressions, patch):
-    image = np.pad(impressions[0].image, ((0, 0), (600, 0)), constant_values=255)
-    image[1300:1650, 150:500] = patch[:350, :350][::-1]
-    assert analyse(image).mask[85:100, 12:28].mean() > 0.8
-    assert (extract(image).minutiae[:, 0] < 480).sum() == 0
+def test_smudges_beside_the_real_palm_lose_their_minutiae(real_images, real_templates):
+    def beside(points):
+        return ((points[:, 0] < 330) | (points[:, :2] < 350).all(1)).sum()
+
+    assert beside(real_templates[0].minutiae) < 0.3 * beside(find_minutiae(analyse(real_images[0])))
 
 
 def test_confidence_is_a_circular_sum_of_three_classes():

@@ -36,9 +36,7 @@ def test_other_captures_are_of_the_same_skin_and_never_wrongly_registered(palm, 
     template = extract(impression.image)
     assert impression.image.shape == shape
     assert compare(template, templates[0]).match
-    assert template.pose is None or (
-        kind != "writer" and abs(template.pose.rotation - impression.pose.rotation) < 0.12
-    )
+    assert template.pose is None or (kind != "writer" and abs(template.pose.rotation - impression.pose.rotation) < 0.12)
 
 
 def test_latent_marks_have_15_to_40_minutiae(palm):

@@ -17,7 +17,10 @@ def test_a_users_calibration_holds_on_strangers_kept_out_of_it(run, tmp_path):
     (tmp_path / "set").mkdir()
     for k in range(150):
         Template.from_minutiae(scatter(k, 50)).save(tmp_path / "set" / f"{k}_1.thenar")
-    assert run("train", "calibration", "set", "-o", "mine", "--palms", 0, "--set", "n_r=40", "--json").json["impostor"] > 20000
+    assert (
+        run("train", "calibration", "set", "-o", "mine", "--palms", 0, "--set", "n_r=40", "--json").json["impostor"]
+        > 20000
+    )
 
     options = {"parameters": Parameters(n_r=40), "calibration": Calibration.load(tmp_path / "mine")}
     fresh = [Template.from_minutiae(scatter(1000 + k, 50)) for k in range(240)]
@@ -36,7 +39,11 @@ def test_too_few_pairs_are_refused(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("hello", "not a Thenar calibration"), ("thenar-calibration 2", "later Thenar"), ("thenar-calibration 1 knot 3 0", "cut short")],
+    [
+        ("hello", "not a Thenar calibration"),
+        ("thenar-calibration 2", "later Thenar"),
+        ("thenar-calibration 1 knot 3 0", "cut short"),
+    ],
 )
 def test_a_bad_calibration_is_refused(text, message):
     with pytest.raises(ThenarError, match=message):

@@ -12,8 +12,11 @@ from thenar.errors import ThenarError
 app = typer.Typer(help="Palmprint matching.", add_completion=False, pretty_exceptions_enable=False)
 for command in (
     prints.compare,
-    writing.extract, writing.convert,
-    prints.inspect, gallery.enroll, gallery.search,
+    writing.extract,
+    writing.convert,
+    prints.inspect,
+    gallery.enroll,
+    gallery.search,
     evaluation.evaluate,
     synthesis.synth,
     synthesis.demo,

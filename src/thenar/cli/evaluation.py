@@ -16,9 +16,7 @@ from thenar.inputs import Reader
 from thenar.matching import THRESHOLD
 from thenar.parameters import Parameters
 
-Folder = Annotated[
-    Path, Argument(exists=True, file_okay=False, help="Images or templates, in any subfolders.")
-]
+Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="Images or templates, in any subfolders.")]
 Protocol = Annotated[Literal["thupalmlab"] | None, Option(help="Follow the paper's protocol.")]
 
 
@@ -26,13 +24,9 @@ def evaluate(
     folder: Folder,
     labels: o.Labels = "prefix",
     page: Annotated[Path | None, Option("--report", help="Write an HTML report here.")] = None,
-    export: Annotated[
-        Path | None, Option("--scores", help="Write genuine.txt and impostor.txt here.")
-    ] = None,
+    export: Annotated[Path | None, Option("--scores", help="Write genuine.txt and impostor.txt here.")] = None,
     protocol: Protocol = None,
-    cache: Annotated[
-        Path | None, Option(help="Keep templates here rather than in your cache folder.")
-    ] = None,
+    cache: Annotated[Path | None, Option(help="Keep templates here rather than in your cache folder.")] = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Keep no templates.")] = False,
     threshold: o.Threshold = THRESHOLD,
     ppi: o.Ppi = None,
@@ -65,19 +59,24 @@ def evaluate(
     published = []
     with connect(scheduler) as client:
         kept = None if no_cache else cache or default_cache()
-        extracted = evaluation.extract_samples(samples, on_cluster(reader, client), kept, slots(client, workers), progress)
-        score = functools.partial(evaluation.score_pairs, samples, extracted, workers=workers, progress=progress, client=client)
+        extracted = evaluation.extract_samples(
+            samples, on_cluster(reader, client), kept, slots(client, workers), progress
+        )
+        score = functools.partial(
+            evaluation.score_pairs, samples, extracted, workers=workers, progress=progress, client=client
+        )
         scores = score(reader.parameters, fitted)
         values = evaluation.summarise(scores, threshold)
         if protocol:
             other = "default" if preset == "paper" else "paper"
-            values["presets"] = {preset: dict(values), other: evaluation.summarise(score(Parameters(other)), threshold)}
+            values["presets"] = {
+                preset: dict(values),
+                other: evaluation.summarise(score(Parameters(other)), threshold),
+            }
             published = thupalmlab.beside_the_paper(values["presets"])
     for failure in values["failures"]:
         tell(f"failed: {failure}")
-    report(
-        as_json, values, [*columns(summary.table(values)), *([""] if published else []), *columns(published)]
-    )
+    report(as_json, values, [*columns(summary.table(values)), *([""] if published else []), *columns(published)])
     if export:
         summary.export_scores(scores, export)
     if page:

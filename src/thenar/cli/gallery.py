@@ -46,7 +46,11 @@ def enroll(
     for message in (*tally.notes, *(f"error: {failure}" for failure in tally.failures)):
         tell(message)
     values = {"enrolled": tally.enrolled, "present": tally.present, "failed": len(tally.failures)}
-    report(as_json, values | {"failures": list(map(str, tally.failures))}, ["{enrolled} enrolled, {present} there already, {failed} failed".format(**values)])
+    report(
+        as_json,
+        values | {"failures": list(map(str, tally.failures))},
+        ["{enrolled} enrolled, {present} there already, {failed} failed".format(**values)],
+    )
     raise Exit(2 if tally.failures else 0)
 
 
@@ -68,17 +72,30 @@ def search(
     """Say whose a print is. Exits with 1 if nobody matches."""
     reader = Reader(ppi, registration=registration, convention=convention, afresh=afresh)
     files, fitted = expand(probes), o.load_calibration(calibration)
-    with connect(scheduler) as client, Gallery(path, calibration=fitted, client=client, progress=progress) as gallery:
+    with (
+        connect(scheduler) as client,
+        Gallery(path, calibration=fitted, client=client, progress=progress) as gallery,
+    ):
         gallery.search_many([])  # a missing gallery is reported before any extraction
         remote = on_cluster(reader, client)
         read = in_parallel(lambda file: read_one(remote, file, number).template, files, slots(client, workers))
         templates = list(progress(read, "Reading", len(files)))
-        found, threshold = gallery.search_many(templates, top, exhaustive=exhaustive, workers=workers), gallery.threshold
+        found, threshold = (
+            gallery.search_many(templates, top, exhaustive=exhaustive, workers=workers),
+            gallery.threshold,
+        )
     searches, lines = [], []
     for file, probe, candidates in zip(files, templates, found, strict=True):
         matched = any(candidate.match for candidate in candidates)
         sufficient = matched or compare(probe, probe, threshold=threshold, calibration=fitted).sufficient
-        searches.append({"probe": str(file), "match": matched, "sufficient": sufficient, "candidates": list(map(asdict, candidates))})
+        searches.append(
+            {
+                "probe": str(file),
+                "match": matched,
+                "sufficient": sufficient,
+                "candidates": list(map(asdict, candidates)),
+            }
+        )
         verdict = f"match: {candidates[0].identity}" if matched else "no match" if sufficient else INCONCLUSIVE
         rows = [(f"  {c.identity}", f"{c.score:7.1f}", "match" * c.match, c.name) for c in candidates]
         lines += [f"{file}: {verdict} (threshold {threshold:.0f})", *columns(rows)]
@@ -100,7 +117,11 @@ def check(path: GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -
     """Test every stored template, and mend the cache. Exits with 2 if the store is damaged."""
     gallery = Gallery(path, progress=progress)
     problems = gallery.check(workers=workers)
-    report(as_json, {"prints": len(gallery), "problems": problems}, problems or [f"{len(gallery)} prints, all sound"])
+    report(
+        as_json,
+        {"prints": len(gallery), "problems": problems},
+        problems or [f"{len(gallery)} prints, all sound"],
+    )
     raise Exit(2 if problems else 0)
 
 

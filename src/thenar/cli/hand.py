@@ -64,14 +64,22 @@ def enroll(
     results = describe_files(samples, already_cut, workers, progress)
     with exclusive(path):
         model = Model.load(path) if path.exists() else Model()
-        added = sum(model.enroll(s.identity, [r]) for s, r in zip(samples, results, strict=True) if not isinstance(r, ThenarError))
+        added = sum(
+            model.enroll(s.identity, [r])
+            for s, r in zip(samples, results, strict=True)
+            if not isinstance(r, ThenarError)
+        )
         if added:
             model.save(path)
     failures = [result for result in results if isinstance(result, ThenarError)]
     for failure in failures:
         tell(f"error: {failure}")
     values = {"enrolled": added, "failed": len(failures), "identities": len(model.identities)}
-    report(as_json, values, ["{enrolled} enrolled, {failed} failed; the model has {identities} hands".format(**values)])
+    report(
+        as_json,
+        values,
+        ["{enrolled} enrolled, {failed} failed; the model has {identities} hands".format(**values)],
+    )
     raise Exit(2 if failures else 0)
 
 
@@ -101,7 +109,12 @@ def identify(
     model = Model.load(path)
     candidates = model.identify(find_region(photo, roi=already_cut), top)
     identity = candidates[0].identity if candidates[0].match else None
-    values = {"match": bool(identity), "identity": identity, "threshold": model.threshold, "candidates": list(map(asdict, candidates))}
+    values = {
+        "match": bool(identity),
+        "identity": identity,
+        "threshold": model.threshold,
+        "candidates": list(map(asdict, candidates)),
+    }
     verdict = f"{f'match: {identity}' if identity else 'no match'} (threshold {model.threshold:.2f})"
     report(as_json, values, [verdict, *columns([(f"  {c.identity}", f"{c.score:.2f}") for c in candidates])])
     raise Exit(0 if identity else 1)
@@ -109,7 +122,10 @@ def identify(
 
 @app.command()
 def evaluate(
-    labels: Annotated[Path, Argument(exists=True, help="A CSV of path, hand_id and session; or a folder labelled by prefix.")],
+    labels: Annotated[
+        Path,
+        Argument(exists=True, help="A CSV of path, hand_id and session; or a folder labelled by prefix."),
+    ],
     already_cut: Roi = False,
     protocol: Protocol = None,
     plot: o.Plot = None,
@@ -136,7 +152,14 @@ def evaluate(
         ("Mates refused", percent(s["mates_refused"]), ""),
         *([("Rank-1 as published", "", "98.8%")] if protocol else []),
     ]
-    report(as_json, s, ["{hands} hands: {enrolled} photos enrolled, {probes} probes, {failed} with no region".format(**s), *columns(rows)])
+    report(
+        as_json,
+        s,
+        [
+            "{hands} hands: {enrolled} photos enrolled, {probes} probes, {failed} with no region".format(**s),
+            *columns(rows),
+        ],
+    )
     if plot:
         from thenar.hand.plotting import plot_trial
 

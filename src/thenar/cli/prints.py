@@ -86,7 +86,9 @@ def inspect(
 ) -> None:
     """Describe one print."""
     refuse_overwrite(plot, [source])
-    print_ = read_one(Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh), source, number)
+    print_ = read_one(
+        Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh), source, number
+    )
     if plot:
         plotting.save(plotting.plot_print(with_image(print_)), plot)
     template, pose = print_.template, print_.template.pose

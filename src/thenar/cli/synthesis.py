@@ -19,9 +19,7 @@ def synth(
     ] = "palm",
     max_rotation: Annotated[float, Option(min=0, max=180, help="Degrees either way.")] = 20,
     first_subject: Annotated[int, Option(min=1, help="The number of the first subject.")] = 1,
-    minutiae_only: Annotated[
-        bool, Option("--minutiae-only", help="Write templates, with no images.")
-    ] = False,
+    minutiae_only: Annotated[bool, Option("--minutiae-only", help="Write templates, with no images.")] = False,
     workers: o.Workers = -1,
     as_json: o.Json = False,
 ) -> None:
@@ -30,9 +28,7 @@ def synth(
 
     plan = Plan(palms, impressions, seed, kind, max_rotation, first_subject, minutiae_only)
     count = write_folder(folder, plan, workers, progress)
-    report(
-        as_json, {"written": count, "folder": str(folder)}, [f"Wrote {count} synthetic prints to {folder}"]
-    )
+    report(as_json, {"written": count, "folder": str(folder)}, [f"Wrote {count} synthetic prints to {folder}"])
 
 
 def demo(

@@ -18,12 +18,8 @@ app = Typer(help="Refit the registration or the calibration.")
 
 @app.command()
 def registration(
-    folder: Annotated[
-        Path | None, Argument(exists=True, help="Real palms to add to the synthetic ones.")
-    ] = None,
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")] = Path(
-        "thenar-registration"
-    ),
+    folder: Annotated[Path | None, Argument(exists=True, help="Real palms to add to the synthetic ones.")] = None,
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")] = Path("thenar-registration"),
     palms: Annotated[int, Option(min=1, help="How many synthetic palms.")] = 1000,
     steps: Annotated[int, Option(min=20, help="How many batches of 32.")] = 6000,
     seed: o.Seed = 4000,
@@ -38,9 +34,7 @@ def registration(
 
     real = expand([folder]) if folder else []
     if folder and protocol:
-        real = [
-            sample.path for sample in thupalmlab.select(label_files([folder], "prefix"), thupalmlab.TRAINING)
-        ]
+        real = [sample.path for sample in thupalmlab.select(label_files([folder], "prefix"), thupalmlab.TRAINING)]
     unused = train_registration(output, real, Reader(ppi), palms, steps, seed, workers, progress)
     for path in unused:
         tell(f"left out: {path} is not an image of a palm that can be registered beyond doubt")

@@ -35,7 +35,15 @@ def extract(
     reader = Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh)
     with connect(scheduler) as client:
         reader, workers = on_cluster(reader, client), slots(client, workers)
-        outcome = write_each(expand(inputs), output, ".thenar", lambda print_: print_.template.to_bytes(), reader, workers, progress)
+        outcome = write_each(
+            expand(inputs),
+            output,
+            ".thenar",
+            lambda print_: print_.template.to_bytes(),
+            reader,
+            workers,
+            progress,
+        )
     _finish(outcome, as_json)
 
 

@@ -53,7 +53,9 @@ class Shard:
         keys = np.setdiff1d(np.array(list(contents), np.uint64), self.index.ids()).tolist()
         self.index.add(keys, [Template.from_bytes(contents[key]).core for key in keys], threads)
 
-    def search(self, digest: bytes, probes: Sequence[Template], shortlist: int, threads: int) -> list[np.ndarray] | None:
+    def search(
+        self, digest: bytes, probes: Sequence[Template], shortlist: int, threads: int
+    ) -> list[np.ndarray] | None:
         if _digest(self.index.ids()) != digest:
             return None
         return [self.index.search(probe.core, shortlist, threads) for probe in probes]
@@ -62,7 +64,9 @@ class Shard:
 _SHARDS: dict[tuple[str, bytes], tuple[object, Shard]] = {}  # by worker and gallery
 
 
-async def _serve(gallery: bytes, version: str, settings: tuple, method: Callable, arguments: tuple, dask_worker: Any) -> Any:
+async def _serve(
+    gallery: bytes, version: str, settings: tuple, method: Callable, arguments: tuple, dask_worker: Any
+) -> Any:
     if version != thenar.__version__:
         raise ThenarError(f"a worker runs Thenar {thenar.__version__}; install {version} on all")
     parameters, calibration = settings
@@ -90,7 +94,9 @@ class Shards:
         for worker, keys in shares.items():
             self._call(worker, gallery, Shard.keep, keys)
 
-    def search(self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int) -> tuple[int, list[np.ndarray]]:
+    def search(
+        self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
+    ) -> tuple[int, list[np.ndarray]]:
         for _ in range(ATTEMPTS - 1):
             try:
                 return self._search(probes, top, exhaustive)
@@ -126,7 +132,9 @@ class Shards:
             seed, odd = np.frombuffer(hashlib.sha256(worker.encode()).digest()[:16], np.uint64)
             rank = (keys ^ seed) * (odd | np.uint64(1))
             owners, best = np.where(rank > best, number, owners), np.maximum(rank, best)
-        return hashlib.sha256(gallery).digest(), {worker: keys[owners == number] for number, worker in enumerate(workers)}
+        return hashlib.sha256(gallery).digest(), {
+            worker: keys[owners == number] for number, worker in enumerate(workers)
+        }
 
     def _fill(self, worker: str, gallery: bytes, keys: np.ndarray) -> None:
         for some in chunks(self._call(worker, gallery, Shard.keep, keys), 1024):
@@ -136,11 +144,15 @@ class Shards:
 
     def _call(self, worker: str, gallery: bytes, method: Callable, *arguments: object) -> Any:
         with failing_loudly():
-            return self._client.run(_serve, gallery, thenar.__version__, self._settings, method, arguments, workers=[worker])[worker]
+            return self._client.run(
+                _serve, gallery, thenar.__version__, self._settings, method, arguments, workers=[worker]
+            )[worker]
 
 
 def _merge(found: np.ndarray, shortlist: int) -> np.ndarray:
     """Each shard kept a whole shortlist. Cutting their union in the core's order leaves one machine's."""
     if shortlist:
-        found = found[np.lexsort((found["id"], -found["support"]))[: shortlist + (found["support"] == UNSCREENED).sum()]]
+        found = found[
+            np.lexsort((found["id"], -found["support"]))[: shortlist + (found["support"] == UNSCREENED).sum()]
+        ]
     return found[np.lexsort((found["id"], -found["score"]))]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from thenar.evaluation.cache import Extracted, TemplateCache
-from thenar.labels import Sample, label_files
 from thenar.evaluation.scoring import Scores, check_pairs, score_pairs
 from thenar.evaluation.summary import summarise
 from thenar.inputs import Reader
+from thenar.labels import Sample, label_files
 from thenar.parallel import Progress, in_parallel, silent
 
 __all__ = ["Sample", "Scores", "extract_samples", "label_files", "score_pairs", "summarise"]

@@ -37,9 +37,7 @@ def extractor_digest() -> bytes:
             digest.update(file.read_bytes())
     import cv2
 
-    digest.update(
-        repr([cv2.__version__, *map(version, ("numpy", "scipy", "pillow", "onnxruntime"))]).encode()
-    )
+    digest.update(repr([cv2.__version__, *map(version, ("numpy", "scipy", "pillow", "onnxruntime"))]).encode())
     return digest.digest()
 
 

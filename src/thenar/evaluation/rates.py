@@ -52,9 +52,7 @@ def summarise(genuine: np.ndarray, owners: np.ndarray, impostor: np.ndarray) -> 
     """`owners` numbers the identity of each genuine pair. A rate that the pairs cannot support is None."""
     eer = equal_error_rate(*det_curve(genuine, impostor))
     misses = {
-        fmr: misses_at(genuine, impostor, fmr)
-        for fmr in (0, *FMR_TARGETS)
-        if not fmr or supports(len(impostor), fmr)
+        fmr: misses_at(genuine, impostor, fmr) for fmr in (0, *FMR_TARGETS) if not fmr or supports(len(impostor), fmr)
     }
     # The EER lies between FNMR and FMR at any threshold, and the few genuine pairs limit what is known of it.
     low, high = share_interval(misses_at(genuine, impostor, min(eer, 0.999)), owners)
@@ -63,9 +61,7 @@ def summarise(genuine: np.ndarray, owners: np.ndarray, impostor: np.ndarray) -> 
         "eer_interval": [min(low, eer), max(high, eer)],
         "fnmr_at_zero_fmr": float(misses[0].mean()),
         "fnmr_at_zero_fmr_interval": share_interval(misses[0], owners),
-        "fnmr_at_fmr": {
-            f"{fmr:.0e}": float(misses[fmr].mean()) if fmr in misses else None for fmr in FMR_TARGETS
-        },
+        "fnmr_at_fmr": {f"{fmr:.0e}": float(misses[fmr].mean()) if fmr in misses else None for fmr in FMR_TARGETS},
         "fnmr_at_fmr_intervals": {
             f"{fmr:.0e}": share_interval(misses[fmr], owners) for fmr in FMR_TARGETS if fmr in misses
         },

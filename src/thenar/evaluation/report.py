@@ -62,14 +62,13 @@ def write_report(
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    lines = (
-        f"<tr><th>{escape(name)}" + "".join(f"<td>{escape(cell)}" for cell in cells) for name, *cells in rows
-    )
+    lines = (f"<tr><th>{escape(name)}" + "".join(f"<td>{escape(cell)}" for cell in cells) for name, *cells in rows)
     return "<table>\n" + "\n".join(lines) + "\n</table>"
 
 
 def _picture(content: bytes, kind: str, description: str) -> str:
-    return f'<p><img alt="{escape(description)}" src="data:image/{kind};base64,{base64.b64encode(content).decode()}"></p>'
+    source = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    return f'<p><img alt="{escape(description)}" src="{source}"></p>'
 
 
 def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, threshold: float) -> Iterator[str]:
@@ -84,6 +83,4 @@ def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, thresho
             parameters=scores.parameters,
             calibration=scores.calibration,
         )
-        yield _picture(
-            render(plot_comparison(a, b, result, width=11), "jpeg", 110), "jpeg", f"{a.name} and {b.name}"
-        )
+        yield _picture(render(plot_comparison(a, b, result, width=11), "jpeg", 110), "jpeg", f"{a.name} and {b.name}")

@@ -13,8 +13,8 @@ from thenar.calibration import Calibration
 from thenar.cluster.tasks import run_on, slots
 from thenar.errors import ThenarError
 from thenar.evaluation.cache import Extracted
-from thenar.labels import Sample
 from thenar.evaluation.rates import FAILED
+from thenar.labels import Sample
 from thenar.matching import core_matcher, threads
 from thenar.parallel import Progress, chunks, in_parallel, silent
 from thenar.parameters import Parameters
@@ -58,9 +58,7 @@ class Scores:
     @functools.cached_property
     def same_side(self) -> np.ndarray:
         """The impostor pairs of left against left and right against right, by their labels."""
-        left, right = (
-            np.array([sample.side == side for sample in self.samples]) for side in ("left", "right")
-        )
+        left, right = (np.array([sample.side == side for sample in self.samples]) for side in ("left", "right"))
         return self.impostor & (np.outer(left, left) | np.outer(right, right))
 
     def ranks(self) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +84,13 @@ def check_pairs(samples: Sequence[Sample]) -> None:
         )
 
 
-def score_tile(rows: list[Template], columns: list[Template], parameters: Parameters, calibration: Calibration | None, workers: int) -> np.ndarray:
+def score_tile(
+    rows: list[Template],
+    columns: list[Template],
+    parameters: Parameters,
+    calibration: Calibration | None,
+    workers: int,
+) -> np.ndarray:
     """Where the columns are empty, the rows against each other."""
     matcher = core_matcher(parameters, calibration)
     cores = [template.core for template in rows]

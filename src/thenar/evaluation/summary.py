@@ -56,9 +56,7 @@ def percent(rate: float | None, interval: list[float] | None = None) -> str:
 def table(summary: dict[str, Any]) -> list[tuple[str, str]]:
     s = summary
     extraction = (
-        f"{s['seconds_per_extraction']:.3f} s each, {s['extracted']} prints"
-        if s["extracted"]
-        else "none needed"
+        f"{s['seconds_per_extraction']:.3f} s each, {s['extracted']} prints" if s["extracted"] else "none needed"
     )
     return [
         ("Prints", f"{s['prints']} of {s['identities']} identities; {s['failed']} failed to extract"),
@@ -94,6 +92,4 @@ def export_scores(scores: Scores, folder: Path) -> None:
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
     for name, pairs in (("genuine", scores.genuine), ("impostor", scores.impostor)):
-        write_private(
-            folder / f"{name}.txt", "".join(f"{score:.9g}\n" for score in scores.matrix[pairs]).encode()
-        )
+        write_private(folder / f"{name}.txt", "".join(f"{score:.9g}\n" for score in scores.matrix[pairs]).encode())

@@ -31,9 +31,7 @@ def select(samples: Sequence[Sample], subjects: range) -> list[Sample]:
         if int(name[1]) in subjects:
             chosen.append(Sample(sample.path, f"{int(name[1])}_{name[2].lower()}", sample.side))
     if not chosen:
-        raise ThenarError(
-            f"the protocol needs subjects {subjects[0]} to {subjects[-1]}, and the folder has none"
-        )
+        raise ThenarError(f"the protocol needs subjects {subjects[0]} to {subjects[-1]}, and the folder has none")
     return chosen
 
 

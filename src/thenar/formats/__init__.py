@@ -57,7 +57,9 @@ def _recognise(content: bytes, convention: text.Convention | None) -> list[Recor
         image = wsq.open_wsq(content)
         return [Record(image.pixels, declared_ppi=image.ppi)]
     if re.match(rb"(\xef\xbb\xbf)?\s*<", content[:100]):
-        raise ThenarError("this is XML, and the XML encoding of ANSI/NIST-ITL is not read; export the traditional encoding")
+        raise ThenarError(
+            "this is XML, and the XML encoding of ANSI/NIST-ITL is not read; export the traditional encoding"
+        )
     if not images.SIGNATURE.match(content) and (kind := text.text_format(content)):
         return [Record(template=functools.partial(text.read_text, content, kind, convention))]
     return images.read_pages(content)

@@ -35,14 +35,20 @@ class Picture:
         if abs(self.aspect - 1) > 0.02:
             raise ThenarError("its pixels are not square; resample the image to one resolution")
         if not self.raw_depth:  # the data knows its codec better than the field that names it
-            return wsq.open_wsq(self.data).pixels() if self.data.startswith(wsq.MAGIC) else grey_pixels(open_image(self.data))
+            return (
+                wsq.open_wsq(self.data).pixels()
+                if self.data.startswith(wsq.MAGIC)
+                else grey_pixels(open_image(self.data))
+            )
         width, height = self.size
         if self.raw_depth not in (8, 16, 24):
             raise ThenarError(f"uncompressed pixels of {self.raw_depth} bits are not read; export 8-bit grey")
         count = width * height * self.raw_depth // 8
         if not 0 < count <= len(self.data):
             raise damaged("an image is smaller than its stated size")
-        return grey_array(np.frombuffer(self.data[:count], ">u2" if self.raw_depth == 16 else "u1").reshape(height, width, -1))
+        return grey_array(
+            np.frombuffer(self.data[:count], ">u2" if self.raw_depth == 16 else "u1").reshape(height, width, -1)
+        )
 
 
 def read_ansi_nist(content: bytes) -> list[Record]:
@@ -58,7 +64,12 @@ def read_ansi_nist(content: bytes) -> list[Record]:
         prints.append(Record(picture.pixels, minutiae, picture.ppi, position=position))
     for record in marked:
         position = type9.position_of(record)
-        prints.append(Record(template=functools.partial(type9.read_type9, record, position, (0, 0), None), position=position))
+        prints.append(
+            Record(
+                template=functools.partial(type9.read_type9, record, position, (0, 0), None),
+                position=position,
+            )
+        )
     if not prints:
         raise ThenarError("it holds no print: no image of Type 4, 13, 14 or 15, and no standard Type-9 minutiae")
     return prints
@@ -90,13 +101,36 @@ def write_ansi_nist(template: Template, image: np.ndarray | None = None) -> byte
     records = [(2, 0, {}), (9, 1, {3: UNKNOWN_IMPRESSION, 4: "U"} | type9.efs_fields(template))]
     if image is not None:
         if template.size not in (image.shape[::-1], (0, 0)):
-            raise ThenarError(f"the image is not the {template.size[0]} x {template.size[1]} px that the minutiae came from")
+            raise ThenarError(
+                f"the image is not the {template.size[0]} x {template.size[1]} px that the minutiae came from"
+            )
         finger, ppi = 0 < template.position < UNKNOWN_PALM and template.position != 18, round(template.ppi)
-        fields = {3: UNKNOWN_IMPRESSION, 4: "THENAR", 5: today, 6: image.shape[1], 7: image.shape[0], 8: 1, 9: ppi, 10: ppi}
+        fields = {
+            3: UNKNOWN_IMPRESSION,
+            4: "THENAR",
+            5: today,
+            6: image.shape[1],
+            7: image.shape[0],
+            8: 1,
+            9: ppi,
+            10: ppi,
+        }
         position = template.position if finger else max(template.position, UNKNOWN_PALM)
-        records.append((14 if finger else 15, 1, fields | {11: "PNG", 12: 8, 13: position, DATA: encode_png(image, ppi)}))
+        records.append(
+            (14 if finger else 15, 1, fields | {11: "PNG", 12: 8, 13: position, DATA: encode_png(image, ppi)})
+        )
     body = b"".join(write_record(kind, {2: f"{idc:02}"} | fields) for kind, idc, fields in records)
     contents = [(1, len(records)), *((kind, f"{idc:02}") for kind, idc, _ in records)]
     control = f"{zlib.crc32(body):010}"
-    header = {2: "0500", 3: contents, 4: "PRINT", 5: today, 7: "UNKNOWN", 8: "THENAR", 9: control, 11: "00.00", 12: "00.00"}
+    header = {
+        2: "0500",
+        3: contents,
+        4: "PRINT",
+        5: today,
+        7: "UNKNOWN",
+        8: "THENAR",
+        9: control,
+        11: "00.00",
+        12: "00.00",
+    }
     return write_record(1, header) + body

@@ -73,9 +73,15 @@ def read_fmr(content: bytes) -> list[Record]:
     elif version in (b"030", b"035"):
         views = _iso_2011(content) if version == b"030" and _walks_as_iso_2011(content) else _ansi_2009(content)
     else:
-        raise ThenarError(f"minutiae records of version {version.decode('latin-1')!r} are not read; export ISO 2005 or 2011")
+        raise ThenarError(
+            f"minutiae records of version {version.decode('latin-1')!r} are not read; export ISO 2005 or 2011"
+        )
     return [
-        Record(template=view.template, declared_ppi=nominal_ppi(2.54 * view.resolution[0]), position=view.position)
+        Record(
+            template=view.template,
+            declared_ppi=nominal_ppi(2.54 * view.resolution[0]),
+            position=view.position,
+        )
         for view in views
     ]
 
@@ -83,7 +89,11 @@ def read_fmr(content: bytes) -> list[Record]:
 def _first_editions(content: bytes) -> Iterator[View]:
     """ISO 2005 and ANSI 2004 start alike, and differ in which reading of the length fits."""
     number = functools.partial(int.from_bytes, byteorder="big")
-    layouts = [(content[8:10], 14, ANSI_STEPS), (content[8:12], 12, ISO_STEPS), (content[10:14], 18, ANSI_STEPS)]
+    layouts = [
+        (content[8:10], 14, ANSI_STEPS),
+        (content[8:12], 12, ISO_STEPS),
+        (content[10:14], 18, ANSI_STEPS),
+    ]
     fitting = [(number(field), at, steps) for field, at, steps in layouts if at + 12 <= number(field) <= len(content)]
     if not fitting or (fitting[0][1] != 14 and number(content[8:10]) > 25):
         raise ThenarError(CUT_SHORT)
@@ -143,7 +153,13 @@ def write_fmr(template: Template, iso: bool) -> bytes:
     position = template.position if template.position <= 10 else 0  # these editions know only fingers
     body = struct.pack(">2x4HBxBxBB", width, height, resolution, resolution, 1, position, template.quality, len(rows))
     for x, y, direction, kind, quality in rows:
-        body += struct.pack(">HHBB", int(kind) << 14 | round(x), round(y), round(direction / 360 * steps) % steps, int(quality))
+        body += struct.pack(
+            ">HHBB",
+            int(kind) << 14 | round(x),
+            round(y),
+            round(direction / 360 * steps) % steps,
+            int(quality),
+        )
     body += bytes(2)
     length = struct.pack(">I", len(body) + 12) if iso else struct.pack(">H4x", len(body) + 14)
     return MAGIC + b" 20\0" + length + body

@@ -34,9 +34,7 @@ def open_image(content: bytes) -> Image.Image:
         with warnings.catch_warnings(action="ignore"):  # our own size limit follows
             image = Image.open(io.BytesIO(content), formats=FORMATS)
     except Image.DecompressionBombError:
-        raise ThenarError(
-            f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it"
-        ) from None
+        raise ThenarError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it") from None
     except Exception:  # Pillow's plug-ins raise many types
         raise ThenarError(
             "the file is damaged, or in no format that Thenar reads; save it as PNG, or see docs/formats.md"
@@ -107,12 +105,7 @@ def grey_array(array: np.ndarray) -> np.ndarray:
     """From grey, RGB or RGBA values of any depth: 0 to 1, 0 to 255, or as many bits as are used."""
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
-    if (
-        array.dtype.kind not in "buif"
-        or not array.size
-        or array.shape[2:] not in ((), (3,), (4,))
-        or array.ndim < 2
-    ):
+    if array.dtype.kind not in "buif" or not array.size or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
         raise ThenarError(f"an array of {array.dtype} shaped {array.shape} is no image; give rows of pixels")
     check_size(array.shape[1], array.shape[0])
     if array.dtype != np.uint8 or array.max() == 1:

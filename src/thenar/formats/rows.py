@@ -15,7 +15,9 @@ def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndar
     """
     points = template.source_minutiae
     rows = np.column_stack([points[:, :2], np.degrees(points[:, 2]), template.kinds, template.qualities])
-    width, height = (max(side, math.ceil(most) + 1) for side, most in zip(template.size, rows[:, :2].max(0, initial=0), strict=True))
+    width, height = (
+        max(side, math.ceil(most) + 1) for side, most in zip(template.size, rows[:, :2].max(0, initial=0), strict=True)
+    )
     if limit:
         if (rows[:, :2] < -0.5).any() or max(width, height) > limit + 1:
             raise ThenarError(f"this format holds coordinates from 0 to {limit:.0f} only; write CSV or JSON")
@@ -27,7 +29,9 @@ def keep_best(template: Template, count: int) -> Template:
     if len(template) <= count:
         return template
     if not template.qualities.any():
-        raise ThenarError("its minutiae have no qualities to choose the best by; write EFS, or extract it from the image")
+        raise ThenarError(
+            "its minutiae have no qualities to choose the best by; write EFS, or extract it from the image"
+        )
     kept = np.sort(np.argsort(-template.qualities, kind="stable")[:count])
     return Template.assemble(
         template.core.rows()[kept],

@@ -24,7 +24,11 @@ KIND_NAMES = {
     **dict.fromkeys(["1", "ending", "ridge ending", "ridge_ending", "end", "termination", "e", "rig"], 1),
     **dict.fromkeys(["2", "bifurcation", "bif", "fork", "b"], 2),
 }
-DIRECTIONS = [name + unit for name in ("direction", "angle", "theta", "orientation", "dir", "t") for unit in ("", "deg", "degrees", "rad", "radians")]
+DIRECTIONS = [
+    name + unit
+    for name in ("direction", "angle", "theta", "orientation", "dir", "t")
+    for unit in ("", "deg", "degrees", "rad", "radians")
+]
 DIRECTIONS += ["degrees", "radians"]
 COLUMNS = [("x", "xpx"), ("y", "ypx"), DIRECTIONS]
 JSON_FORMAT = "thenar-minutiae-1"
@@ -76,13 +80,15 @@ def _check_convention(convention: str | None) -> None:
 
 def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Template:
     _check_convention(convention)
-    lines = [(number, cells) for number, line in enumerate(text.splitlines(), 1) if (cells := line.partition("#")[0].split())]
+    lines = [
+        (number, cells) for number, line in enumerate(text.splitlines(), 1) if (cells := line.partition("#")[0].split())
+    ]
     for number, cells in lines:
         if len(cells) not in (3, 4):
             raise ThenarError(f"line {number} has {len(cells)} values; .xyt lines are x, y, direction and quality")
     x, y, direction, quality = _numbers(((number, [*cells, "0"][:4]) for number, cells in lines), 4).T
     if direction.max(initial=0) > (180 if convention == "m1" else 360) or direction.min(initial=0) < 0:
-        raise ThenarError(f"its directions run from {direction.min():g} to {direction.max():g}, so it is not in the {convention} convention")
+        raise ThenarError(f"its directions reach {direction.max():g}, so it is not in the {convention} convention")
     if convention == "m1":
         degrees = 2 * direction
     else:  # y is from the bottom of an image of unknown height, which can only shift the print
@@ -99,9 +105,18 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
         x, y, direction, kind, quality, stated = cells
         if kind.lower().removesuffix(".0") not in KIND_NAMES:
             raise ThenarError(f"line {line} has the kind {kind[:40]!r}; use {', '.join(KINDS)}")
-        cells = [x, y, direction.removesuffix("°"), str(KIND_NAMES[kind.lower().removesuffix(".0")]), quality or "0", stated or "0"]
+        cells = [
+            x,
+            y,
+            direction.removesuffix("°"),
+            str(KIND_NAMES[kind.lower().removesuffix(".0")]),
+            quality or "0",
+            stated or "0",
+        ]
         if grouped := [cell for cell in (x, y, stated) if re.fullmatch(r"-?[1-9]\d?,\d{3}", cell)]:
-            raise ThenarError(f"line {line} has {grouped[0]}, whose comma may mark decimals or thousands; use plain numbers")
+            raise ThenarError(
+                f"line {line} has {grouped[0]}, whose comma may mark decimals or thousands; use plain numbers"
+            )
         return line, [cell.replace(",", ".") for cell in cells]
 
     rows = _numbers((plain(*row) for row in table.rows()), 6)
@@ -112,7 +127,9 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
         rows[:, 2] = np.radians(rows[:, 2])
     if rows[:, 4].max(initial=0) <= 1 and (rows[:, 4] % 1).any():  # a share, not a percentage
         rows[:, 4] *= 100
-    return Template.from_minutiae(rows[:, :3], ppi=ppi or float(stated.sum()) or PPI, kinds=rows[:, 3], qualities=rows[:, 4])
+    return Template.from_minutiae(
+        rows[:, :3], ppi=ppi or float(stated.sum()) or PPI, kinds=rows[:, 3], qualities=rows[:, 4]
+    )
 
 
 def _in_degrees(name: str, directions: np.ndarray) -> bool:
@@ -144,7 +161,9 @@ def _read_json(text: str, ppi: float | None) -> Template:
             position=value["position"],
         )
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise ThenarError("the JSON is damaged, or not laid out as `thenar convert` writes it; write it again") from None
+        raise ThenarError(
+            "the JSON is damaged, or not laid out as `thenar convert` writes it; write it again"
+        ) from None
 
 
 def write_xyt(template: Template, convention: Convention | None) -> bytes:
@@ -156,7 +175,9 @@ def write_xyt(template: Template, convention: Convention | None) -> bytes:
     else:
         height = max(round(template.size[1] * PPI / template.ppi), y.max(initial=0))
         y, angle = height - y, np.round(np.degrees(direction) + 180) % 360
-    return "".join(f"{a:.0f} {b:.0f} {c:.0f} {d}\n" for a, b, c, d in zip(x, y, angle, template.qualities, strict=True)).encode()
+    return "".join(
+        f"{a:.0f} {b:.0f} {c:.0f} {d}\n" for a, b, c, d in zip(x, y, angle, template.qualities, strict=True)
+    ).encode()
 
 
 def write_csv(template: Template) -> bytes:
@@ -169,9 +190,21 @@ def write_csv(template: Template) -> bytes:
 
 def write_json(template: Template) -> bytes:
     minutiae = [
-        {"x": round(x, 2), "y": round(y, 2), "direction_degrees": round(degrees, 2), "kind": KINDS[int(kind)], "quality": int(quality)}
+        {
+            "x": round(x, 2),
+            "y": round(y, 2),
+            "direction_degrees": round(degrees, 2),
+            "kind": KINDS[int(kind)],
+            "quality": int(quality),
+        }
         for x, y, degrees, kind, quality in source_rows(template)[0].tolist()
     ]
     pose = dataclasses.asdict(template.pose) if template.pose else None
-    value = {"format": JSON_FORMAT, "ppi": template.ppi, "size": template.size, "position": template.position, "pose": pose}
+    value = {
+        "format": JSON_FORMAT,
+        "ppi": template.ppi,
+        "size": template.size,
+        "position": template.position,
+        "pose": pose,
+    }
     return json.dumps(value | {"minutiae": minutiae}, indent=1).encode()

@@ -1,7 +1,7 @@
 """The traditional encoding of ANSI/NIST-ITL: records of numbered fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from thenar.errors import ThenarError
@@ -88,7 +88,7 @@ def _tagged(content: bytes, at: int) -> tuple[Fields, int]:
     raise damaged("a record has too many fields")
 
 
-def write_record(kind: int, fields: dict[int, object]) -> bytes:
+def write_record(kind: int, fields: Mapping[int, object]) -> bytes:
     """A value is bytes, a list of subfields that are each a tuple of items, or anything printable."""
 
     def encode(value: object) -> bytes:

@@ -19,14 +19,19 @@ EFS_KINDS, LEGACY_KINDS = "XEB", "DAB"
 
 def block_of(record: Fields) -> int | None:
     """The richest block that has minutiae, or says that there are none."""
-    return next((field for field in POSITIONS if record.values.get(field)), EFS if record.text(NONE_PRESENT) == "Y" else None)
+    return next(
+        (field for field in POSITIONS if record.values.get(field)),
+        EFS if record.text(NONE_PRESENT) == "Y" else None,
+    )
 
 
 def position_of(record: Fields) -> int:
     return record.number(POSITIONS[block_of(record) or EFS])
 
 
-def read_type9(record: Fields, position: int, size: tuple[int, int], image_ppi: float | None, ppi: float | None) -> Template:
+def read_type9(
+    record: Fields, position: int, size: tuple[int, int], image_ppi: float | None, ppi: float | None
+) -> Template:
     """`size` and `image_ppi` are those of the linked image, if there is one."""
     block = block_of(record) or EFS
     items = record.items(block)
@@ -37,7 +42,10 @@ def read_type9(record: Fields, position: int, size: tuple[int, int], image_ppi: 
             ppi = ppi or nominal_ppi(record.number(131) * {1: 1, 2: 2.54}.get(record.number(130), 0)) or image_ppi
             if not ppi:
                 raise ThenarError("the record states no resolution; give it with --ppi or ppi=")
-            rows = [(int(x), int(y), 2 * int(turn), int(kind) % 3, int(quality)) for _, x, y, turn, kind, quality, *_ in items]
+            rows = [
+                (int(x), int(y), 2 * int(turn), int(kind) % 3, int(quality))
+                for _, x, y, turn, kind, quality, *_ in items
+            ]
         else:  # these units are absolute, so the resolution only says which pixels they fall on
             ppi = ppi or image_ppi or PPI
             rows = _efs(record, items, ppi) if block == EFS else _legacy(items, size[1], ppi)
@@ -46,7 +54,9 @@ def read_type9(record: Fields, position: int, size: tuple[int, int], image_ppi: 
         raise damaged(f"a minutia in field 9.{block:03} is unreadable") from None
     table[:, 2] = np.radians(table[:, 2] % 360)
     qualities = table[:, 4] * (table[:, 4] <= 100)
-    return Template.from_minutiae(table[:, :3], ppi=ppi, kinds=table[:, 3], qualities=qualities, size=size, position=position)
+    return Template.from_minutiae(
+        table[:, :3], ppi=ppi, kinds=table[:, 3], qualities=qualities, size=size, position=position
+    )
 
 
 def _efs(record: Fields, items: list[list[str]], ppi: float) -> list[tuple]:
@@ -80,6 +90,9 @@ def _kind(letters: str, item: list[str]) -> int:
 def efs_fields(template: Template) -> dict[int, object]:
     scale = UNITS_PER_INCH / template.ppi
     rows, size = source_rows(template, (MAX_UNITS - 1) / scale - 1)
-    minutiae = [(round(x * scale), round(y * scale), round(degrees) % 360, EFS_KINDS[int(kind)]) for x, y, degrees, kind, _ in rows]
+    minutiae = [
+        (round(x * scale), round(y * scale), round(degrees) % 360, EFS_KINDS[int(kind)])
+        for x, y, degrees, kind, _ in rows
+    ]
     region = [(round(size[0] * scale), round(size[1] * scale), 0, 0)]
     return {300: region, 302: template.position} | ({EFS: minutiae} if minutiae else {NONE_PRESENT: "Y"})

@@ -37,7 +37,11 @@ class Wsq:
         size = self.width * self.height
         try:
             decoded = subprocess.run(
-                [sys.executable, "-P", "-c", DECODER], input=self.content, capture_output=True, check=True, timeout=30 + size / 1e6
+                [sys.executable, "-P", "-c", DECODER],
+                input=self.content,
+                capture_output=True,
+                check=True,
+                timeout=30 + size / 1e6,
             ).stdout
         except subprocess.SubprocessError:
             raise ThenarError(DAMAGED) from None

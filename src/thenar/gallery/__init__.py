@@ -197,5 +197,8 @@ def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> li
         if len(best) == top:
             break
         if row := db.row(int(key)):  # else it was removed during the search
-            best.setdefault(row.identity, Candidate(row.identity, float(score), bool(score >= threshold), row.print, row.name))
+            best.setdefault(
+                row.identity,
+                Candidate(row.identity, float(score), bool(score >= threshold), row.print, row.name),
+            )
     return list(best.values())

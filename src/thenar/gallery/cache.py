@@ -19,7 +19,11 @@ BATCH = 256
 def load_templates(db: Transaction, keys: list[int], threads: int) -> list[Template]:
     parts = chunks([db.template("key", key) or b"" for key in keys], 32)
     with naming("a stored print is unreadable (`thenar gallery check` names it)"):
-        return [template for part in in_parallel(lambda part: list(map(Template.from_bytes, part)), parts, threads) for template in part]
+        return [
+            template
+            for part in in_parallel(lambda part: list(map(Template.from_bytes, part)), parts, threads)
+            for template in part
+        ]
 
 
 class Cache:
@@ -59,7 +63,9 @@ class Cache:
         with naming(self.path):
             self.path.unlink(missing_ok=True)
 
-    def search(self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int) -> tuple[int, list[np.ndarray]]:
+    def search(
+        self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
+    ) -> tuple[int, list[np.ndarray]]:
         """How many prints there are, and for each probe the keys and scores of those that were fully compared."""
 
         def run() -> tuple[int, list[np.ndarray]]:

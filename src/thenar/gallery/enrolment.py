@@ -23,9 +23,11 @@ class Tally:
     notes: list[str] = field(default_factory=list)
 
 
-def enroll_files(gallery: Gallery, samples: Sequence[Sample], reader: Reader, workers: int, progress: Progress = silent) -> Tally:
+def enroll_files(
+    gallery: Gallery, samples: Sequence[Sample], reader: Reader, workers: int, progress: Progress = silent
+) -> Tally:
     """Every print in a file goes under that file's identity. One that is there already is not extracted again."""
-    tally, waiting, committed = Tally(), [], time.monotonic()
+    tally, waiting, committed = Tally(), list[Enrolment](), time.monotonic()
 
     def prepare(sample: Sample) -> list[Enrolment | ThenarError | None]:
         try:

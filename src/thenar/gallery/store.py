@@ -69,21 +69,27 @@ class Transaction:
         return next((content for (content,) in self._db.execute(query, (value,))), None)
 
     def has_source(self, identity: str, source: bytes) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM prints WHERE source = ?", (self._digest(identity, source),)).fetchone())
+        return bool(
+            self._db.execute("SELECT 1 FROM prints WHERE source = ?", (self._digest(identity, source),)).fetchone()
+        )
 
     def insert(self, identity: str, name: str, template: bytes, source: bytes) -> int | None:
         """The new key, or None if the identity has this print already."""
         digests = self._digest(identity, template), self._digest(identity, source) if source else None
         if self._db.execute("SELECT 1 FROM prints WHERE content = ? OR source = ?", digests).fetchone():
             return None
-        number = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (encode(identity), encode(name), template)).lastrowid
+        number = self._db.execute(
+            "INSERT INTO vault VALUES (NULL, ?, ?, ?)", (encode(identity), encode(name), template)
+        ).lastrowid
         key = secrets.randbits(63)
         self._db.execute("INSERT INTO prints VALUES (?, ?, ?, ?, ?)", (key, number, self._digest(identity), *digests))
         self._db.execute("UPDATE about SET revision = random()")
         return key
 
     def erase(self, identity: str) -> int:
-        numbers = self._db.execute("DELETE FROM prints WHERE owner = ? RETURNING print", (self._digest(identity),)).fetchall()
+        numbers = self._db.execute(
+            "DELETE FROM prints WHERE owner = ? RETURNING print", (self._digest(identity),)
+        ).fetchall()
         for (number,) in numbers:
             for column in ("identity", "name", "template"):
                 with self._db.blobopen("vault", column, number) as blob:
@@ -162,7 +168,9 @@ class Store:
         except sqlite3.OperationalError as error:
             raise ThenarError(f"{self.path}: {error}; check the path, its permissions and the free space") from None
         except sqlite3.DatabaseError as error:
-            raise ThenarError(f"{self.path}: this is no gallery, or a damaged one ({error}); check the path or restore it") from None
+            raise ThenarError(
+                f"{self.path}: this is no gallery, or a damaged one ({error}); check the path or restore it"
+            ) from None
 
     def _recognise(self, db: sqlite3.Connection) -> bool:
         query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
@@ -173,5 +181,7 @@ class Store:
             raise ThenarError(f"{self.path}: this is another program's database, not a gallery; check the path")
         if version != FORMAT_VERSION:
             (release,) = db.execute("SELECT release FROM about").fetchone()
-            raise ThenarError(f"{self.path}: the gallery has format version {version}, which needs Thenar {release} or later")
+            raise ThenarError(
+                f"{self.path}: the gallery has format version {version}, which needs Thenar {release} or later"
+            )
         return True

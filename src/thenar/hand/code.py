@@ -12,13 +12,17 @@ import scipy.fft
 
 from thenar.hand.gist import prefilter
 
-K = dict(across=2.2, along=5.0, wave=10.0, soft=0.5, second=0.7, norm=2.0, local=2, overlap=0.35, keep=0.5)
+ALONG, ACROSS, WAVELENGTH = 5.0, 2.2, 10.0  # px; the line filter
+SECOND_HARMONIC = 0.7  # its weight
+SLIP = 2  # cells by which a block may move on its own
 SIZE, COARSE = 64, 32
 ORIENTATIONS = 6
-MAX_SHIFT = 8  # coarse cells: a quarter of the side
+MAX_SHIFT = 16  # coarse cells: half the side
 PADDED = COARSE + MAX_SHIFT
 BLOCKS = 4
-WARPS = [(0.0, 1.0)] + [(turn, scale) for turn in (-12, -6, 0, 6, 12) for scale in (0.92, 1, 1.08) if (turn, scale) != (0, 1)]
+WARPS = [(0.0, 1.0)] + [
+    (turn, scale) for turn in (-12, -6, 0, 6, 12) for scale in (0.92, 1, 1.08) if (turn, scale) != (0, 1)
+]
 
 
 @functools.cache
@@ -26,8 +30,8 @@ def _kernels() -> list[np.ndarray]:
     y, x = np.mgrid[-12:13, -12:13]
     angles = (np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS)[:, None, None]
     along, across = x * np.cos(angles) - y * np.sin(angles), x * np.sin(angles) + y * np.cos(angles)
-    envelope = np.exp(-0.5 * ((along / K["along"]) ** 2 + (across / K["across"]) ** 2))
-    lines = -envelope * np.cos(2 * np.pi * across / K["wave"])
+    envelope = np.exp(-0.5 * ((along / ALONG) ** 2 + (across / ACROSS) ** 2))
+    lines = -envelope * np.cos(2 * np.pi * across / WAVELENGTH)
     lines -= envelope * lines.sum((1, 2), keepdims=True) / envelope.sum((1, 2), keepdims=True)
     return list(lines.astype(np.float32))
 
@@ -35,13 +39,25 @@ def _kernels() -> list[np.ndarray]:
 def encode(pixels: np.ndarray) -> np.ndarray:
     """Shaped (64, 64, 4), as int8."""
     image = prefilter(pixels)
-    responses = np.dstack([cv2.resize(cv2.filter2D(image, -1, kernel), (SIZE, SIZE), interpolation=cv2.INTER_AREA) for kernel in _kernels()])
+    responses = np.dstack(
+        [
+            cv2.resize(cv2.filter2D(image, -1, kernel), (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+            for kernel in _kernels()
+        ]
+    )
     doubled = np.arange(ORIENTATIONS) * 2 * np.pi / ORIENTATIONS
-    harmonics = np.column_stack([np.cos(doubled), np.sin(doubled), K["second"] * np.cos(2 * doubled), K["second"] * np.sin(2 * doubled)])
+    harmonics = np.column_stack(
+        [
+            np.cos(doubled),
+            np.sin(doubled),
+            SECOND_HARMONIC * np.cos(2 * doubled),
+            SECOND_HARMONIC * np.sin(2 * doubled),
+        ]
+    )
     code = responses @ harmonics.astype(np.float32)
-    code -= cv2.GaussianBlur(code, (0, 0), 4 * K["norm"])
+    code -= cv2.GaussianBlur(code, (0, 0), 8)
     size = np.linalg.norm(code, axis=2, keepdims=True)
-    return np.round(127 * code / (size + K["soft"] * size.mean() + 1e-9)).astype(np.int8)
+    return np.round(127 * code / (size + 0.5 * size.mean() + 1e-9)).astype(np.int8)
 
 
 def warp(code: np.ndarray, degrees: float, scale: float) -> np.ndarray:
@@ -72,16 +88,20 @@ def best_shifts(probes: np.ndarray, references: np.ndarray) -> tuple[np.ndarray,
 
 def agreement(probe: np.ndarray, reference: np.ndarray, shift: np.ndarray) -> float:
     """From 0 to about 1, for a warped probe. Each block may slip a little further, as skin does."""
-    slip, cell = int(K["local"]), SIZE // BLOCKS
+    slip, cell = SLIP, SIZE // BLOCKS
     margin = 2 * MAX_SHIFT + slip
     top, left = margin - slip + shift
-    padded = np.pad(reference, ((margin, margin), (margin, margin), (0, 0)))[top : top + SIZE + 2 * slip, left : left + SIZE + 2 * slip]
+    padded = np.pad(reference, ((margin, margin), (margin, margin), (0, 0)))[
+        top : top + SIZE + 2 * slip, left : left + SIZE + 2 * slip
+    ]
     windows = np.lib.stride_tricks.sliding_window_view(padded.astype(np.float32), probe.shape)[:, :, 0]
     blocks = (BLOCKS, cell, BLOCKS, 4 * cell)
     sums = np.einsum("yxacbd,acbd->yxab", windows.reshape(*windows.shape[:2], *blocks), probe.reshape(blocks))
     # A block's slip is chosen with its neighbours' help, which leaves chance less to pick from.
     around = np.pad(sums, ((0, 0), (0, 0), (1, 1), (1, 1)))
-    votes = sums + K["keep"] * (around[..., :-2, 1:-1] + around[..., 2:, 1:-1] + around[..., 1:-1, :-2] + around[..., 1:-1, 2:])
+    votes = sums + 0.5 * (
+        around[..., :-2, 1:-1] + around[..., 2:, 1:-1] + around[..., 1:-1, :-2] + around[..., 1:-1, 2:]
+    )
     total = np.take_along_axis(sums.reshape(-1, BLOCKS**2), votes.reshape(-1, BLOCKS**2).argmax(0)[None], 0).sum()
     overlap = np.prod(1 - np.abs(shift) / SIZE)
-    return float(total / (np.linalg.norm(probe) * np.linalg.norm(reference.astype(np.float32)) * overlap ** K["overlap"] + 1e-9))
+    return float(total / (np.linalg.norm(probe) * np.linalg.norm(reference.astype(np.float32)) * overlap**0.35 + 1e-9))

@@ -13,7 +13,9 @@ RIDGE = 1.0
 def _hidden_layer(seed: int, inputs: int) -> tuple[np.ndarray, np.ndarray]:
     # NumPy promises that this generator's stream never changes, which a saved model relies on.
     rng = np.random.RandomState(seed)
-    return rng.normal(0, inputs**-0.5, (inputs, HIDDEN)).astype(np.float32), rng.uniform(-1, 1, HIDDEN).astype(np.float32)
+    return rng.normal(0, inputs**-0.5, (inputs, HIDDEN)).astype(np.float32), rng.uniform(-1, 1, HIDDEN).astype(
+        np.float32
+    )
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,10 @@ Described = list[tuple[str, Description | None]]
 
 def natural(text: str) -> list[tuple[int, str]]:
     """Sorts 2 before 10."""
-    return [(len(part.lstrip("0")), part.lstrip("0")) if part.isdigit() else (1000, part) for part in re.split(r"(\d+)", text)]
+    return [
+        (len(part.lstrip("0")), part.lstrip("0")) if part.isdigit() else (1000, part)
+        for part in re.split(r"(\d+)", text)
+    ]
 
 
 def split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
@@ -44,7 +47,9 @@ def split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
     return enrolled, probes
 
 
-def describe_files(samples: Sequence[Sample], roi: bool, workers: int, progress: Progress) -> list[Description | ThenarError]:
+def describe_files(
+    samples: Sequence[Sample], roi: bool, workers: int, progress: Progress
+) -> list[Description | ThenarError]:
     job = functools.partial(attempt, lambda sample: describe(find_region(sample.path, roi=roi)))
     return list(progress(in_parallel(job, samples, workers), "Describing", len(samples)))
 
@@ -79,12 +84,17 @@ class Trial:
         }
 
 
-def evaluate(samples: Sequence[Sample], roi: bool, workers: int = -1, progress: Progress = silent) -> tuple[dict[str, Any], Trial]:
+def evaluate(
+    samples: Sequence[Sample], roi: bool, workers: int = -1, progress: Progress = silent
+) -> tuple[dict[str, Any], Trial]:
     """A photo in which no region is found counts as a miss."""
     parts = split(samples)
     results = [describe_files(part, roi, workers, progress) for part in parts]
     enrolled, probes = (
-        [(sample.identity, d if isinstance(d, Description) else None) for sample, d in zip(part, described, strict=True)]
+        [
+            (sample.identity, d if isinstance(d, Description) else None)
+            for sample, d in zip(part, described, strict=True)
+        ]
         for part, described in zip(parts, results, strict=True)
     )
     columns = {identity: k for k, identity in enumerate(sorted({sample.identity for sample in samples}, key=natural))}
@@ -121,7 +131,9 @@ def _enrol(photos: Described) -> Model:
     return model
 
 
-def _identify(model: Model, probes: Described, columns: dict[str, int], workers: int, progress: Progress, label: str) -> np.ndarray:
+def _identify(
+    model: Model, probes: Described, columns: dict[str, int], workers: int, progress: Progress, label: str
+) -> np.ndarray:
     def scores(probe: tuple[str, Description | None]) -> np.ndarray:
         row = np.full(len(columns), FAILED)
         if probe[1] and len(model):
@@ -133,7 +145,14 @@ def _identify(model: Model, probes: Described, columns: dict[str, int], workers:
     return np.array(list(progress(in_parallel(scores, probes, workers), label, len(probes))))
 
 
-def _open_set(enrolled: Described, probes: Described, columns: dict[str, int], mates: np.ndarray, workers: int, progress: Progress) -> dict[str, Any]:
+def _open_set(
+    enrolled: Described,
+    probes: Described,
+    columns: dict[str, int],
+    mates: np.ndarray,
+    workers: int,
+    progress: Progress,
+) -> dict[str, Any]:
     """Each fifth of the hands in turn is left out, and its probes are strangers."""
     accepted, refused = [], []
     found = np.array([description is not None for _, description in probes])
@@ -144,4 +163,7 @@ def _open_set(enrolled: Described, probes: Described, columns: dict[str, int], m
         accepted.append(matched[strangers & found])
         refused.append(~(matched & (scores.argmax(1) == mates))[~strangers])
     rates = (np.concatenate(flags) for flags in (accepted, refused))
-    return {name: float(flags.mean()) if len(flags) else None for name, flags in zip(("strangers_accepted", "mates_refused"), rates, strict=True)}
+    return {
+        name: float(flags.mean()) if len(flags) else None
+        for name, flags in zip(("strangers_accepted", "mates_refused"), rates, strict=True)
+    }

@@ -35,7 +35,9 @@ def _bank() -> list[tuple[np.ndarray, np.ndarray]]:
         bands = []
         for orientation in range(ORIENTATIONS):
             centre = frequency * SIZE * np.exp(1j * np.pi * orientation / ORIENTATIONS)
-            rows, columns = ((np.arange(width) - width // 2 + round(part)) % SIZE for part in (centre.imag, centre.real))
+            rows, columns = (
+                (np.arange(width) - width // 2 + round(part)) % SIZE for part in (centre.imag, centre.real)
+            )
             bands.append(rows[:, None] * SIZE + columns)
         gains = [transfer(scale, orientation).ravel()[band] for orientation, band in enumerate(bands)]
         bank.append((np.array(bands), np.array(gains, np.float32) * (width / SIZE) ** 2))

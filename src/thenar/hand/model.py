@@ -22,7 +22,7 @@ MAX_PHOTOS = 50_000
 GIST_SIZE, CODE_SHAPE = 1024, (code.SIZE, code.SIZE, 4)
 NOMINEES = 3  # people whom the ELM puts forward
 SHORTLIST, FINALISTS = 16, 8  # photos that are tried at every warp, and then block by block
-THRESHOLD, THRESHOLD_GROWTH = 0.3, 0.0
+THRESHOLD, THRESHOLD_GROWTH = 0.31, 0.015  # the second for each tenfold of photos
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ class Model:
         """Add photos of one hand, and return how many were new."""
         check_identity(identity)
         before = len(self)
-        known = {d.code.tobytes() for owner, d in zip(self._owners, self._descriptions, strict=True) if owner == identity}
+        known = {
+            d.code.tobytes() for owner, d in zip(self._owners, self._descriptions, strict=True) if owner == identity
+        }
         for description in (describe(r) if isinstance(r, Region) else r for r in regions):
             if len(self) == MAX_PHOTOS:
                 raise ThenarError(f"the model is at its limit of {MAX_PHOTOS} photos; start another")
@@ -98,7 +100,9 @@ class Model:
         probes, spectra = np.array(list(map(code.spectrum, warped))), self._ready_spectra()
 
         # The ELM misses a badly shifted hand, so every photo also gets a quick look at all shifts.
-        rough = np.concatenate([code.best_shifts(probes[:1], spectra[at : at + 128])[0][0] for at in range(0, len(self), 128)])
+        rough = np.concatenate(
+            [code.best_shifts(probes[:1], spectra[at : at + 128])[0][0] for at in range(0, len(self), 128)]
+        )
         classes, shortlist = self._classes(), np.argsort(-rough)[:SHORTLIST].tolist()
         shortlist += [int(np.where(classes == nominee, rough, -1).argmax()) for nominee in nominees]
         photos = np.unique(shortlist)
@@ -114,7 +118,11 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write the model whole or not at all, readable by its owner alone."""
-        elm = self._fitted() if len(self) else Elm(self.seed, *np.zeros((2, GIST_SIZE)), np.zeros((HIDDEN, 0)))
+        elm = (
+            self._fitted()
+            if len(self)
+            else Elm(self.seed, np.zeros(GIST_SIZE), np.ones(GIST_SIZE), np.zeros((HIDDEN, 0)))
+        )
         np.savez(
             buffer := io.BytesIO(),
             thenar_hand_model=FORMAT_VERSION,
@@ -135,17 +143,30 @@ class Model:
             try:
                 saved = np.lib.npyio.NpzFile(file, allow_pickle=False)
                 if saved["thenar_hand_model"] != FORMAT_VERSION:
-                    raise ThenarError(f"the model has format version {saved['thenar_hand_model']}, which needs Thenar {saved['release']} or later")
-                if sum(member.file_size for member in saved.zip.infolist()) > Path(path).stat().st_size:
-                    raise ValueError("compressed")
+                    raise ThenarError(f"the model has a later format, which needs Thenar {saved['release']} or later")
+                if any(member.compress_type for member in zipfile.ZipFile(file).infolist()):
+                    raise ValueError("a compressed member could be of any size")
                 model = cls(int(saved["seed"]))
                 model._owners = saved["owners"].tolist()
-                gists, codes = saved["gists"].reshape(len(model), GIST_SIZE), saved["codes"].reshape(len(model), *CODE_SHAPE)
+                gists, codes = (
+                    saved["gists"].reshape(len(model), GIST_SIZE),
+                    saved["codes"].reshape(len(model), *CODE_SHAPE),
+                )
                 model._descriptions = list(map(Description, gists, codes))
                 mean, spread = (saved[name].reshape(GIST_SIZE) for name in ("mean", "spread"))
                 model._elm = Elm(model.seed, mean, spread, saved["weights"].reshape(HIDDEN, len(model.identities)))
-            except (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError, MemoryError, NotImplementedError):
-                raise ThenarError("this is no hand model, or a damaged one; make one with `thenar hand enroll`") from None
+            except (
+                zipfile.BadZipFile,
+                KeyError,
+                ValueError,
+                TypeError,
+                EOFError,
+                MemoryError,
+                NotImplementedError,
+            ):
+                raise ThenarError(
+                    "this is no hand model, or a damaged one; make one with `thenar hand enroll`"
+                ) from None
         return model
 
     def __len__(self) -> int:

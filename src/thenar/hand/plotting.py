@@ -31,7 +31,10 @@ def plot_trial(trial: Trial, threshold: float) -> "Figure":
     cmc, histogram = figure.subplots(1, 2)
     draw_cmc(cmc, trial.ranks, min(trial.scores.shape[1], 5))
     cmc.set_title("CMC")
-    for scores, label, colour in ((trial.impostor, "other finalists", ORANGE), (trial.genuine, "mates", BLUE)):
+    for scores, label, colour in (
+        (trial.impostor, "other finalists", ORANGE),
+        (trial.genuine, "mates", BLUE),
+    ):
         histogram.hist(scores[scores > UNSCORED], 50, (0, 1), log=True, color=colour, alpha=0.7, label=label)
     histogram.axvline(threshold, color="black", ls=":", label="threshold")
     histogram.set(title="Scores", xlabel="Agreement of the creases", ylabel="Photos")

@@ -74,9 +74,9 @@ def _from_scan(grey: np.ndarray) -> Region | None:
     if min(grey.shape) < LEAST_SCAN_SIDE:
         return None
     from thenar.inputs import register
-    from thenar.ridges.resolution import PLAUSIBLE_PERIOD, measure_period
+    from thenar.ridges.resolution import fits_500, measure_period
 
-    if not PLAUSIBLE_PERIOD[0] <= (measure_period(grey) or 0) <= PLAUSIBLE_PERIOD[1]:
+    if not fits_500(measure_period(grey)):
         return None
     try:
         pose = register(grey, ppi=500)

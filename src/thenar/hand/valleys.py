@@ -12,6 +12,7 @@ import numpy as np
 SEARCH_SIZE = 400  # px; the longer side at which the outline is traced
 LEAST_RADIUS = 14  # px of the palm, at that size
 FINGER_PROMINENCE = 0.1  # of the palm's radius; a finger cut off by a ring or a frame is still a stub
+VALLEY_DEPTH = 0.2  # of that radius, inside the hull
 SPAN, PATCH = 160, 36  # px between the valleys, and around each, when they are looked at closely
 FLOOR_DEPTH = 9  # px at that scale
 
@@ -32,9 +33,15 @@ def find_valleys(grey: np.ndarray) -> Valleys | None:
         return None
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
     small = cv2.GaussianBlur(small, (0, 0), 1.0)
-    for level in _levels(small):
-        found = [valleys for polarity in (1, -1) for valleys in _from_outlines((small > level) == (polarity > 0), polarity)]
-        if found:
+    # Turning a photo often leaves white corners, which would merge with a light hand on a dark ground.
+    corners = cv2.dilate((small >= 254).view(np.uint8), np.ones((7, 7), np.uint8)).view(bool)
+    filled = np.where(corners, np.uint8(np.median(small[~corners]) if not corners.all() else 0), small)
+    views = [filled, small] if corners.any() else [small]
+    found = []
+    for rank, levels in enumerate(zip(*map(_levels, views), strict=True)):
+        for view, level in zip(views, levels, strict=True):
+            found += [valleys for sign in (1, -1) for valleys in _from_outlines((view > level) == (sign > 0), sign)]
+        if found and rank:  # the first two levels always compete
             best = max(found, key=lambda valleys: valleys.merit)
             m1, m2 = ((point + 0.5 + 0.5j) / scale - 0.5 - 0.5j for point in (best.m1, best.m2))
             return Valleys(*_refine(grey, m1, m2, best.polarity), best.polarity, best.merit)
@@ -42,25 +49,37 @@ def find_valleys(grey: np.ndarray) -> Valleys | None:
 
 
 def _levels(grey: np.ndarray) -> Iterator[float]:
-    """Otsu's level, and then others, for dim fingers or a ground of several shades."""
+    """Below Otsu's level first, since the edges of a hand are in shade; then others, for other grounds."""
 
     def otsu(values: np.ndarray) -> float:
         return cv2.threshold(values, 0, 1, cv2.THRESH_OTSU)[0] if values.size else 0
 
-    yield (middle := otsu(grey))
+    middle = otsu(grey)
     low, high = otsu(grey[grey <= middle]), otsu(grey[grey > middle])
-    yield from ((low + middle) / 2, low, (middle + high) / 2, high)
+    yield from ((low + middle) / 2, middle, low, (middle + high) / 2, high)
 
 
 def _from_outlines(binary: np.ndarray, polarity: int) -> Iterator[Valleys]:
     outlines = cv2.findContours(binary.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)[0]
     for outline in sorted(outlines, key=cv2.contourArea, reverse=True)[:3]:
         left, top, width, height = cv2.boundingRect(outline)
-        filled = cv2.drawContours(np.zeros((height + 2, width + 2), np.uint8), [outline], 0, 1, cv2.FILLED, offset=(1 - left, 1 - top))
+        filled = cv2.drawContours(
+            np.zeros((height + 2, width + 2), np.uint8),
+            [outline],
+            0,
+            1,
+            cv2.FILLED,
+            offset=(1 - left, 1 - top),
+        )
         _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
         # A hole, or the ground around a hand, is not solid.
-        if radius >= LEAST_RADIUS and binary[top : top + height, left : left + width][filled[1:-1, 1:-1] > 0].mean() > 0.93:
-            yield from _between_four_fingers(outline[:, 0] @ [1, 1j], complex(left + x - 1, top + y - 1), radius, polarity)
+        if (
+            radius >= LEAST_RADIUS
+            and binary[top : top + height, left : left + width][filled[1:-1, 1:-1] > 0].mean() > 0.93
+        ):
+            yield from _between_four_fingers(
+                outline[:, 0] @ [1, 1j], complex(left + x - 1, top + y - 1), radius, polarity
+            )
 
 
 def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, polarity: int) -> Iterator[Valleys]:
@@ -68,13 +87,30 @@ def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, p
     reach = np.abs(outline - centre)
     outline, reach = (np.roll(values, -reach.argmax()) for values in (outline, reach))
     dips = _dips(np.append(reach, reach[0]), FINGER_PROMINENCE * radius)
+    hull = cv2.convexHull(np.column_stack([outline.real, outline.imag]).astype(np.float32))
+    # A straight side dips towards the centre too, but it lies on the hull.
+    dips = [
+        (at, depth)
+        for at, depth in dips
+        if cv2.pointPolygonTest(hull, (outline[at].real, outline[at].imag), True) > VALLEY_DEPTH * radius
+    ]
     for first in range(len(dips) if 3 <= len(dips) <= 12 else 0):
-        (a, depth_a), (b, _), (c, depth_c) = ((outline[at], depth) for at, depth in (dips + dips)[first : first + 3])
+        (a, depth_a), (b, depth_b), (c, depth_c) = (
+            (outline[at], depth) for at, depth in (dips + dips)[first : first + 3]
+        )
         a, c = (a, c) if ((centre - a) / (c - a)).imag > 0 else (c, a)
         span = abs(c - a)
         middle, palm = (b - a) / (c - a), (centre - a) / (c - a)
-        if 0.7 < span / radius < 1.75 and abs(middle.real - 0.5) < 0.25 and -0.45 < middle.imag < 0.15 and abs(palm.real - 0.5) < 0.55 and 0.45 < palm.imag < 1.6:
-            yield Valleys(a, c, polarity, radius * min(depth_a, depth_c, 0.5 * radius) / span * (1 - abs(middle.real - 0.5)))
+        if (
+            0.7 < span / radius < 1.85
+            and abs(middle.real - 0.5) < 0.33
+            and -0.3 < middle.imag < 0.3
+            and abs(palm.real - 0.5) < 0.55
+            and 0.4 < palm.imag < 1.6
+        ):
+            # Long fingers count most, and then even spacing.
+            length = min(depth_a, depth_b, depth_c, radius) / radius
+            yield Valleys(a, c, polarity, length * (1 - abs(middle.real - 0.5)) * (1 - abs(middle.imag + 0.1)))
 
 
 def _dips(values: np.ndarray, prominence: float) -> list[tuple[int, float]]:
@@ -101,7 +137,9 @@ def cut(grey: np.ndarray, origin: complex, step: complex, size: tuple[int, int])
         grey = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
         origin, step = (origin + 0.5 + 0.5j) / shrink - 0.5 - 0.5j, step / shrink
     matrix = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
-    return cv2.warpAffine(grey, matrix, size, flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(
+        grey, matrix, size, flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def _refine(grey: np.ndarray, m1: complex, m2: complex, polarity: int) -> tuple[complex, complex]:
@@ -116,7 +154,10 @@ def _refine(grey: np.ndarray, m1: complex, m2: complex, polarity: int) -> tuple[
 
 def _floor(patch: np.ndarray) -> complex:
     """The middle of the floor of the gap that opens above the patch's centre, from that centre."""
-    ground, skin = np.quantile(patch[: PATCH + 4, PATCH - 16 : PATCH + 17], 0.04), np.median(patch[PATCH + 6 :])
+    ground, skin = (
+        np.quantile(patch[: PATCH + 4, PATCH - 16 : PATCH + 17], 0.04),
+        np.median(patch[PATCH + 6 :]),
+    )
     gap = np.clip(0.5 + 5 * (0.42 - (patch - ground) / max(skin - ground, 1)), 0, 1)
     _, labels = cv2.connectedComponents((gap > 0.5).view(np.uint8), connectivity=4)
     near = np.bincount(labels[PATCH - 16 : PATCH + 4, PATCH - 10 : PATCH + 11].ravel(), minlength=2)[1:]

@@ -28,9 +28,7 @@ def find_candidates(ridges: Ridges, parameters: Parameters) -> tuple[np.ndarray,
     """Rows of x, y, direction and kind, and the cues to their quality."""
     enhanced, field = enhance(ridges, parameters)
     rows = read_minutiae(thin(binarise(enhanced)))
-    depth = BLOCK * (
-        cv2.distanceTransform(np.pad(ridges.mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1] - 0.5
-    )
+    depth = BLOCK * (cv2.distanceTransform(np.pad(ridges.mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1] - 0.5)
     framed = ((rows[:, :2] > FRAME) & (rows[:, :2] < np.subtract(ridges.size, FRAME))).all(1)
     rows = rows[framed & (sample(depth, rows, BLOCK) > BORDER)]
     period = sample(ridges.period, rows, BLOCK)

@@ -22,9 +22,7 @@ def enhance(ridges: Ridges, parameters: Parameters) -> tuple[np.ndarray, np.ndar
     field = _fine_field(first + np.float32(IMAGE_IN_FIELD) * ridges.band)
     field += (
         0.05
-        * cv2.resize(np.dstack([ridges.field.real, ridges.field.imag]), field.shape[::-1]).view(np.complex64)[
-            ..., 0
-        ]
+        * cv2.resize(np.dstack([ridges.field.real, ridges.field.imag]), field.shape[::-1]).view(np.complex64)[..., 0]
     )
     choice = kernel_choice(field, ridges.period, wanted)
     spreads = SECOND_SPREAD * parameters.gabor_along, SECOND_SPREAD * parameters.gabor_across
@@ -39,6 +37,6 @@ def binarise(enhanced: np.ndarray) -> np.ndarray:
 def _fine_field(pattern: np.ndarray) -> np.ndarray:
     gx, gy = (cv2.Scharr(pattern, cv2.CV_32F, *order, scale=1 / 32) for order in ((1, 0), (0, 1)))
     doubled = cv2.merge([gy * gy - gx * gx, 2 * gx * gy])
-    return blur(cv2.resize(doubled, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), 1.15).view(
-        np.complex64
-    )[..., 0]
+    return blur(cv2.resize(doubled, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), 1.15).view(np.complex64)[
+        ..., 0
+    ]

@@ -16,9 +16,7 @@ def kernel_choice(field: np.ndarray, period: np.ndarray, wanted: np.ndarray) -> 
     size = wanted.shape[::-1]
     steps = np.log(period / PERIODS[0]) / np.log(PERIODS[1] / PERIODS[0])
     scale = cv2.resize(steps.clip(0, len(PERIODS) - 1).astype(np.float32) + 0.5, size).astype(np.int16)
-    angle = cv2.phase(
-        *(cv2.resize(np.ascontiguousarray(part, np.float32), size) for part in (field.real, field.imag))
-    )
+    angle = cv2.phase(*(cv2.resize(np.ascontiguousarray(part, np.float32), size) for part in (field.real, field.imag)))
     turn = (angle * np.float32(ORIENTATIONS / (2 * np.pi)) + 0.5).astype(np.int16) & (ORIENTATIONS - 1)
     return np.where(wanted, scale * ORIENTATIONS + turn, np.int16(-1))
 

@@ -10,14 +10,10 @@ from thenar.ridges.band import blur
 from thenar.template import BLOCK
 
 # Logistic regression on the cues below, in their order; bench/fit_quality.py fits it.
-WEIGHTS = np.array(
-    [-3.31, -1.35, 0.3, 0.6, 0.35, 1.35, 3.78, 0.99, 0.66, 0.82, -0.64, 0.27, -0.35, -3.15, 0.47]
-)
+WEIGHTS = np.array([-3.31, -1.35, 0.3, 0.6, 0.35, 1.35, 3.78, 0.99, 0.66, 0.82, -0.64, 0.27, -0.35, -3.15, 0.47])
 
 
-def cues(
-    rows: np.ndarray, ridges: Ridges, enhanced: np.ndarray, field: np.ndarray, depth: np.ndarray
-) -> np.ndarray:
+def cues(rows: np.ndarray, ridges: Ridges, enhanced: np.ndarray, field: np.ndarray, depth: np.ndarray) -> np.ndarray:
     """One row for each minutia. `field` is on an 8 px grid, and `depth` is px into the mask."""
 
     def shrink(values: np.ndarray) -> np.ndarray:

@@ -56,12 +56,8 @@ class Registrar:
         palm = ridges.mask & (opinion.palm > 0.5)
         if opinion.confidence <= MIN_CONFIDENCE or opinion.spread > MAX_SPREAD or is_small(palm):
             return Registration(None)
-        start = Pose(
-            "unknown", opinion.rotation, (-float(opinion.centre[0]), -float(opinion.centre[1])), "rotation"
-        )
-        loser, winner = sorted(
-            self.reference.vote(channels * palm[..., None], start), key=lambda votes: votes.q2
-        )
+        start = Pose("unknown", opinion.rotation, (-float(opinion.centre[0]), -float(opinion.centre[1])), "rotation")
+        loser, winner = sorted(self.reference.vote(channels * palm[..., None], start), key=lambda votes: votes.q2)
         if winner.q2 < MIN_ROTATION_Q2 or not allows_pose(position, winner.hand):
             return Registration(None)
         pose = winner.best(TURN_COST, SHIFT_COST)

@@ -67,21 +67,15 @@ class Reference:
     def vote(self, channels: np.ndarray, start: Pose) -> tuple[Votes, Votes]:
         """For a left and for a right hand. `channels` holds the weighted field and the weight."""
         smooth = cv2.blur(channels, (3, 3))
-        total = (
-            channels[..., 2].sum() * (16 / CELL) ** 2 + 1e-6
-        )  # blocks beyond the reference vote for nothing
+        total = channels[..., 2].sum() * (16 / CELL) ** 2 + 1e-6  # blocks beyond the reference vote for nothing
         shifts = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)
         shares: dict[str, list[np.ndarray]] = {"left": [], "right": []}
         for turn in TURNS:
             turned = view.view_from(smooth, Pose("unknown", start.rotation + turn, start.shift), SIZE, CELL)
             spectra = _harmonics(turned, turned[..., 2])
             for hand, reference in self._spectra.items():
-                shares[hand].append(
-                    scipy.fft.ifft2((spectra * reference).sum(0)).real[np.ix_(shifts, shifts)] / total
-                )
-        return Votes("left", start, np.array(shares["left"])), Votes(
-            "right", start, np.array(shares["right"])
-        )
+                shares[hand].append(scipy.fft.ifft2((spectra * reference).sum(0)).real[np.ix_(shifts, shifts)] / total)
+        return Votes("left", start, np.array(shares["left"])), Votes("right", start, np.array(shares["right"]))
 
 
 def _harmonics(field: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -35,16 +35,12 @@ class Opinion:
 class Network:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = (
-            1  # callers work on many prints at once, and a pool would not survive fork
-        )
+        options.intra_op_num_threads = 1  # callers work on many prints at once, and a pool would not survive fork
         content = path.read_bytes()
         try:
             self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
         except Exception:  # ONNX Runtime's errors share no narrower base
-            raise ThenarError(
-                "the network is damaged; train it again with `thenar train registration`"
-            ) from None
+            raise ThenarError("the network is damaged; train it again with `thenar train registration`") from None
         if self._session.get_modelmeta().custom_metadata_map.get("format") != FORMAT:
             raise ThenarError(f"the network is not of format {FORMAT}; use the release that trained it")
 
@@ -76,9 +72,7 @@ class Network:
                 -1 if index % 2 else 1,
             )  # every other view is mirrored
             batch = (seen if sign > 0 else view.mirror(seen)).transpose(2, 0, 1)[None]
-            classes, right, centre, mask = (
-                output[0] for output in self._session.run(OUTPUTS, {"channels": batch})
-            )
+            classes, right, centre, mask = (output[0] for output in self._session.run(OUTPUTS, {"channels": batch}))
             rotation, confidence = read_classes(classes)
             votes.append(np.exp(1j * (pose.rotation + sign * rotation)))
             confidences.append(confidence)
@@ -113,9 +107,7 @@ def read_classes(chances: np.ndarray) -> tuple[float, float]:
     """The rotation, finer than a class, and Ms: the largest circular sum of three classes."""
     smoothed = chances + np.roll(chances, 1) + np.roll(chances, -1)
     near = smoothed.argmax() + np.arange(-2, 3)
-    return float(np.average(near, weights=chances[near % CLASSES]) * 2 * np.pi / CLASSES), float(
-        smoothed.max()
-    )
+    return float(np.average(near, weights=chances[near % CLASSES]) * 2 * np.pi / CLASSES), float(smoothed.max())
 
 
 def wrap(angle: float) -> float:

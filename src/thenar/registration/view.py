@@ -23,9 +23,7 @@ def block_channels(ridges: Ridges) -> np.ndarray:
     inside = ridges.mask.astype(np.float32)
     grey = (ridges.brightness - blur(ridges.brightness * inside, 4) / (blur(inside, 4) + 1e-6)) * inside
     grey = np.tanh(grey / (2 * np.sqrt((grey**2).sum() / max(inside.sum(), 1)) + 1e-3))
-    return np.dstack([ridges.field.real * weight, ridges.field.imag * weight, weight, grey]).astype(
-        np.float32
-    )
+    return np.dstack([ridges.field.real * weight, ridges.field.imag * weight, weight, grey]).astype(np.float32)
 
 
 def centroid(weight: np.ndarray) -> np.ndarray:

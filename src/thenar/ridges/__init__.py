@@ -34,7 +34,7 @@ def analyse(image: np.ndarray, parameters: Parameters = DEFAULTS, region: np.nda
     """With a `region`, which has a value for each pixel, nothing outside it is looked at."""
     half = halve(image)
     band, contrast = ridge_band(half)
-    outlined = np.float32(1) if region is None else halve(region.astype(np.uint8))
+    outlined = np.ones_like(half) if region is None else halve(region.astype(np.uint8))
     band *= outlined
     block_contrast = block_means(contrast * outlined)
     field, period, strength = ridge_flow(block_waves(band, block_contrast > MIN_CONTRAST))
@@ -43,6 +43,4 @@ def analyse(image: np.ndarray, parameters: Parameters = DEFAULTS, region: np.nda
         mask = foreground(quality, parameters.min_ridge_quality)
     else:  # an examiner has seen ridges here, however poor
         mask = (block_means(outlined) > 0.5) & (quality > 0.6 * parameters.min_ridge_quality)
-    return Ridges(
-        (image.shape[1], image.shape[0]), band, contrast, block_means(half), field, period, quality, mask
-    )
+    return Ridges((image.shape[1], image.shape[0]), band, contrast, block_means(half), field, period, quality, mask)

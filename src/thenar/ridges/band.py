@@ -22,9 +22,7 @@ def block_means(values: np.ndarray) -> np.ndarray:
 
 def halve(image: np.ndarray) -> np.ndarray:
     """Half the size, padded to whole blocks, as float32."""
-    padded = cv2.copyMakeBorder(
-        image, 0, -image.shape[0] % BLOCK, 0, -image.shape[1] % BLOCK, cv2.BORDER_REPLICATE
-    )
+    padded = cv2.copyMakeBorder(image, 0, -image.shape[0] % BLOCK, 0, -image.shape[1] % BLOCK, cv2.BORDER_REPLICATE)
     smooth = cv2.GaussianBlur(padded, (3, 3), 0.7)
     return cv2.resize(smooth, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32)
 

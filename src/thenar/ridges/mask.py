@@ -9,7 +9,8 @@ MIN_ISLAND = 30  # blocks
 MAX_HOLE = 24  # blocks
 FAINT = 0.2  # of the print's contrast
 CLEAR = 0.36  # a quality that noise and smears hardly reach
-MIN_CLEAR_SHARE = 0.02
+MIN_CLEAR_SHARE = 0.02  # of each area
+MIN_CLEAR = 10  # blocks in the whole image; the creases in a photo give a few
 
 
 def ridge_quality(strength: np.ndarray, contrast: np.ndarray) -> np.ndarray:
@@ -22,7 +23,7 @@ def ridge_quality(strength: np.ndarray, contrast: np.ndarray) -> np.ndarray:
 
 def foreground(quality: np.ndarray, least: float) -> np.ndarray:
     """Areas above `least` in which ridges show clearly somewhere, with small holes filled."""
-    labels, areas = _regions(quality > least)
+    labels, areas = _regions((quality > least) & ((quality > CLEAR).sum() >= MIN_CLEAR))
     clear = np.bincount(labels[quality > CLEAR], minlength=len(areas))
     mask = (labels > 0) & ((areas >= MIN_ISLAND) & (clear > MIN_CLEAR_SHARE * areas))[labels]
     labels, areas = _regions(~np.pad(mask, 1))

@@ -12,7 +12,7 @@ from thenar.template import PPI
 LEAST_PPI = 200  # below it, ridges are under 4 px apart
 LEAST_TRUSTED_TAG = 400
 PLAUSIBLE_PERIOD = (5.8, 14.6)  # px at 500 ppi, for the median over a print
-TYPICAL_PERIOD = 10.5
+TYPICAL_PERIOD, LEAST_CONVINCING_PERIOD = 10.5, 6.9
 PATCH = 128
 
 
@@ -29,25 +29,32 @@ def to_standard(image: np.ndarray, ppi: float) -> np.ndarray:
 
 def settle_ppi(image: np.ndarray, tag: float | None) -> float:
     """The tag where the ridges bear it out, else 500 where they fit that."""
-    guesses = [tag, PPI] if tag and tag >= LEAST_TRUSTED_TAG and tag != PPI else [PPI]
     estimate = None
-    for ppi in guesses:
-        period = measure_period(to_standard(image, ppi))
-        if period and PLAUSIBLE_PERIOD[0] <= period <= PLAUSIBLE_PERIOD[1]:
-            return ppi
-        estimate = ppi * period / TYPICAL_PERIOD if period else estimate
-    if (
-        estimate is None
-    ):  # nothing contradicts the first guess, and extraction will say if there are no ridges
-        return guesses[0]
+    if tag and tag >= LEAST_TRUSTED_TAG and tag != PPI:
+        period = measure_period(to_standard(image, tag))
+        estimate = period and tag * period / TYPICAL_PERIOD
+        # A palm wrongly tagged 1000 ppi would pass for a very fine finger, so a doubtful tag yields to 500.
+        convincing = (period or 0) > LEAST_CONVINCING_PERIOD
+        if (not period or fits_500(period)) and (convincing or not fits_500(measure_period(image))):
+            return tag
+    period = measure_period(image)
+    if fits_500(period) or not (period or estimate):  # with no ridges to go by, extraction will say so
+        return PPI
+    estimate = PPI * period / TYPICAL_PERIOD if period else estimate or 0
     raise ResolutionError(
         f"the resolution is not stated reliably, and the ridges suggest about {round(estimate, -1):.0f} ppi "
         "rather than 500; give the true figure with --ppi or ppi="
     )
 
 
+def fits_500(period: float | None) -> bool:
+    return PLAUSIBLE_PERIOD[0] <= (period or 0) <= PLAUSIBLE_PERIOD[1]
+
+
 def measure_period(image: np.ndarray) -> float | None:
     """The median distance between ridges, if it is from 3 to 36 px and enough of the image agrees on it."""
+    if min(image.shape) < PATCH // 2:
+        return None
     periods, clarities, count = _patch_periods(image)
     if len(periods) < max(4, count // 20):
         return None

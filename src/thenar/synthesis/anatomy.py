@@ -65,9 +65,7 @@ class Flow:
 
     def __init__(self, samples: list[tuple[complex, float]]) -> None:
         places, degrees = (np.array(column) for column in zip(*samples, strict=True))
-        self._spline = RBFInterpolator(
-            as_xy(places) / 1000, as_xy(np.exp(2j * np.radians(degrees))), smoothing=1e-3
-        )
+        self._spline = RBFInterpolator(as_xy(places) / 1000, as_xy(np.exp(2j * np.radians(degrees))), smoothing=1e-3)
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         """Doubled angles, as complex numbers."""
@@ -104,9 +102,7 @@ def draw_anatomy(rng: np.random.Generator) -> Anatomy:
     if rng.random() < 0.04:  # a single transverse crease
         creases[:2] = [place(np.array([-800 - 340j, -300 - 340j, 300 - 330j, 800 - 280j]), 20)]
     fingers = [
-        Finger(
-            complex(place(base)), complex(heading(degrees + rng.normal(0, 3))), scale * length, scale * half
-        )
+        Finger(complex(place(base)), complex(heading(degrees + rng.normal(0, 3))), scale * length, scale * half)
         for base, degrees, length, half in FINGERS
     ]
     return Anatomy(
@@ -122,10 +118,7 @@ def draw_anatomy(rng: np.random.Generator) -> Anatomy:
 def _motif(centre: complex, degrees: float, index: float, radius: float) -> list[tuple[complex, float]]:
     """Samples around a triradius (index -1/2), a loop (1/2) or a whorl (1), with a ridge leaving at `degrees`."""
     base = degrees + 90 * (index == 1)
-    return [
-        (centre + radius * complex(heading(degrees + turn)), base + index * turn)
-        for turn in range(0, 360, 60)
-    ]
+    return [(centre + radius * complex(heading(degrees + turn)), base + index * turn) for turn in range(0, 360, 60)]
 
 
 def _palm_samples(rng: np.random.Generator) -> list[tuple[complex, float]]:
@@ -143,9 +136,7 @@ def _palm_samples(rng: np.random.Generator) -> list[tuple[complex, float]]:
     for chance, at, headings in [(0.33, -520 + 260j, (30, 190, 190, 280)), (0.12, 520 + 430j, (50, 250))]:
         if rng.random() < chance:  # hypothenar and thenar patterns
             index = 1.0 if rng.random() < 0.15 else 0.5
-            motifs.append(
-                (near(at, 50, 90), rng.choice(headings) + rng.normal(0, 15), index, rng.uniform(90, 150))
-            )
+            motifs.append((near(at, 50, 90), rng.choice(headings) + rng.normal(0, 15), index, rng.uniform(90, 150)))
 
     lengthwise, thenar = rng.normal(0, 1), rng.normal(0, 9)
     samples = [

@@ -14,9 +14,7 @@ def smudges(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
     grease = ramp(0.7 * smooth_noise(rng, shape, 230) + 0.2 * smooth_noise(rng, shape, 40) + 1.2 * dirt - 1)
     side = max(shape)
     streaks = cv2.resize(rng.standard_normal((side // 3, side // 50 + 2), np.float32), (side, side))
-    texture = np.where(
-        smooth_noise(rng, shape, 200) > 0, _scramble(rng, 0.6 * streaks, shape), _ghost(rng, shape)
-    )
+    texture = np.where(smooth_noise(rng, shape, 200) > 0, _scramble(rng, 0.6 * streaks, shape), _ghost(rng, shape))
     return rng.uniform(0.02, 0.14) + grease * (rng.uniform(0.15, 0.4) + 0.07 * texture)
 
 

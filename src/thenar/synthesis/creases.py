@@ -28,9 +28,7 @@ class Pen:
         rng = self.rng
         for _ in range(int(count)):
             at = centre + complex(rng.normal(0, spread.real), rng.normal(0, spread.imag))
-            self.wrinkle(
-                at, rng.normal(degrees, fan), length * rng.lognormal(0, 0.5), 1.5 + rng.gamma(2, 0.8)
-            )
+            self.wrinkle(at, rng.normal(degrees, fan), length * rng.lognormal(0, 0.5), 1.5 + rng.gamma(2, 0.8))
 
 
 def palm_creases(canvas: np.ndarray, origin: complex, anatomy: Anatomy, rng: np.random.Generator) -> None:

@@ -54,9 +54,7 @@ def write_folder(folder: Path, plan: Plan, workers: int = -1, progress: Progress
     if not plan.minutiae_only:
         (folder / "truth").mkdir(exist_ok=True)
     job = write_templates if plan.minutiae_only else write_images
-    return plan.impressions * sum(
-        1 for _ in progress(in_parallel(job, indices, workers), "Making palms", plan.palms)
-    )
+    return plan.impressions * sum(1 for _ in progress(in_parallel(job, indices, workers), "Making palms", plan.palms))
 
 
 def _claim(folder: Path) -> None:

@@ -44,9 +44,7 @@ def press(sheets: list[Sheet], pressing: Pressing, rng: np.random.Generator) -> 
         own = skin - sheet.origin
         places = enlarge(own.real), enlarge(own.imag)
         here = enlarge(depth >= np.max(depths, 0)) if len(sheets) > 1 else 1
-        ridges += here * cv2.remap(
-            sheet.pattern, places[0] / 2 - 0.25, places[1] / 2 - 0.25, cv2.INTER_LINEAR
-        )
+        ridges += here * cv2.remap(sheet.pattern, places[0] / 2 - 0.25, places[1] / 2 - 0.25, cv2.INTER_LINEAR)
         creases += here * cv2.remap(sheet.creases, *places, cv2.INTER_LINEAR)
 
     ink = _ink(rng, ridges, creases, skin, contact, enlarge)
@@ -61,9 +59,7 @@ def press(sheets: list[Sheet], pressing: Pressing, rng: np.random.Generator) -> 
         top, bottom, left, right = rng.integers(0, 170, 4) * (rng.random(4) < 0.35)
         for part in np.s_[:top], np.s_[size[1] - bottom :], np.s_[:, :left], np.s_[:, size[0] - right :]:
             image[part], mask[part] = 255, False
-    return Impression(
-        image, pressing.pose, mask, minutiae[mask[tuple(minutiae[:, 1::-1].round().astype(int).T)]]
-    )
+    return Impression(image, pressing.pose, mask, minutiae[mask[tuple(minutiae[:, 1::-1].round().astype(int).T)]])
 
 
 def _look_up(values: np.ndarray, places: np.ndarray, step: int, outside: float) -> np.ndarray:
@@ -114,8 +110,6 @@ def _ink(
     grain = 0.8 * smooth_noise(rng, shape, 4.5) + 0.5 * smooth_noise(rng, shape, 11)
     height = ridges * enlarge(1 - 0.62 * dryness) + grain * enlarge(0.25 + 0.4 * dryness)
     height += enlarge(pressure - 0.3 * dryness - 0.9 * (1 - contact))
-    darkness = rng.uniform(0.45, 0.8) * (
-        1 + 0.22 * smooth_noise(rng, coarse, 28) + 0.5 * pressure - 0.3 * dryness
-    )
+    darkness = rng.uniform(0.45, 0.8) * (1 + 0.22 * smooth_noise(rng, coarse, 28) + 0.5 * pressure - 0.3 * dryness)
     open_creases = 1 - cv2.GaussianBlur(creases, (0, 0), 1.2) * enlarge((1 - 0.5 * pressure) / 235)
     return ramp(height * 0.8) * enlarge(darkness.clip(0.12, 0.95) * contact**0.5) * open_creases.clip(0, 1)

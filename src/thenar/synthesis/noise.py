@@ -19,9 +19,7 @@ class Ripple:
     """A smooth random displacement of the plane. Points are complex: x + iy."""
 
     def __init__(self, rng: np.random.Generator, size: float, wavelength: float, waves: int = 6) -> None:
-        self.waves = (
-            2 * np.pi / wavelength * rng.uniform(0.6, 1.4, waves) * np.exp(2j * np.pi * rng.random(waves))
-        )
+        self.waves = 2 * np.pi / wavelength * rng.uniform(0.6, 1.4, waves) * np.exp(2j * np.pi * rng.random(waves))
         self.phases = 2 * np.pi * rng.random(waves)
         self.heights = size / np.sqrt(waves) * (rng.standard_normal(waves) + 1j * rng.standard_normal(waves))
         # A turn or shift of the whole palm belongs to its pose, so those are taken out.

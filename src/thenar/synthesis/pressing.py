@@ -67,9 +67,7 @@ class Pressing:
         """Rows that start with x, y and direction, moved from the skin into the image."""
         at = minutiae[:, 0] + 1j * minutiae[:, 1]
         start, end = self.to_image(np.stack([at, at + 8 * np.exp(-1j * minutiae[:, 2])]))
-        return np.column_stack(
-            [start.real, start.imag, -np.angle(end - start) % (2 * np.pi), minutiae[:, 3:]]
-        )
+        return np.column_stack([start.real, start.imag, -np.angle(end - start) % (2 * np.pi), minutiae[:, 3:]])
 
     def _mirror(self, points: np.ndarray) -> np.ndarray:
         return -points.conj() if self.mirrored else points

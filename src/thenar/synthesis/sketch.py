@@ -40,13 +40,9 @@ class Sketch:
         self.hand: Hand = hand or ("right" if index % 2 else "left")
         rng = self._rng(0)
         self._inside, self._orientation = _ground(int(rng.integers(FLOWS)))
-        self._lean = np.exp(
-            1j * (1.5 * smooth_noise(rng, GRID.shape, 12))
-        )  # neighbours tend to point one way
+        self._lean = np.exp(1j * (1.5 * smooth_noise(rng, GRID.shape, 12)))  # neighbours tend to point one way
         self._clarity = smooth_noise(rng, GRID.shape, 10)
-        self._cells, self._rows = self._scatter(
-            rng, self._inside, round(self._inside.sum() * CELL**2 * DENSITY)
-        )
+        self._cells, self._rows = self._scatter(rng, self._inside, round(self._inside.sum() * CELL**2 * DENSITY))
 
     def template(self, number: int, max_rotation: float = MAX_ROTATION, registered: bool = True) -> Template:
         rng = self._rng(1 + number)
@@ -57,12 +53,8 @@ class Sketch:
         true = self._rows[rng.random(len(self._rows)) < chance.flat[self._cells]]
         true[:, :3] += rng.standard_normal((len(true), 3)) * (POSITION_NOISE, POSITION_NOISE, DIRECTION_NOISE)
         true[:, 3] = np.where(rng.random(len(true)) < KIND_SWAPS, 3 - true[:, 3], true[:, 3])
-        _, false = self._scatter(
-            rng, touching * np.exp(-clarity), round(len(true) * FALSE_SHARE / (1 - FALSE_SHARE))
-        )
-        quality = (
-            np.append(rng.normal(69, 17, len(true)), rng.normal(45, 17, len(false))).clip(20, 98).round()
-        )
+        _, false = self._scatter(rng, touching * np.exp(-clarity), round(len(true) * FALSE_SHARE / (1 - FALSE_SHARE)))
+        quality = np.append(rng.normal(69, 17, len(true)), rng.normal(45, 17, len(false))).clip(20, 98).round()
         rows = pressing.carry(np.column_stack([np.vstack([true, false]), quality]))
         rows = rows[((rows[:, :2] >= 0) & (rows[:, :2] < pressing.size)).all(1)]
 
@@ -76,13 +68,9 @@ class Sketch:
         blocks = cv2.warpAffine(touching.view(np.uint8), to_cells, (128, 128), flags=cv2.WARP_INVERSE_MAP)
         x, y = rng.normal(pose.shift, SHIFT_NOISE).tolist()
         pose = replace(pose, rotation=pose.rotation + rng.normal(0, POSE_NOISE), shift=(x, y))
-        return Template.assemble(
-            rows, blocks, pose if registered else None, size=pressing.size, extracted=True
-        )
+        return Template.assemble(rows, blocks, pose if registered else None, size=pressing.size, extracted=True)
 
-    def _scatter(
-        self, rng: np.random.Generator, weight: np.ndarray, count: int
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _scatter(self, rng: np.random.Generator, weight: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Random cells, and rows of x, y, direction and kind within them."""
         running = np.cumsum(weight, dtype=float)
         cells = np.searchsorted(running, np.sort(rng.random(count)) * running[-1])

@@ -41,9 +41,7 @@ class Sheet:
         # Ridges are finest under and on the fingers, and coarsest on the hypothenar.
         period = anatomy.period * (1 + (grid.imag / 5000).clip(-0.12, 0.04) - grid.real / 16000)
         period = (period * (1 + 0.04 * smooth_noise(rng, grid.shape, 9))).clip(9, 14)
-        choice = kernel_choice(
-            self.flow(grid), period, self._depth(ridged, shape).repeat(4, 0).repeat(4, 1) > -70
-        )
+        choice = kernel_choice(self.flow(grid), period, self._depth(ridged, shape).repeat(4, 0).repeat(4, 1) > -70)
 
         self.pattern = grow_ridges(rng, choice, ROUNDS)  # half resolution, ridges positive
         self.creases = np.zeros((height, width), np.uint8)  # 255 where a crease leaves no ink
@@ -65,9 +63,7 @@ class Sheet:
         inside = np.zeros((shape[0] // 4, shape[1] // 4), np.uint8)
         for polygon in polygons:
             cv2.fillPoly(inside, [as_xy((polygon - self.origin) / 8).astype(np.int32)], 1)
-        return 8 * (
-            cv2.distanceTransform(inside, cv2.DIST_L2, 5) - cv2.distanceTransform(1 - inside, cv2.DIST_L2, 5)
-        )
+        return 8 * (cv2.distanceTransform(inside, cv2.DIST_L2, 5) - cv2.distanceTransform(1 - inside, cv2.DIST_L2, 5))
 
 
 def _palm_areas(anatomy: Anatomy) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -79,9 +75,7 @@ def _palm_areas(anatomy: Anatomy) -> tuple[list[np.ndarray], list[np.ndarray]]:
 def _finger_areas(anatomy: Anatomy) -> tuple[list[np.ndarray], list[np.ndarray]]:
     pads = []
     ring = heading(np.arange(0, 360, 10))
-    rounded = (
-        np.sign(ring.real) * np.abs(ring.real) ** 0.55 + 1j * np.sign(ring.imag) * np.abs(ring.imag) ** 0.55
-    )
+    rounded = np.sign(ring.real) * np.abs(ring.real) ** 0.55 + 1j * np.sign(ring.imag) * np.abs(ring.imag) ** 0.55
     for finger in anatomy.fingers:
         for start, end in [(0.06, 0.34), (0.38, 0.63), (0.67, 1.0)]:
             along = finger.length * ((start + end) + (end - start) * rounded.real) / 2

@@ -18,10 +18,11 @@ from thenar.synthesis import Palm
 from thenar.template import PPI, Template
 from thenar.training.strangers import Strangers, conditions
 
-LEVELS = (3, 10, 15, 20, 25, 30, 35, 40, 45)
-LEAST_EXCEEDANCES = 30  # over all the pairs, for a level to be fitted
-LEAST_PAIRS = 3000
+LEVELS = (3, 10, 15, 20, 25, 30, 35, 40)
+LEAST_EXCEEDANCES = 60  # over all the pairs, for a level to be fitted
+LEAST_PAIRS = 6000
 SAFETY = 1.3  # beyond the last level, the statistic must rise this much faster than it did below it
+SOFTNESS, THINNING = 0.15, 30
 SCORE, STATISTIC, CONTEXT = 0, 2, slice(4, None)
 
 
@@ -32,7 +33,13 @@ class Measured:
 
 
 def train_calibration(
-    groups: Sequence[Sequence[Sample]], reader: Reader, palms: int, pairs: int, seed: int, workers: int = -1, progress: Progress = silent
+    groups: Sequence[Sequence[Sample]],
+    reader: Reader,
+    palms: int,
+    pairs: int,
+    seed: int,
+    workers: int = -1,
+    progress: Progress = silent,
 ) -> tuple[Calibration, int, list[ThenarError]]:
     """The calibration, the number of pairs behind it, and the inputs that failed."""
     sets, failures = stranger_sets(groups, reader, palms, seed, workers, progress)
@@ -41,7 +48,12 @@ def train_calibration(
 
 
 def stranger_sets(
-    groups: Sequence[Sequence[Sample]], reader: Reader, palms: int, seed: int, workers: int = -1, progress: Progress = silent
+    groups: Sequence[Sequence[Sample]],
+    reader: Reader,
+    palms: int,
+    seed: int,
+    workers: int = -1,
+    progress: Progress = silent,
 ) -> tuple[list[Strangers], list[ThenarError]]:
     def synthetic(index: int) -> list[Template]:
         palm = Palm(seed, index, "left")
@@ -50,10 +62,21 @@ def stranger_sets(
     samples = [(f"{number}/{sample.identity}", sample.path) for number, group in enumerate(groups) for sample in group]
     read = functools.partial(attempt, lambda sample: reader.read(sample[1]).template)
     results = list(progress(in_parallel(read, samples, workers), "Extracting", len(samples)))
-    given = [(identity, result) for (identity, _), result in zip(samples, results, strict=True) if isinstance(result, Template)]
-    made = [template for pair in progress(in_parallel(synthetic, range(palms), workers), "Making palms", palms) for template in pair]
+    given = [
+        (identity, result)
+        for (identity, _), result in zip(samples, results, strict=True)
+        if isinstance(result, Template)
+    ]
+    made = [
+        template
+        for pair in progress(in_parallel(synthetic, range(palms), workers), "Making palms", palms)
+        for template in pair
+    ]
 
-    rng, owners = np.random.default_rng(seed), np.unique([identity for identity, _ in given], return_inverse=True)[1]
+    rng, owners = (
+        np.random.default_rng(seed),
+        np.unique([identity for identity, _ in given], return_inverse=True)[1],
+    )
     sets = [*conditions("given", [template for _, template in given], owners, rng)]
     sets += conditions("synthetic", made, np.arange(len(made)) // 2, rng)
     return sets, [result for result in results if isinstance(result, ThenarError)]
@@ -81,35 +104,40 @@ def fit_calibration(measured: Sequence[Measured], parameters: Parameters) -> Cal
         raise ThenarError(f"{count} impostor pairs are too few to calibrate on; give at least {LEAST_PAIRS}")
     rows = np.concatenate([part.rows for part in measured]).astype(float)
     levels = [level for level in LEVELS if count * 10 ** (-level / 10) >= LEAST_EXCEEDANCES]
-    knots = {level: _quantile(rows[:, CONTEXT], rows[:, STATISTIC], 10 ** (-level / 10)) for level in levels}
+    knots: dict[int, np.ndarray] = {}
+    for below, level in zip([0, *levels], levels, strict=False):
+        knots[level] = _quantile(rows[:, CONTEXT], rows[:, STATISTIC], 10 ** (-level / 10), knots.get(below))
     # The tail is close to exponential, so the statistic rises evenly with the score. One slope serves every
-    # context, the steepest, since a context's own is too noisy to carry so far.
+    # context, a steep one, since a context's own is too noisy to carry so far.
     last, earlier = levels[-1], levels[max(len(levels) - 4, 0)]
     rises = [np.median(part.rows[:, CONTEXT] @ (knots[last] - knots[earlier])) for part in measured]
-    knots[last + 10] = knots[last] + np.eye(len(knots[last]))[0] * SAFETY * np.quantile(rises, 0.75) * 10 / (last - earlier)
+    knots[last + 10] = knots[last] + np.eye(len(knots[last]))[0] * SAFETY * np.quantile(rises, 0.75) * 10 / (
+        last - earlier
+    )
     lines = [f"knot {level} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items()]
     lines += [f"parameter {name} {value:.12g}" for name, value in parameters.select(MATCHING).items()]
     return Calibration("\n".join(["thenar-calibration 1", *lines, "end\n"]))
 
 
-def _quantile(context: np.ndarray, statistic: np.ndarray, chance: float) -> np.ndarray:
+def _quantile(context: np.ndarray, statistic: np.ndarray, chance: float, start: np.ndarray | None = None) -> np.ndarray:
     """Quantile regression, slightly smoothed. Weights that the data leave free stay at zero."""
-    weights = np.eye(context.shape[1])[0] * np.quantile(statistic, 1 - chance)
-    step = max(int(len(statistic) * chance / 20000), 1)  # a common event needs few of the pairs
+    step = max(int(len(statistic) * chance / 10000), 1)  # a common event needs few of the pairs
     context, statistic = context[::step], statistic[::step]
-    mean, ridge = context.mean(0) * chance, 1e-4 * chance * (np.arange(len(weights)) > 0)
-    for softness in (1.0, 0.1):
-        # Pairs far below the quantile add nothing but their share of `mean`.
-        near = statistic - context @ weights > np.quantile(statistic - context @ weights, max(1 - 300 * chance, 0)) - 1e-9
-        x, y = context[near], statistic[near]
+    weights = np.zeros(context.shape[1]) if start is None else start.copy()
+    weights[0] += np.quantile(statistic - context @ weights, 1 - chance)
+    mean, ridge = context.mean(0) * chance, 3e-4 * chance * (np.arange(len(weights)) > 0)
 
-        def loss(w: np.ndarray, x: np.ndarray = x, y: np.ndarray = y, softness: float = softness) -> tuple[float, np.ndarray]:
-            excess = (y - x @ w) / softness
-            value = mean @ w + softness * np.logaddexp(0, excess).sum() / len(statistic) + ridge @ w**2
-            slope = mean - x.T @ (0.5 + 0.5 * np.tanh(excess / 2)) / len(statistic) + 2 * ridge * w
-            return value / chance, slope / chance
+    def loss(w: np.ndarray, x: np.ndarray, y: np.ndarray, share: np.ndarray) -> tuple[float, np.ndarray]:
+        excess = (y - x @ w) / SOFTNESS
+        value = mean @ w + SOFTNESS * share @ np.logaddexp(0, excess) + ridge @ w**2
+        slope = mean - x.T @ (share * (0.5 + 0.5 * np.tanh(excess / 2))) + 2 * ridge * w
+        return value / chance, slope / chance
 
-        weights = minimize(loss, weights, jac=True, method="BFGS", options={"gtol": 1e-3}).x
+    for _ in range(2):
+        # Pairs far below the quantile hardly matter, so one in THINNING of them stands for the rest.
+        residual = statistic - context @ weights
+        near = residual >= np.quantile(residual, max(1 - 30 * chance, 0))
+        used = near | (np.arange(len(near)) % THINNING == 0)
+        data = context[used], statistic[used], np.where(near, 1, THINNING)[used] / len(near)
+        weights = minimize(loss, weights, data, jac=True, method="BFGS", options={"gtol": 1e-3}).x
     return weights
-
-

@@ -31,9 +31,7 @@ class Example:
 
 def synthetic_example(seed: int, index: int) -> Example:
     palm = Palm(seed, index)
-    impression = palm.impression(
-        1, KINDS[index // 2 % len(KINDS)], max_rotation=180 if index % 3 == 0 else 25
-    )
+    impression = palm.impression(1, KINDS[index // 2 % len(KINDS)], max_rotation=180 if index % 3 == 0 else 25)
     channels = view.block_channels(analyse(impression.image))
     skin = cv2.resize(impression.mask.astype(np.float32), channels.shape[1::-1], interpolation=cv2.INTER_AREA)
     return Example(channels, _masks(skin, impression.pose, palm.anatomy.outline), impression.pose)
@@ -68,9 +66,7 @@ def vary(example: Example, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         middle += complex(*example.pose.to_palm(view.centroid(example.channels[..., 2])))
     upright = middle + _CELLS * np.exp(1j * rotation)
     stretch = np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.035, 2))
-    places = example.pose.to_image(as_xy(upright + Ripple(rng, 22, 1600, 4)(upright)) * stretch).astype(
-        np.float32
-    )
+    places = example.pose.to_image(as_xy(upright + Ripple(rng, 22, 1600, 4)(upright)) * stretch).astype(np.float32)
     places = np.dstack([_SPREAD @ places[..., axis] @ _SPREAD.T for axis in (0, 1)])
 
     shape = (view.SIZE, view.SIZE)

@@ -54,9 +54,7 @@ def fit(batches: Iterable[list[np.ndarray]], steps: int, seed: int) -> RotationN
     torch.manual_seed(seed)
     network = RotationNetwork().to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, total_steps=steps + 1, pct_start=0.1
-    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps + 1, pct_start=0.1)
     for batch in batches:
         views, classes, right, centre, masks = map(torch.from_numpy, batch)
         said = network(views.permute(0, 3, 1, 2))

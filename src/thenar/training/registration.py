@@ -57,8 +57,6 @@ def mean_left_palm(examples: Sequence[Example]) -> np.ndarray:
     """Every example is laid down by its pose, so a new reference shares the frame of stored templates."""
     total = np.zeros((hough.SIZE, hough.SIZE, 3), np.float32)
     for example in examples:
-        laid = view.view_from(
-            example.channels * example.masks[..., 1:], example.pose, hough.SIZE, hough.CELL
-        )[..., :3]
+        laid = view.view_from(example.channels * example.masks[..., 1:], example.pose, hough.SIZE, hough.CELL)[..., :3]
         total += view.mirror(laid) if example.pose.hand == "right" else laid
     return total / len(examples)

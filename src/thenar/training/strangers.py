@@ -48,9 +48,7 @@ def blocks_of(template: Template, size: int) -> np.ndarray:
 def with_pose(template: Template, pose: Pose | None) -> Template:
     size = int(template.minutiae[:, :2].max(initial=0)) // BLOCK + 8
     blocks = blocks_of(template, size) if template.core.has_mask() else np.zeros((0, 0))
-    return Template.assemble(
-        template.core.rows(), blocks, pose, size=template.size, extracted=template.extracted
-    )
+    return Template.assemble(template.core.rows(), blocks, pose, size=template.size, extracted=template.extracted)
 
 
 def bare(template: Template) -> Template:
@@ -92,14 +90,14 @@ def conditions(
     small, large = np.flatnonzero((sizes > 0) & (sizes < PALM_SIZE)), np.flatnonzero(sizes >= PALM_SIZE)
     sets = []
     if len(small):
-        fingers = [prints[i] for i in small]
+        fingers = [prints[i] for i in small.tolist()]
         sets.append(Strangers(f"{name}: small prints", fingers, fingers, owners[small], owners[small]))
         halves = [
-            [prints[i] for i in small if owners[i] in half]
+            [prints[i] for i in small.tolist() if owners[i] in half]
             for half in np.array_split(rng.permutation(np.unique(owners[small])), 2)
         ]
         if min(map(len, halves)) >= 100:
-            left, right = ([tiling(half, rng.integers(4, 7), rng) for _ in range(150)] for half in halves)
+            left, right = ([tiling(half, int(rng.integers(4, 7)), rng) for _ in range(150)] for half in halves)
             tiled = Strangers(f"{name}: tiled", left, right, np.zeros(len(left)), np.ones(len(right)))
             sets += _under_each_gate(tiled)
             sets.append(
@@ -111,14 +109,12 @@ def conditions(
                 )
             )
     if len(large):
-        palms = [prints[i] for i in large]
+        palms = [prints[i] for i in large.tolist()]
         whole = Strangers(f"{name}: palms", palms, palms, owners[large], owners[large])
         cut = rng.choice(large, 400)
         pieces = [fragment(prints[i], rng) for i in cut]
         sets += _under_each_gate(whole)
-        sets.append(
-            replace(whole, name=f"{name}: fragment against palm", left=pieces, left_owners=owners[cut])
-        )
+        sets.append(replace(whole, name=f"{name}: fragment against palm", left=pieces, left_owners=owners[cut]))
         sets.append(Strangers(f"{name}: fragments", pieces, pieces, owners[cut], owners[cut]))
     for strangers in sets:
         yield strangers

@@ -1,0 +1,30 @@
+"""Speed of the hand pipeline, on random regions."""
+
+import cv2
+import numpy as np
+import pytest
+from results import duration, least
+
+from thenar.hand import Model, find_region
+from thenar.hand.gist import gist
+
+
+def region(seed):
+    return find_region(cv2.GaussianBlur(np.random.default_rng(seed).random((128, 128)), (0, 0), 1.5), roi=True)
+
+
+@pytest.mark.benchmark(group="hands")
+def test_gist(benchmark, results):
+    benchmark(gist, region(0).pixels)
+    results.add("GIST of a region", duration(least(benchmark)), "", "about 5 ms", least(benchmark) < 0.0055)
+
+
+@pytest.mark.benchmark(group="hands")
+def test_identify(benchmark, results):
+    model = Model()
+    for person in range(200):
+        model.enroll(str(person), [region(5 * person + k) for k in range(5)])
+    assert benchmark.pedantic(model.identify, (region(7),), rounds=10, warmup_rounds=1)[0].identity == "1"
+    results.add(
+        "Identifying a region among 200 hands", duration(least(benchmark)), "", "about 50 ms", least(benchmark) < 0.055
+    )
