@@ -8,8 +8,8 @@
 namespace thenar {
 namespace {
 
-constexpr int kRelaxedPairs = 32;
-constexpr float kSpacing = 170;  // px; a choice discourages others this near
+constexpr int kRelaxedOpen = 32, kRelaxedGated = 16;  // pairs
+constexpr float kSpacing = 170;                       // px; a choice discourages others this near
 
 // A cylinder repeats when its minutia does, and several good neighbours, and no poor ones.
 float merit(const Template& print, const Grid& grid, const Minutia& m, int radius) {
@@ -54,8 +54,10 @@ float screen(const Cylinders& summary, Minutiae summarised, const Cylinders& who
              const Parameters& parameters) {
   thread_local std::vector<Pair> pairs;
   thread_local Relaxed relaxed;
-  shortlist(whole, summary, gate, false, kRelaxedPairs, 1, pairs);
-  relax(minutiae, summarised, pairs, parameters, relaxed);
+  // A gate wastes few lanes only on compact blocks, and a summary's are spread out.
+  const bool open = gate.open();
+  shortlist(open ? whole : summary, open ? summary : whole, gate, false, open ? kRelaxedOpen : kRelaxedGated, 1, pairs);
+  relax(open ? minutiae : summarised, open ? summarised : minutiae, pairs, parameters, relaxed);
   return relaxed.support;
 }
 

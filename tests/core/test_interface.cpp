@@ -67,7 +67,7 @@ uint32_t crc32(const void* data, size_t size) {
 }
 
 void scores_are_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0;
+  constexpr uint32_t kPinned = 0x1232E1AF;
   thenar_matcher* paper = nullptr;
   OK(thenar_matcher_create("paper", nullptr, 0, nullptr, &paper));
   for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {

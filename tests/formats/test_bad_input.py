@@ -33,6 +33,7 @@ def test_a_csv_as_people_save_it_reads_the_same(text):
         (b"x,y,angle\n1,2,300\n3,,4\n", "line 3 has ''"),
         (b"x,y,angle\n1,2,300\n3,nan,4\n", "line 3 has 'nan'"),
         (b'x,y,angle\n"1,234",2,300\n', "decimals or thousands"),
+        (b"x;y;angle\n1.234;2;300,5\n", "decimals or thousands"),
         (b"x,y,angle\n1,2,5,2,300\n", "more cells than the header"),
         (b"x (mm),y (mm),angle\n1,2,300\n", "not in pixels"),
         (b"x,y,x,angle\n1,2,3,300\n", "two columns are named x"),
@@ -41,6 +42,7 @@ def test_a_csv_as_people_save_it_reads_the_same(text):
         (b"x,y,angle\n" + b"1,2,300\n" * 20001, "limit of 20000 minutiae"),
         (b"10 20 30 40\n", "--convention"),
         (b'<?xml version="1.0"?><itl:NISTBiometricInformationExchangePackage/>', "XML encoding"),
+        (b"1.1:22\x1d1.3:1\x1f1\x1e2\x1c\x1f00\x1c", "cut short"),
         (b"FMR\0 99\0" + bytes(40), "version ' 99'"),
         (
             b"\xff\xa0\xff\xa2" + struct.pack(">HBBHH", 17, 0, 255, 60000, 60000) + b"\xff\xa1",

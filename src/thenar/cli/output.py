@@ -20,8 +20,9 @@ def report(as_json: bool, values: dict[str, Any], lines: Iterable[str] | None = 
     if as_json:
         print(json.dumps(values))
         return
+    encoding = sys.stdout.encoding or "utf-8"
     for line in lines if lines is not None else (f"{key:12}{_plain(value)}" for key, value in values.items()):
-        print(printable(line))
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -101,6 +101,9 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
     if any(re.search(r"[(\[](?!px|pixel)", name.lower()) for name in table.names[:2]):
         raise ThenarError(f"the columns {table.names[0]} and {table.names[1]} are not in pixels; convert them")
 
+    # Where commas are free to mark decimals, a point may mark thousands.
+    grouping = re.compile(r"-?[1-9]\d?[.,]\d{3}" if table.delimiter == ";" else r"-?[1-9]\d?,\d{3}")
+
     def plain(line: int, cells: list[str]) -> tuple[int, list[str]]:
         x, y, direction, kind, quality, stated = cells
         if kind.lower().removesuffix(".0") not in KIND_NAMES:
@@ -113,10 +116,8 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
             quality or "0",
             stated or "0",
         ]
-        if grouped := [cell for cell in (x, y, stated) if re.fullmatch(r"-?[1-9]\d?,\d{3}", cell)]:
-            raise ThenarError(
-                f"line {line} has {grouped[0]}, whose comma may mark decimals or thousands; use plain numbers"
-            )
+        if grouped := [cell for cell in (x, y, stated) if grouping.fullmatch(cell)]:
+            raise ThenarError(f"line {line} has {grouped[0]}, which may mark decimals or thousands; use plain numbers")
         return line, [cell.replace(",", ".") for cell in cells]
 
     rows = _numbers((plain(*row) for row in table.rows()), 6)

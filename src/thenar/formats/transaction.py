@@ -52,12 +52,12 @@ def read_transaction(content: bytes) -> Iterator[Fields]:
     listed = header.items(3)[1:]
     if len(listed) > MAX_RECORDS:
         raise damaged(f"it lists more than {MAX_RECORDS} records")
-    for entry in listed:
-        if not re.fullmatch(r"[0-9]{1,3}", entry[0].strip()):
+    for kind in (entry[0].strip() for entry in listed):
+        if not re.fullmatch(r"[0-9]{1,3}", kind):
             raise damaged("its list of records is unreadable")
-        if int(entry[0]) in BINARY_TYPES:
+        if int(kind) in BINARY_TYPES:
             end = _end(content, at, int.from_bytes(content[at : at + 4], "big"))
-            record, at = Fields(int(entry[0]), {DATA: content[at:end]}), end
+            record, at = Fields(int(kind), {DATA: content[at:end]}), end
         else:
             record, at = _tagged(content, at)
         yield record

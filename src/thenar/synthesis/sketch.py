@@ -1,4 +1,4 @@
-"""Minutiae with no image, in about a millisecond, for tests at scale."""
+"""Minutiae with no image, in a few milliseconds, for tests at scale."""
 
 import functools
 from dataclasses import replace

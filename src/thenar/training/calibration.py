@@ -21,8 +21,9 @@ from thenar.training.strangers import Strangers, conditions
 LEVELS = (3, 10, 15, 20, 25, 30, 35, 40)
 LEAST_EXCEEDANCES = 60  # over all the pairs, for a level to be fitted
 LEAST_PAIRS = 6000
-SAFETY = 1.3  # beyond the last level, the statistic must rise this much faster than it did below it
+SAFETY = 1.1  # beyond the last level, the statistic must rise this much faster than it did below it
 SOFTNESS, THINNING = 0.15, 30
+SMALLER_IS_PALM, LARGER_IS_PALM = 4, 5  # terms of the context
 SCORE, STATISTIC, CONTEXT = 0, 2, slice(4, None)
 
 
@@ -107,16 +108,28 @@ def fit_calibration(measured: Sequence[Measured], parameters: Parameters) -> Cal
     knots: dict[int, np.ndarray] = {}
     for below, level in zip([0, *levels], levels, strict=False):
         knots[level] = _quantile(rows[:, CONTEXT], rows[:, STATISTIC], 10 ** (-level / 10), knots.get(below))
-    # The tail is close to exponential, so the statistic rises evenly with the score. One slope serves every
-    # context, a steep one, since a context's own is too noisy to carry so far.
-    last, earlier = levels[-1], levels[max(len(levels) - 4, 0)]
-    rises = [np.median(part.rows[:, CONTEXT] @ (knots[last] - knots[earlier])) for part in measured]
-    knots[last + 10] = knots[last] + np.eye(len(knots[last]))[0] * SAFETY * np.quantile(rises, 0.75) * 10 / (
-        last - earlier
-    )
+    knots[levels[-1] + 10] = _extrapolate(knots, measured)
     lines = [f"knot {level} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items()]
     lines += [f"parameter {name} {value:.12g}" for name, value in parameters.select(MATCHING).items()]
     return Calibration("\n".join(["thenar-calibration 1", *lines, "end\n"]))
+
+
+def _extrapolate(knots: dict[int, np.ndarray], measured: Sequence[Measured]) -> np.ndarray:
+    """The weights ten points beyond the last knot. The tail is close to exponential, so the line goes straight on.
+
+    One context's own slope is too noisy to carry so far. Pairs of small prints, of a small print and a palm, and of
+    palms each take the steepest of their kind.
+    """
+    *_, earlier, _, _, last = [min(knots)] * 2 + sorted(knots)
+    contexts = np.array([part.rows[:, CONTEXT].mean(0) for part in measured])
+    rises = SAFETY * contexts @ (knots[last] - knots[earlier]) * 10 / (last - earlier)
+    kinds = (contexts[:, [LARGER_IS_PALM, SMALLER_IS_PALM]] > 0.6).sum(1)
+    small, mixed, palms = np.maximum.accumulate(
+        [rises[kinds == kind].max() if kind in kinds else rises.max() for kind in range(3)]
+    )
+    beyond = knots[last].copy()
+    beyond[[0, LARGER_IS_PALM, SMALLER_IS_PALM]] += small, mixed - small, palms - mixed
+    return beyond
 
 
 def _quantile(context: np.ndarray, statistic: np.ndarray, chance: float, start: np.ndarray | None = None) -> np.ndarray:
