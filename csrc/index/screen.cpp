@@ -54,10 +54,16 @@ float screen(const Cylinders& summary, Minutiae summarised, const Cylinders& who
              const Parameters& parameters) {
   thread_local std::vector<Pair> pairs;
   thread_local Relaxed relaxed;
-  // A gate wastes few lanes only on compact blocks, and a summary's are spread out.
-  const bool open = gate.open();
-  shortlist(open ? whole : summary, open ? summary : whole, gate, false, open ? kRelaxedOpen : kRelaxedGated, 1, pairs);
-  relax(open ? minutiae : summarised, open ? summarised : minutiae, pairs, parameters, relaxed);
+  // Either side can be the rows, which must be unpacked. A probe's are unpacked once for the whole search, and a
+  // gate wastes few lanes only on compact blocks, which a summary's are not.
+  const int count = gate.open() ? kRelaxedOpen : kRelaxedGated;
+  if (gate.open() && whole.serial) {
+    shortlist(whole, summary, gate, false, count, 1, pairs);
+    relax(minutiae, summarised, pairs, parameters, relaxed);
+  } else {
+    shortlist(summary, whole, gate, false, count, 1, pairs);
+    relax(summarised, minutiae, pairs, parameters, relaxed);
+  }
   return relaxed.support;
 }
 

@@ -6,7 +6,7 @@
 namespace thenar {
 
 constexpr int kSummarySize = 48;  // of a gallery's palm
-constexpr int kProbeSummarySize = 64;
+constexpr int kProbeSummarySize = 40;
 
 // The cylinders likeliest to be found again, spread over the print, and their minutiae.
 struct Summary {
