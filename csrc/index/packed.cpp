@@ -18,7 +18,8 @@ struct Layout {
         size((end / sizeof(Line) + 1) * sizeof(Line)) {}
 };
 
-uint64_t sum_of(Slot slot) {
+uint64_t sum_of(const Slot& sealed) {
+  Slot slot = sealed;
   slot.own_sum = 0;
   return checksum(&slot, sizeof slot);
 }

@@ -109,7 +109,7 @@ def _draw_minutiae(axes: "Axes", template: Template, colour: str | None = None) 
     alpha = np.where(template.qualities > 0, 0.25 + 0.0075 * template.qualities, 1)
     start = x + 1j * y
     _draw_strokes(axes, start, start + 18 * np.exp(-1j * direction), colors=colours, alpha=alpha)
-    axes.scatter(x, y, 9 if len(x) > 200 else 30, colours, linewidths=0, zorder=3).set_alpha(alpha)
+    axes.scatter(x, y, 9 if len(x) > 200 else 30, colours, linewidths=0, zorder=3).set_alpha(alpha.tolist())
 
 
 def _draw_pose(axes: "Axes", pose: Pose) -> None:

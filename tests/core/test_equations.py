@@ -9,6 +9,8 @@ from thenar import Parameters, Pose, Template, compare
 from thenar.matching import core_matcher
 
 PAPER = Parameters("paper")
+# With its own max_stretch, strangers have so little support that rounding decides the order of eq. 5.
+UNCONSOLIDATED = Parameters(seeds=0, n_r_open=0, max_stretch=60, w_r=0.2)
 GATES = {"open": None, "rotation": (1600, 30), "full": (500, 20)}
 
 
@@ -44,7 +46,7 @@ def test_a_cylinder_mostly_off_the_print_is_dropped():
 
 @pytest.mark.parametrize("gate", GATES)
 @pytest.mark.parametrize("mates", [True, False], ids=["mates", "strangers"])
-@pytest.mark.parametrize("parameters", [PAPER, Parameters(seeds=0, n_r_open=0)], ids=["paper", "default"])
+@pytest.mark.parametrize("parameters", [PAPER, UNCONSOLIDATED], ids=["paper", "default"])
 def test_similarity_follows_the_equations(kernel, gate, mates, parameters):
     points = scatter(3, 330, 1100)
     poses = [GATES[gate] and Pose("left", turn * np.pi / 128, (-503, -611), gate) for turn in (9, 12)]

@@ -85,7 +85,7 @@ def test_gist_equals_its_plain_twin():
         for o in range(8)
     ]
     assert gist(creases(1)).shape == (1024,)
-    assert np.linalg.norm(gist(creases(1)) - np.ravel(plain)) < 0.06 * np.linalg.norm(plain)
+    assert np.linalg.norm(gist(creases(1)) - np.ravel(plain)) < 0.03 * np.linalg.norm(plain)
 
 
 def region(*arguments):

@@ -39,8 +39,11 @@ def _bank() -> list[tuple[np.ndarray, np.ndarray]]:
                 (np.arange(width) - width // 2 + round(part)) % SIZE for part in (centre.imag, centre.real)
             )
             bands.append(rows[:, None] * SIZE + columns)
-        gains = [transfer(scale, orientation).ravel()[band] for orientation, band in enumerate(bands)]
-        bank.append((np.array(bands), np.array(gains, np.float32) * (width / SIZE) ** 2))
+        # The small transform samples the response coarsely; this shift centres each sample on what it stands for.
+        frequencies = np.add.outer(*[np.fft.fftfreq(SIZE)] * 2)
+        centring = np.exp(1j * np.pi * frequencies * (SIZE / width - 1)) * (width / SIZE) ** 2
+        gains = [(transfer(scale, orientation) * centring).ravel()[band] for orientation, band in enumerate(bands)]
+        bank.append((np.array(bands), np.array(gains, np.complex64)))
     return bank
 
 

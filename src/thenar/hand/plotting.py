@@ -35,7 +35,7 @@ def plot_trial(trial: Trial, threshold: float) -> "Figure":
         (trial.impostor, "other finalists", ORANGE),
         (trial.genuine, "mates", BLUE),
     ):
-        histogram.hist(scores[scores > UNSCORED], 50, (0, 1), log=True, color=colour, alpha=0.7, label=label)
+        histogram.hist(scores[scores > UNSCORED], 50, range=(0, 1), log=True, color=colour, alpha=0.7, label=label)
     histogram.axvline(threshold, color="black", ls=":", label="threshold")
     histogram.set(title="Scores", xlabel="Agreement of the creases", ylabel="Photos")
     histogram.legend()

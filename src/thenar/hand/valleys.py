@@ -11,6 +11,7 @@ import numpy as np
 
 SEARCH_SIZE = 400  # px; the longer side at which the outline is traced
 LEAST_RADIUS = 14  # px of the palm, at that size
+LEAST_SPAN = 32  # px of the photo between M1 and M2; fewer could show no creases
 FINGER_PROMINENCE = 0.1  # of the palm's radius; a finger cut off by a ring or a frame is still a stub
 VALLEY_DEPTH = 0.2  # of that radius, inside the hull
 SPAN, PATCH = 160, 36  # px between the valleys, and around each, when they are looked at closely
@@ -41,6 +42,7 @@ def find_valleys(grey: np.ndarray) -> Valleys | None:
     for rank, levels in enumerate(zip(*map(_levels, views), strict=True)):
         for view, level in zip(views, levels, strict=True):
             found += [valleys for sign in (1, -1) for valleys in _from_outlines((view > level) == (sign > 0), sign)]
+        found = [valleys for valleys in found if abs(valleys.m2 - valleys.m1) >= LEAST_SPAN * scale]
         if found and rank:  # the first two levels always compete
             best = max(found, key=lambda valleys: valleys.merit)
             m1, m2 = ((point + 0.5 + 0.5j) / scale - 0.5 - 0.5j for point in (best.m1, best.m2))
@@ -72,11 +74,14 @@ def _from_outlines(binary: np.ndarray, polarity: int) -> Iterator[Valleys]:
             offset=(1 - left, 1 - top),
         )
         _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
-        # A hole, or the ground around a hand, is not solid.
-        if (
-            radius >= LEAST_RADIUS
-            and binary[top : top + height, left : left + width][filled[1:-1, 1:-1] > 0].mean() > 0.93
-        ):
+        hull = cv2.fillConvexPoly(np.zeros_like(filled), cv2.convexHull(outline) + np.int32([1 - left, 1 - top]), 1)
+        box, inside, gaps = (
+            binary[top : top + height, left : left + width],
+            filled[1:-1, 1:-1],
+            (hull > filled)[1:-1, 1:-1],
+        )
+        # A hand is solid and the gaps between its fingers are empty, unlike a blot in some texture.
+        if radius >= LEAST_RADIUS and box[inside > 0].mean() > 0.93 and box[gaps].sum() < 0.12 * gaps.sum():
             yield from _between_four_fingers(
                 outline[:, 0] @ [1, 1j], complex(left + x - 1, top + y - 1), radius, polarity
             )
