@@ -65,7 +65,7 @@ def test_similarity_follows_the_equations(kernel, gate, mates, parameters):
 
     result = compare(a, b, parameters=parameters)
     assert result.gate == gate
-    assert result.similarity == pytest.approx(similarity, rel=2e-3)
+    assert result.similarity == pytest.approx(similarity, rel=2e-3 if mates else 1e-2)  # far out on the sigmoids
     if mates:
         expected = set(zip(rows[i][best], columns[j][best], strict=True))
         assert len(expected & set(map(tuple, result.pairs))) >= 11
