@@ -9,7 +9,7 @@ namespace thenar {
 namespace {
 
 constexpr int kLeastScreened = 70;       // cylinders; a smaller print needs all of them, and the full matcher
-constexpr float kCalibrationMargin = 5;  // the calibration holds to a factor of three
+constexpr float kCalibrationMargin = 5;  // for a calibration that is out by a factor of three
 
 }  // namespace
 
