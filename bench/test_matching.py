@@ -45,17 +45,20 @@ def gallery(mates):
 
 @pytest.fixture(scope="module")
 def paper_pair(mates):
-    """Strangers of 1,000 minutiae each, with about 120,000 pairs within the paper's gate."""
-    prints = [template for pair in mates for template in pair if len(template) >= 1000]
-    cut = [
-        Template.assemble(t.core.rows()[np.argsort(-t.qualities)[:1000]], np.ones((128, 128)), t.pose, size=t.size)
-        for t in prints
-    ]
-    strangers = [(a, b) for a, b in itertools.combinations(cut, 2) if not compare(a, b).match]
-    return min(
-        strangers,
-        key=lambda pair: abs(core_matcher(PAPER).count_gated(pair[0].core, pair[1].core)[0] - 120_000),
-    )
+    """Strangers of 1,000 minutiae each, with about 120,000 pairs within the gate, as the paper counts.
+
+    Ours pass far fewer, so the minutiae are given one sense and drawn together until that many do.
+    """
+
+    def crowded(template, scale):
+        points = template.minutiae[np.argsort(-template.qualities)[:1000]]
+        directions = (points[:, 2] - template.pose.rotation + 0.7) % np.pi
+        rows = np.column_stack([scale * template.pose.to_palm(points[:, :2]), directions])
+        return Template.from_minutiae(rows, pose=Pose("left", 0, (0, 0)))
+
+    a, b = sorted((max(pair, key=len) for pair in mates), key=len)[-2:]
+    pairs = [(crowded(a, scale), crowded(b, scale)) for scale in np.arange(0.5, 1.2, 0.02)]
+    return min(pairs, key=lambda pair: abs(core_matcher(PAPER).count_gated(pair[0].core, pair[1].core)[0] - 120_000))
 
 
 @pytest.mark.benchmark(group="floor, 100 times")

@@ -111,6 +111,9 @@ class Matrix {
   void each_block(Visit visit) {
     const auto work = [&](int64_t block, int thread) {
       Worker& worker = s_.workers[thread];
+      if (block + 2 < b_.block_count())  // a gallery is far larger than the cache
+        for (size_t at = 0; at < sizeof(Block); at += 64)
+          __builtin_prefetch(reinterpret_cast<const char*>(&b_.blocks[block + 2]) + at);
       const int rows = gate_.open()
                            ? a_.count
                            : kernel_.choose(a_.blocks, a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());

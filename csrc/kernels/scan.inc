@@ -6,6 +6,9 @@ inline Floats norm(Words tails) {
 
 void unpack(const Block* blocks, int count, Row* rows) {
   for (int first = 0; first < count; first += kLanes, ++blocks) {
+    if (first + 3 * kLanes < count)
+      for (size_t at = 0; at < sizeof(Block); at += 64)
+        __builtin_prefetch(reinterpret_cast<const char*>(blocks + 3) + at);
     float norms[kLanes];
     for (int lane = 0; lane < kLanes; lane += kWidth) store(norms + lane, norm(load<Words>(blocks->tails + lane)));
     for (int lane = 0; lane < kLanes; ++lane, ++rows) {
