@@ -87,7 +87,7 @@ class Results:
         )
         bars.set(xlabel="Floors", title="Matching, one core")
         bars.invert_yaxis()
-        bars.legend(loc="center right", markerscale=0.5)
+        bars.legend(loc="upper right", markerscale=0.5)
         for axes, unit, title in zip(lines, ("Minutiae", "Megapixels"), ("Matching", "Extraction"), strict=True):
             for (kind, label), points in self.curves.items():
                 if kind == unit:
