@@ -74,7 +74,9 @@ def _from_outlines(binary: np.ndarray, polarity: int) -> Iterator[Valleys]:
             offset=(1 - left, 1 - top),
         )
         _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
-        hull = cv2.fillConvexPoly(np.zeros_like(filled), cv2.convexHull(outline) + np.int32([1 - left, 1 - top]), 1)
+        hull = cv2.fillConvexPoly(
+            np.zeros_like(filled), cv2.convexHull(outline) + np.array([1 - left, 1 - top], np.int32), 1
+        )
         box, inside, gaps = (
             binary[top : top + height, left : left + width],
             filled[1:-1, 1:-1],
