@@ -9,6 +9,7 @@ namespace thenar {
 namespace {
 
 constexpr int kLeastScreened = 70;       // cylinders; a smaller print needs all of them, and the full matcher
+constexpr int kLeastFragment = 200;      // the same, against a larger print: screening loses 9% of mates at 100
 constexpr float kCalibrationMargin = 5;  // for a calibration that is out by a factor of three
 
 }  // namespace
@@ -106,7 +107,8 @@ std::vector<Candidate> Index::search(const Entries& entries, const Template& pro
       } else if (gate.trust == kFullPose || 3 * static_cast<uint32_t>(whole->count) >= 2 * entry.slot.cylinders) {
         const Packed::View view = entry.summary_view();
         supports[i] = screen(view.cylinders, view.minutiae, *whole, probe.minutiae(), gate, p);
-      } else {  // a fragment would meet few of a palm's chosen cylinders, so its own are used
+      } else if (whole->count >=
+                 kLeastFragment) {  // it would meet few of a palm's chosen cylinders, so its own are used
         const Packed::View view = entry.whole_view();
         supports[i] = screen(summary.cylinders, summary.minutiae, view.cylinders, view.minutiae, gate, p);
       }

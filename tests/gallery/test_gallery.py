@@ -63,7 +63,7 @@ def test_the_first_stage_keeps_mates_of_whole_prints_and_of_fragments(tmp_path):
     gallery = Gallery(tmp_path / "large.db")
     gallery.enroll_many((str(k), Template.from_minutiae(rows)) for k, rows in enumerate(points))
     wholes = [mate(points[k], 5000 + k, 0.8) for k in range(0, 700, 70)]
-    pieces = [rows[(rows[:, :2] < 560).all(1)] for rows in wholes] + [
+    pieces = [rows[(rows[:, :2] < 770).all(1)] for rows in wholes] + [
         rows[(rows[:, :2] < 330).all(1)] for rows in wholes
     ]
     probes = list(map(Template.from_minutiae, wholes + pieces))
