@@ -89,8 +89,8 @@ class Cache:
                     self._mend(db, threads)
                     return run()
 
-    def check(self, db: Transaction, threads: int) -> bool:
-        """Mend the cache if it needs it, and say whether it did."""
+    def check(self, db: Transaction, threads: int) -> None:
+        """Mend the cache if it needs it."""
         with self._lock:
             self._seen = None
             try:
@@ -102,7 +102,6 @@ class Cache:
             if not sound:
                 self.discard()
                 self._mend(db, threads)
-            return not sound
 
     def _state(self, db: Transaction) -> object:
         status = self.path.stat() if self._on_disk and self.path.exists() else None
