@@ -2,8 +2,10 @@
 
 import multiprocessing
 import os
+import re
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +22,7 @@ from thenar.synthesis.sketch import Sketch
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from crashes import kill_enrolments
 
-SEED, MATES = 9400, 400
+SEED, MATES = 9400, 600
 
 
 def sketch(job):
@@ -41,40 +43,61 @@ def fill(path, indices, registered):
             )
 
 
-def measure(label, gallery, probes, indices):
+def measure(label, gallery, probes, indices, timed):
+    """Exhaustive search takes turns with the quick one on the first few probes, and also runs on the misses."""
     gallery.search(probes[0])
-    start = time.perf_counter()
+    quick, exhaustive = np.mean(
+        [
+            [best_time(partial(gallery.search, probe, 1, exhaustive=flag), 1) for flag in (False, True)]
+            for probe in probes[:timed]
+        ],
+        axis=0,
+    )
     found = gallery.search_many(probes, 1)
-    quick = (time.perf_counter() - start) / len(probes)
     misses = [
         (probe, str(k)) for probe, k, best in zip(probes, indices, found, strict=True) if best[0].identity != str(k)
     ]
     lost = sum(gallery.search(probe, 1, exhaustive=True)[0].identity == identity for probe, identity in misses)
-    exhaustive = best_time(lambda: gallery.search_many(probes[:2], 1, exhaustive=True), 1) / 2
     print(
-        f"  {label}: {quick:.3f} s, exhaustive {exhaustive:.2f} s; lost {lost} of {len(probes) - len(misses) + lost}",
+        f"  {label}: {quick:.3f} s, exhaustive {exhaustive:.2f} s, {exhaustive / quick:.1f} times; "
+        f"lost {lost} of {len(probes) - len(misses) + lost}",
         flush=True,
     )
 
 
-def survey(path, size, registered, mates):
-    start = time.perf_counter()
+def open_and_search(path, probe):
+    """For a new process. Seconds to open and to search first, and megabytes held then and after a full search."""
+
+    def held():
+        return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
+
+    before, start = held(), time.perf_counter()
     gallery = thenar.Gallery(path)
-    gallery.search(templates([0], 2)[0])
-    megabytes = [file.stat().st_size / 1e6 for file in (path, Path(f"{path}.cache"))]
-    print(
-        f"{size} palms, {'with' if registered else 'without'} poses: "
-        f"open and first search {time.perf_counter() - start:.2f} s"
-    )
-    print("  store {:.0f} MB, cache {:.0f} MB".format(*megabytes))
+    gallery.search_many([])  # maps the cache, and tests it against the store
+    opened = time.perf_counter()
+    gallery.search(probe)
+    searched, megabytes = time.perf_counter(), held() - before
+    gallery.search(probe, exhaustive=True)
+    return opened - start, searched - opened, megabytes, held() - before
+
+
+def survey(path, size, registered, mates):
     rng = np.random.default_rng(SEED)
     indices = rng.choice(size, mates, replace=False).tolist()
     probes = templates(indices, 2, registered)
-    measure("palms", gallery, probes, indices)
-    if registered:
-        measure(
-            "fragments", gallery, [turned_fragment(probe, rng) for probe in probes[: mates // 6]], indices[: mates // 6]
-        )
+    megabytes = [file.stat().st_size / 1e6 for file in (path, Path(f"{path}.cache"))]
+    print(f"{size} palms, {'with' if registered else 'without'} poses")
+    print("  store {:.0f} MB, cache {:.0f} MB".format(*megabytes))
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        figures = pool.apply(open_and_search, (path, probes[0]))
+    print(
+        "  open {:.2f} s, first search {:.2f} s; resident {:.0f} MB, after an exhaustive one {:.0f} MB".format(*figures)
+    )
+    gallery = thenar.Gallery(path)
+    measure("palms", gallery, probes, indices, 20 if registered else 4)
+    measure(
+        "fragments", gallery, [turned_fragment(probe, rng) for probe in probes[: mates // 2]], indices[: mates // 2], 20
+    )
     return gallery
 
 
@@ -82,8 +105,12 @@ def real(gallery):
     first, second = palm_pair()
     probes = [thenar.extract(first), *real_fragments(Image.open(first).convert("L"))]
     template, start = thenar.extract(second), time.perf_counter()
+    cache = Path(f"{gallery.path}.cache")
+    before = cache.stat()
     gallery.enroll("real", template)
-    print(f"  adding one palm {time.perf_counter() - start:.3f} s")
+    seconds, after = time.perf_counter() - start, cache.stat()
+    grown = f"grew by {after.st_size - before.st_size} bytes" if after.st_ino == before.st_ino else "was rewritten"
+    print(f"  adding one palm {seconds:.3f} s; the cache {grown}")
     found = [best.identity == "real" and best.match for (best,) in gallery.search_many(probes, 1)]
     print(f"  the real palm is matched: {found[0]}; so are {sum(found[1:])} of its 16 fragments", flush=True)
 
@@ -100,9 +127,12 @@ def main(folder, size=100_000, strangers=5000):
         "100 kills: {} enrolments acknowledged, {} lost".format(*kill_enrolments(folder / "killed.db", 100)), flush=True
     )
     fill(path := folder / "unposed.db", range(size), False)
-    survey(path, size, False, MATES // 4)
-    matched = sum(best.match for (best,) in gallery.search_many(templates(range(size, size + strangers), 1), 1))
-    print(f"  {matched} of {strangers} unenrolled probes get a match", flush=True)
+    survey(path, size, False, MATES // 2)
+    found = [best for (best,) in gallery.search_many(templates(range(size, size + strangers), 1), 1)]
+    matched, highest = sum(best.match for best in found), max(best.score for best in found)
+    print(
+        f"With poses, {matched} of {strangers} unenrolled probes get a match; the best scores {highest:.0f}", flush=True
+    )
 
 
 if __name__ == "__main__":

@@ -44,6 +44,7 @@ struct Cylinders {
 
   int block_count() const { return whole_blocks(count); }
   uint16_t minutia(int i) const { return static_cast<uint16_t>(blocks[i / kLanes].tails[i % kLanes] >> kIndexShift); }
+  uint32_t place(int i) const { return blocks[i / kLanes].places[i % kLanes]; }
   size_t memory() const { return sizeof(*this) + block_count() * (sizeof(Block) + sizeof(Box)); }
 };
 

@@ -11,7 +11,7 @@ constexpr float kMostGrowth = 22;  // nats
 constexpr size_t kDoubtfulSeeds = 3;
 
 // The statistic of the paper's matcher: its similarity in decibels.
-float decibels(float similarity) { return 4.3429448f * maths::log(std::max(similarity, 1e-9f)); }
+float decibels(float similarity) { return maths::decibels(std::max(similarity, 1e-9f)); }
 
 }  // namespace
 

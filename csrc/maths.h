@@ -30,6 +30,8 @@ inline float log(float x) {
   return exponent * static_cast<float>(kLn2) + z * (2 + z2 * (2.f / 3 + z2 * 0.4f));
 }
 
+inline float decibels(float ratio) { return 4.3429448f * log(ratio); }
+
 // The standard normal distribution function.
 inline double normal_mass(double x) {
   if (std::fabs(x) > 7) return x > 0;

@@ -158,7 +158,7 @@ THENAR_API thenar_status thenar_index_remove(thenar_index* index, uint64_t id);
 THENAR_API size_t thenar_index_size(const thenar_index* index);
 
 /* Writes up to `top` candidates, best first, and their number. A quick first stage shortlists for the full
- * matcher, unless `exhaustive` is set or the probe is too small for that to be safe. */
+ * matcher, unless `exhaustive` is set or the prints are too small for that to be safe. */
 THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
                                              int exhaustive, int threads, thenar_candidate* candidates, size_t* found);
 

@@ -5,18 +5,18 @@
 #include <numeric>
 #include <random>
 
+#include "screen.h"
+
 namespace thenar {
 namespace {
 
-constexpr int kLeastScreened = 70;       // cylinders; a smaller print needs all of them, and the full matcher
-constexpr int kLeastFragment = 200;      // the same, against a larger print: screening loses 9% of mates at 100
 constexpr float kCalibrationMargin = 5;  // for a calibration that is out by a factor of three
 
 }  // namespace
 
 float search_threshold(uint64_t prints) {
   return std::max(kDefaultThreshold,
-                  30 + kCalibrationMargin + 4.3429448f * maths::log(static_cast<float>(std::max<uint64_t>(prints, 1))));
+                  30 + kCalibrationMargin + maths::decibels(static_cast<float>(std::max<uint64_t>(prints, 1))));
 }
 
 uint64_t shortlist_size(uint64_t prints) { return std::max<uint64_t>(300, prints / 250); }
@@ -89,30 +89,13 @@ void Index::save(const std::string& path) const {
 std::vector<Candidate> Index::search(const Entries& entries, const Template& probe, uint64_t shortlist,
                                      int threads) const {
   const Parameters& p = parameters();
-  const auto whole = probe.cylinders(p);
   std::vector<float> supports(entries.size(), kAlwaysShortlisted);
   std::vector<uint32_t> chosen(entries.size());
   std::iota(chosen.begin(), chosen.end(), 0);
 
-  if (shortlist && whole->count >= kLeastScreened) {
-    const Summary summary = summarise(probe, encode_cylinders(probe, p), kProbeSummarySize, p);
-    parallel_for(entries.size(), threads, [&](int64_t i, int) {
-      const Packed& entry = entries[i];
-      const Pose pose = entry.slot.pose();
-      const Gate gate = choose_gate(probe.pose(), pose, p);
-      if (opposite_hands(probe.pose(), pose, p)) {
-        supports[i] = -1;
-      } else if (entry.slot.cylinders < kLeastScreened) {
-        return;
-      } else if (gate.trust == kFullPose || 3 * static_cast<uint32_t>(whole->count) >= 2 * entry.slot.cylinders) {
-        const Packed::View view = entry.summary_view();
-        supports[i] = screen(view.cylinders, view.minutiae, *whole, probe.minutiae(), gate, p);
-      } else if (whole->count >=
-                 kLeastFragment) {  // it would meet few of a palm's chosen cylinders, so its own are used
-        const Packed::View view = entry.whole_view();
-        supports[i] = screen(summary.cylinders, summary.minutiae, view.cylinders, view.minutiae, gate, p);
-      }
-    });
+  if (shortlist && probe.cylinders(p)->count >= kLeastScreened) {
+    const Screen screen(probe, p);
+    parallel_for(entries.size(), threads, [&](int64_t i, int) { supports[i] = screen.support(entries, i); });
     const size_t kept =
         std::min<size_t>(chosen.size(), std::min<uint64_t>(shortlist, chosen.size()) +
                                             std::count(supports.begin(), supports.end(), kAlwaysShortlisted));

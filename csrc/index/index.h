@@ -8,12 +8,10 @@
 
 namespace thenar {
 
-constexpr float kAlwaysShortlisted = 1e9f;  // the support of a print that the first stage does not judge
-
 struct Candidate {
   uint64_t id;
   float score;
-  float support;  // in the first stage
+  float support;  // in the first stage; infinite for a print that it does not judge
 };
 
 // The least score that is a match among this many prints: under one false candidate in 1,000 searches.

@@ -58,16 +58,15 @@ bool Slot::sound() const {
 }
 
 Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
-  const std::vector<Cylinder> encoded = encode_cylinders(print, parameters);
-  const Cylinders whole = lay_out(encoded, print.minutiae().data(), print.pose(), parameters);
-  const Summary summary = summarise(print, encoded, kSummarySize, parameters);
+  const Cylinders whole = build_cylinders(print, parameters);
+  const std::vector<Landmark> summary = summarise(print, whole, kSummarySize, parameters);
   const Mask& area = print.area();
   const Source& source = print.source();
   const Pose& pose = print.pose();
 
   Slot s{};
   s.id = id, s.minutiae = static_cast<uint32_t>(print.minutiae().size()), s.cylinders = whole.count,
-  s.summarised = summary.cylinders.count;
+  s.summarised = static_cast<uint32_t>(summary.size());
   s.mask_left = area.left, s.mask_top = area.top, s.mask_shift = area.shift, s.mask_columns = area.columns,
   s.mask_rows = area.rows;
   s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position,
@@ -81,9 +80,7 @@ Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
   const auto lines = std::make_shared<std::vector<Line>>((sizeof(PackedSummary) + layout.size) / sizeof(Line));
   auto* packed = reinterpret_cast<PackedSummary*>(lines->data());
   auto* body = reinterpret_cast<uint8_t*>(packed + 1);
-  std::copy_n(summary.cylinders.blocks, summary.cylinders.block_count(), packed->blocks);
-  std::copy_n(summary.cylinders.boxes, summary.cylinders.block_count(), packed->boxes);
-  std::copy(summary.minutiae.begin(), summary.minutiae.end(), packed->minutiae);
+  std::copy(summary.begin(), summary.end(), packed->begin());
   std::copy_n(whole.blocks, whole.block_count(), reinterpret_cast<Block*>(body));
   std::copy_n(whole.boxes, whole.block_count(), reinterpret_cast<Box*>(body + layout.boxes));
   std::copy(print.minutiae().begin(), print.minutiae().end(), reinterpret_cast<Minutia*>(body + layout.minutiae));
@@ -93,10 +90,9 @@ Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
   return {s, packed, body, lines};
 }
 
-Packed::View Packed::summary_view() const {
+const Landmark* Packed::landmarks() const {
   verify(summary, sizeof *summary, slot.summary_sum);
-  return {{{}, static_cast<int>(slot.summarised), summary->blocks, summary->boxes},
-          {summary->minutiae, slot.summarised}};
+  return summary->data();
 }
 
 Packed::View Packed::whole_view() const {

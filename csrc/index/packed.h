@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "screen.h"
+#include "summary.h"
 
 namespace thenar {
 
@@ -26,11 +26,8 @@ struct alignas(64) Slot {
 };
 static_assert(sizeof(Slot) == 128);
 
-struct PackedSummary {
-  Block blocks[kSummarySize / kLanes];
-  Minutia minutiae[kSummarySize];
-  Box boxes[8];  // more than are needed, to fill the last line
-};
+using PackedSummary = std::array<Landmark, kSummarySize>;
+static_assert(sizeof(PackedSummary) % 64 == 0);
 
 // What an index holds of one template. Its members throw StaleIndex where the bytes are not as packed.
 struct Packed {
@@ -43,7 +40,7 @@ struct Packed {
     Cylinders cylinders;
     Minutiae minutiae;
   };
-  View summary_view() const;
+  const Landmark* landmarks() const;  // `slot.summarised` of them
   View whole_view() const;
   Template unpack(const Parameters& parameters) const;  // valid while this is
 };

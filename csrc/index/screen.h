@@ -1,23 +1,33 @@
-// The first stage of a search: the matcher's own shortlist and relaxation, on a few cylinders of one print.
+// The first stage of a search. Each landmark of one print finds its likest cylinder in the other, the pairs vote on
+// where the one lies in the other, and the matcher's relaxation judges those with the most votes.
 #pragma once
 
-#include "../cylinders.h"
+#include <limits>
+
+#include "packed.h"
 
 namespace thenar {
 
-constexpr int kSummarySize = 48;  // of a gallery's palm
-constexpr int kProbeSummarySize = 40;
+constexpr int kLeastScreened = 70;  // cylinders; a smaller probe needs all of them, and the full matcher
+constexpr float kAlwaysShortlisted = std::numeric_limits<float>::infinity();
 
-// The cylinders likeliest to be found again, spread over the print, and their minutiae.
-struct Summary {
-  std::vector<Minutia> minutiae;
-  Cylinders cylinders;
+// One probe, made ready to meet many entries. Safe to share between threads, and valid while the probe is.
+class Screen {
+ public:
+  Screen(const Template& probe, const Parameters& parameters);
+
+  // How many pairs with entry `i` back each other up. It is quickest when called in order.
+  float support(const std::vector<Packed>& entries, size_t i) const;
+
+ private:
+  enum Way { kRefuse, kPass, kByItsLandmarks, kByTheProbes };
+  Way way_for(const Slot& slot) const;
+
+  const Template& probe_;
+  const Parameters& parameters_;
+  std::shared_ptr<const Cylinders> cylinders_;
+  std::vector<Slab> slabs_;
+  std::vector<Landmark> landmarks_;
 };
-
-Summary summarise(const Template& print, std::vector<Cylinder> cylinders, int size, const Parameters& parameters);
-
-// How many of a summary's best pairs back each other up.
-float screen(const Cylinders& summary, Minutiae summarised, const Cylinders& whole, Minutiae minutiae, Gate gate,
-             const Parameters& parameters);
 
 }  // namespace thenar

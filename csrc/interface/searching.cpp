@@ -79,7 +79,7 @@ thenar_status thenar_private_index_verify(const thenar_index* index, int threads
   return guarded([&] {
     const auto entries = index->entries();
     parallel_for(entries->size(), threads,
-                 [&](int64_t i, int) { (*entries)[i].summary_view(), (*entries)[i].whole_view(); });
+                 [&](int64_t i, int) { (*entries)[i].landmarks(), (*entries)[i].whole_view(); });
   });
 }
 

@@ -21,13 +21,15 @@ inline int32_t lane_sum(Ints v) {
   return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1)));
 }
 
+inline int32_t lane_max(Ints v) {
+  __m128i most = _mm_max_epi32(_mm256_castsi256_si128((__m256i)v), _mm256_extracti128_si256((__m256i)v, 1));
+  most = _mm_max_epi32(most, _mm_shuffle_epi32(most, 0x4E));
+  return _mm_cvtsi128_si32(_mm_max_epi32(most, _mm_shuffle_epi32(most, 0xB1)));
+}
+
 #include "append_nibbles.inc"
 
-struct Added {
-  Words sum, carry;
-};
-
-inline Added carry_save(Words a, Words b, Words c) { return {a ^ b ^ c, (a & b) | ((a ^ b) & c)}; }
+#include "carry_save.inc"
 
 // The bits of each byte, times `kWeight`, by table look-up on its nibbles.
 template <char kWeight>

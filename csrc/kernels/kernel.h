@@ -42,6 +42,27 @@ struct Hit {
   float similarity;
 };
 
+constexpr int kSlabBlocks = 32, kSlabColumns = kSlabBlocks * kLanes;
+constexpr int kSampledBits = 32, kDigits = 6, kMostTally = (1 << kDigits) - 1;
+
+// Blocks turned on their side: a line holds one bit of 512 cylinders, so that one addition serves them all.
+struct alignas(64) Slab {
+  uint32_t bits[32 * kPlanes][kLanes];
+  uint32_t head_start[32][kLanes];  // of each tally, digit by digit; less for a full cylinder, which matches by luck
+};
+
+// A cylinder as the first stage of a search asks for it.
+struct Landmark {
+  uint8_t bits[kSampledBits];  // lines of a slab: an even sample of its set bits
+  Minutia minutia;
+  uint32_t place;
+  int16_t along, across;  // px from the minutia to the centre of all landmarks, in its own frame with y up
+};
+
+// A column, below 16 bits of its tally: its head start, and one for each sampled bit that it has.
+using Nearest = int32_t;
+constexpr int kRowsAtOnce = 8;  // finding a greatest tally is one long chain, and several hide its latency
+
 // Pairs of minutiae, as arrays padded to whole blocks. y points up.
 struct Constellation {
   int count, stride;
@@ -106,6 +127,12 @@ struct Kernel {
   void (*warp)(const Anchors& anchors, const Skin& skin, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
+  // `count` is at most kSlabBlocks.
+  void (*slice)(const Block* blocks, int count, Slab& slab);
+  // Raises up to kRowsAtOnce landmarks' nearest to the best of a slab, whose columns count from `first`.
+  void (*nearest)(const Slab& slab, int first, const Landmark* rows, int count, Nearest* nearest);
+  // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
+  void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);
 };
 
 // Those that this processor can run, fastest first.

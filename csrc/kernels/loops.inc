@@ -1,5 +1,5 @@
 // The loops that every instruction set shares. Its file first defines root, least, greatest, lane_bits,
-// lane_sum, append_lanes and count_bits.
+// lane_sum, lane_max, append_lanes, carry_save and count_bits.
 
 // Adding this rounds a small float to a whole number, which is then left in the lowest bits.
 constexpr float kRound = 12582912.f;
@@ -15,4 +15,5 @@ inline Floats power_of_two(Floats x) {
 #include "relax.inc"
 #include "scan.inc"
 #include "select.inc"
+#include "sliced.inc"
 #include "warp.inc"

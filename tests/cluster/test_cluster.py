@@ -8,7 +8,7 @@ import pytest
 from constellations import pair
 from PIL import Image
 
-from thenar import Gallery, Template, ThenarError, extract
+from thenar import Gallery, Pose, Template, ThenarError, extract
 from thenar.cluster import shards
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -33,7 +33,8 @@ def client():
 
 @pytest.fixture(scope="module")
 def people():
-    return [pair(seed, 110 if seed % 50 else 40) for seed in range(800)]
+    pose = Pose("left", 0, (-400, -400))  # the first stage takes these for palms, and passes the small ones unjudged
+    return [pair(seed, 240 if seed % 50 else 40, pose) for seed in range(800)]
 
 
 @pytest.fixture

@@ -147,7 +147,7 @@ void bad_arguments_give_a_status_and_a_message() {
 }
 
 void add(thenar_index* index, uint64_t id) {
-  const Print print = impression(static_cast<unsigned>(id), 1, 120, true);
+  const Print print = impression(static_cast<unsigned>(id), 1, 240, true);
   const thenar_template* raw = print.get();
   OK(thenar_index_add(index, &id, &raw, 1, 1));
 }
@@ -155,7 +155,7 @@ void add(thenar_index* index, uint64_t id) {
 thenar_candidate best_for(const thenar_index* index, unsigned palm, int exhaustive = 0) {
   thenar_candidate best{};
   size_t found = 0;
-  OK(thenar_index_search(index, impression(palm, 2, 120, true).get(), 1, exhaustive, 2, &best, &found));
+  OK(thenar_index_search(index, impression(palm, 2, 240, true).get(), 1, exhaustive, 2, &best, &found));
   return best;
 }
 
@@ -165,7 +165,7 @@ void an_index_finds_saves_loads_and_notices_damage() {
   for (uint64_t id = 1; id <= 520; ++id) add(index, id);
   const thenar_candidate best = best_for(index, 7);
   EXPECT(best.id == 7 && best.match &&
-         best.score == compare(impression(7, 1, 120, true), impression(7, 2, 120, true)).score);
+         best.score == compare(impression(7, 1, 240, true), impression(7, 2, 240, true)).score);
   EXPECT(!best_for(index, 9999).match);
 
   const Print print = impression(1, 1, 20);
@@ -190,6 +190,31 @@ void an_index_finds_saves_loads_and_notices_damage() {
   EXPECT(truncate(path.c_str(), 900000) == 0 &&
          thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
   std::remove(path.c_str());
+  thenar_index_free(index);
+}
+
+void the_first_stage_is_the_same_on_every_kernel_and_processor() {
+  constexpr uint32_t kPinned = 0x3771966D;
+  thenar_index* index = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  for (uint64_t id = 1; id <= 6; ++id) {
+    const Print print = impression(static_cast<unsigned>(id), 1, 1100, id % 2);
+    const thenar_template* raw = print.get();
+    OK(thenar_index_add(index, &id, &raw, 1, 1));
+  }
+  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+    OK(thenar_private_use_kernel(kernel));
+    std::vector<float> supports;
+    const auto take = [](const thenar_screened* found, size_t count, void* into) {
+      for (size_t i = 0; i < count; ++i) static_cast<std::vector<float>*>(into)->push_back(found[i].support);
+    };
+    for (const Print& probe : {impression(1, 2, 1100, true), impression(2, 2, 1100), impression(3, 2, 90)})
+      OK(thenar_private_index_search(index, probe.get(), 6, 2, take, &supports));
+    const uint32_t digest = crc32(supports.data(), 4 * supports.size());
+    std::printf("%s: digest of %zu supports 0x%08X\n", kernel, supports.size(), digest);
+    EXPECT(digest == kPinned && supports[0] > 2 * supports[1] && supports[6] > 2 * supports[7]);
+  }
+  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
   thenar_index_free(index);
 }
 
@@ -245,7 +270,8 @@ int main() {
   for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
                     a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
                     bad_arguments_give_a_status_and_a_message, an_index_finds_saves_loads_and_notices_damage,
-                    an_index_changes_beside_running_searches, mutated_templates_are_refused_or_match_safely}) {
+                    the_first_stage_is_the_same_on_every_kernel_and_processor, an_index_changes_beside_running_searches,
+                    mutated_templates_are_refused_or_match_safely}) {
     failures = 0;
     test();
     ++(failures ? failed : passed);

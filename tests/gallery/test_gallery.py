@@ -4,9 +4,9 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from constellations import mate, pair, scatter
+from constellations import pair
 
-from thenar import Gallery, Parameters, Template, ThenarError, _core, compare
+from thenar import Gallery, Parameters, ThenarError, _core, compare
 
 
 @pytest.fixture(scope="module")
@@ -56,22 +56,6 @@ def test_the_threshold_rises_with_size_and_is_never_laxer_than_compare():
         85,
         105,
     ]
-
-
-def test_the_first_stage_keeps_mates_of_whole_prints_and_of_fragments(tmp_path):
-    points = [scatter(seed, 400) for seed in range(700)]
-    gallery = Gallery(tmp_path / "large.db")
-    gallery.enroll_many((str(k), Template.from_minutiae(rows)) for k, rows in enumerate(points))
-    wholes = [mate(points[k], 5000 + k, 0.8) for k in range(0, 700, 70)]
-    pieces = [rows[(rows[:, :2] < 770).all(1)] for rows in wholes] + [
-        rows[(rows[:, :2] < 330).all(1)] for rows in wholes
-    ]
-    probes = list(map(Template.from_minutiae, wholes + pieces))
-    quick, exhaustive = (gallery.search_many(probes, 1, exhaustive=flag) for flag in (False, True))
-    assert quick == exhaustive
-    assert [found[0].identity for found in quick] == [str(k) for k in range(0, 700, 70)] * 3
-    compared = [len(found) for found in gallery._cache.search([probes[0], probes[-1]], 1, False, 1)[1]]
-    assert compared == [300, 700]  # the small probe skips the first stage
 
 
 def test_other_parameters_are_searched_with_their_own_cylinders(gallery, people):

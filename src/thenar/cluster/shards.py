@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from distributed import Client
 
 ATTEMPTS = 3
-UNSCREENED = 1e9  # the support of a print that the core's first stage passes without judging
 
 
 def _digest(keys: np.ndarray) -> bytes:
@@ -152,7 +151,6 @@ class Shards:
 def _merge(found: np.ndarray, shortlist: int) -> np.ndarray:
     """Each shard kept a whole shortlist. Cutting their union in the core's order leaves one machine's."""
     if shortlist:
-        found = found[
-            np.lexsort((found["id"], -found["support"]))[: shortlist + (found["support"] == UNSCREENED).sum()]
-        ]
+        unjudged = np.isinf(found["support"]).sum()  # the first stage passes these on top of the shortlist
+        found = found[np.lexsort((found["id"], -found["support"]))[: shortlist + unjudged]]
     return found[np.lexsort((found["id"], -found["score"]))]

@@ -53,7 +53,7 @@ class Cache:
     def erase_all_but(self, keys: np.ndarray) -> None:
         if self.path.exists():
             try:
-                reader = _core.Index(_core.Matcher({}, None))
+                reader = _core.Index(_core.Matcher({}, None))  # its own, since other threads may be searching
                 reader.load(self._name)
                 self._packer.erase_from_file(self._name, np.setdiff1d(reader.ids(), keys).tolist())
             except StaleIndexError:

@@ -1,0 +1,67 @@
+"""The shortlist, on synthetic palms."""
+
+import numpy as np
+import pytest
+
+from thenar import Template, _core
+from thenar.synthesis.sketch import Sketch
+
+SEED, PALMS, SHORTLIST = 310, 120, 3
+MATES = range(0, PALMS, 15)
+
+
+def palm(number, impression, registered=True):
+    return Sketch(SEED, number).template(impression, registered=registered)
+
+
+def fragment(template, count):
+    """From the most crowded part, turned a quarter and moved far off."""
+    x, y, direction = template.core.rows()[:, :3].T
+    distances = np.hypot(x - x[:, None], y - y[:, None])
+    near = np.argsort(distances[np.argmax((distances < 300).sum(1))])[:count]
+    return Template.from_minutiae(np.column_stack([y + 9000, 9000 - x, (direction + np.pi / 2) % (2 * np.pi)])[near])
+
+
+def index_of(templates):
+    index = _core.Index(_core.Matcher({}, None))
+    index.add(list(range(len(templates))), [template.core for template in templates], 2)
+    return index
+
+
+@pytest.fixture(scope="module", params=[True, False], ids=["posed", "unposed"])
+def palms(request):
+    return request.param, index_of([palm(number, 1, request.param) for number in range(PALMS)])
+
+
+@pytest.mark.parametrize("count", [None, 150, 400])
+def test_a_mate_is_shortlisted_and_scored_as_in_an_exhaustive_search(palms, count):
+    registered, index = palms
+    for number in MATES:
+        probe = palm(number, 2, registered)
+        probe = fragment(probe, count) if count else probe
+        quick, exhaustive = index.search(probe.core, SHORTLIST, 2), index.search(probe.core, 0, 2)
+        assert (quick["id"][0], quick["score"][0]) == (number, exhaustive["score"][0])
+        assert np.isfinite(quick["support"]).sum() == SHORTLIST
+        assert len(quick) < PALMS / 5
+
+
+def test_a_tiny_probe_meets_every_print(palms):
+    assert len(palms[1].search(fragment(palm(0, 2), 50).core, SHORTLIST, 2)) == PALMS
+
+
+@pytest.mark.parametrize(("enrolled", "probed", "compared"), [(150, None, 12), (300, 300, 12), (300, None, SHORTLIST)])
+def test_prints_that_it_cannot_judge_go_to_the_full_matcher(enrolled, probed, compared):
+    index = index_of([fragment(palm(number, 1), enrolled) for number in range(12)])
+    found = index.search((fragment(palm(4, 2), probed) if probed else palm(4, 2)).core, SHORTLIST, 1)
+    assert (found["id"][0], len(found)) == (4, compared)
+
+
+@pytest.fixture(scope="module")
+def on_the_fastest_kernel(palms):
+    probes = [palm(0, 2, palms[0]).core, fragment(palm(1, 2), 100).core]
+    return [(probe, palms[1].search(probe, PALMS, 1)) for probe in probes]
+
+
+def test_every_kernel_gives_the_same_supports(palms, on_the_fastest_kernel, kernel):
+    for probe, expected in on_the_fastest_kernel:
+        assert np.array_equal(palms[1].search(probe, PALMS, 2), expected)
