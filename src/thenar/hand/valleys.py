@@ -14,6 +14,7 @@ LEAST_RADIUS = 14  # px of the palm, at that size
 LEAST_SPAN = 32  # px of the photo between M1 and M2; fewer could show no creases
 FINGER_PROMINENCE = 0.1  # of the palm's radius; a finger cut off by a ring or a frame is still a stub
 VALLEY_DEPTH = 0.2  # of that radius, inside the hull
+WALL_HEIGHT = 0.3  # of that radius; a valley's width is taken this far above its lowest point
 SPAN, PATCH = 160, 36  # px between the valleys, and around each, when they are looked at closely
 FLOOR_DEPTH = 9  # px at that scale
 
@@ -26,6 +27,15 @@ class Valleys:
     m2: complex
     polarity: int  # 1 for a light hand on a dark ground, else -1
     merit: float
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Between two fingers."""
+
+    floor: complex
+    depth: float
+    width: float
 
 
 def find_valleys(grey: np.ndarray) -> Valleys | None:
@@ -43,7 +53,7 @@ def find_valleys(grey: np.ndarray) -> Valleys | None:
         for view, level in zip(views, levels, strict=True):
             found += [valleys for sign in (1, -1) for valleys in _from_outlines((view > level) == (sign > 0), sign)]
         found = [valleys for valleys in found if abs(valleys.m2 - valleys.m1) >= LEAST_SPAN * scale]
-        if found and rank:  # the first two levels always compete
+        if found and rank >= 2:  # the first three levels always compete
             best = max(found, key=lambda valleys: valleys.merit)
             m1, m2 = ((point + 0.5 + 0.5j) / scale - 0.5 - 0.5j for point in (best.m1, best.m2))
             return Valleys(*_refine(grey, m1, m2, best.polarity), best.polarity, best.merit)
@@ -96,15 +106,14 @@ def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, p
     dips = _dips(np.append(reach, reach[0]), FINGER_PROMINENCE * radius)
     hull = cv2.convexHull(np.column_stack([outline.real, outline.imag]).astype(np.float32))
     # A straight side dips towards the centre too, but it lies on the hull.
-    dips = [
-        (at, depth)
+    gaps = [
+        _gap(outline, reach, at, depth, radius)
         for at, depth in dips
         if cv2.pointPolygonTest(hull, (outline[at].real, outline[at].imag), True) > VALLEY_DEPTH * radius
     ]
-    for first in range(len(dips) if 3 <= len(dips) <= 12 else 0):
-        (a, depth_a), (b, depth_b), (c, depth_c) = (
-            (outline[at], depth) for at, depth in (dips + dips)[first : first + 3]
-        )
+    for first in range(len(gaps) if 3 <= len(gaps) <= 12 else 0):
+        three = (gaps + gaps)[first : first + 3]
+        a, b, c = (gap.floor for gap in three)
         a, c = (a, c) if ((centre - a) / (c - a)).imag > 0 else (c, a)
         span = abs(c - a)
         middle, palm = (b - a) / (c - a), (centre - a) / (c - a)
@@ -115,9 +124,19 @@ def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, p
             and abs(palm.real - 0.5) < 0.55
             and 0.4 < palm.imag < 1.6
         ):
-            # Long fingers count most, and then even spacing.
-            length = min(depth_a, depth_b, depth_c, radius) / radius
-            yield Valleys(a, c, polarity, length * (1 - abs(middle.real - 0.5)) * (1 - abs(middle.imag + 0.1)))
+            # Long fingers count most, and then even spacing, and outer valleys that are narrower than a hand's side.
+            length = min(*(gap.depth for gap in three), radius) / radius
+            spacing = (1 - abs(middle.real - 0.5)) * (1 - abs(middle.imag + 0.1))
+            yield Valleys(a, c, polarity, length * spacing / (1 + (max(three[0].width, three[2].width) / radius) ** 2))
+
+
+def _gap(outline: np.ndarray, reach: np.ndarray, at: int, depth: float, radius: float) -> Gap:
+    """A wide valley comes nearest to the palm's centre in a corner, so its floor is taken halfway between its walls."""
+    above = np.flatnonzero(np.append(reach, np.inf) >= reach[at] + min(WALL_HEIGHT * radius, 0.9 * depth))
+    first, last = above[above < at].max(), min(above[above > at].min(), len(reach) - 1)
+    between = outline[first : last + 1]
+    floor = between[np.abs(np.abs(between - between[0]) - np.abs(between - between[-1])).argmin()]
+    return Gap(floor, depth, abs(between[-1] - between[0]))
 
 
 def _dips(values: np.ndarray, prominence: float) -> list[tuple[int, float]]:
@@ -165,7 +184,14 @@ def _floor(patch: np.ndarray) -> complex:
         np.quantile(patch[: PATCH + 4, PATCH - 16 : PATCH + 17], 0.04),
         np.median(patch[PATCH + 6 :]),
     )
-    gap = np.clip(0.5 + 5 * (0.42 - (patch - ground) / max(skin - ground, 1)), 0, 1)
+    lightness = (patch - ground) / max(skin - ground, 1)
+    # A finger in shade can join two gaps, and the floor then found is the neighbour's. A darker level parts them.
+    shifts = (_floor_below(lightness, level) for level in (0.42, 0.3, 0.2))
+    return next((shift for shift in shifts if abs(shift.real) < 0.6 * PATCH and abs(shift) < 0.8 * PATCH), 0)
+
+
+def _floor_below(lightness: np.ndarray, level: float) -> complex:
+    gap = np.clip(0.5 + 5 * (level - lightness), 0, 1)
     _, labels = cv2.connectedComponents((gap > 0.5).view(np.uint8), connectivity=4)
     near = np.bincount(labels[PATCH - 16 : PATCH + 4, PATCH - 10 : PATCH + 11].ravel(), minlength=2)[1:]
     if not near.any():
@@ -175,5 +201,4 @@ def _floor(patch: np.ndarray) -> complex:
     rows = np.arange(len(gap))
     floor = float(np.interp(-25, -gap.sum(1)[::-1].cumsum()[::-1], rows))
     weight = gap * np.clip(1 - (floor - rows) / FLOOR_DEPTH / 2, 0, 1)[:, None]
-    shift = complex(weight.sum(0) @ rows / max(weight.sum(), 1e-9) - PATCH, floor - PATCH)
-    return shift if abs(shift) < 0.8 * PATCH else 0
+    return complex(weight.sum(0) @ rows / max(weight.sum(), 1e-9) - PATCH, floor - PATCH)
