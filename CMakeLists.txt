@@ -11,6 +11,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+if(MSVC)
+  message(FATAL_ERROR "The kernels need the vector extensions of GCC or Clang. On Windows, build with MinGW-w64.")
+elseif(MINGW)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)  # OpenMP goes inside the DLL
+endif()
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -19,19 +24,25 @@ add_library(core OBJECT ${sources})
 target_compile_features(core PRIVATE cxx_std_17)
 # No fused multiply-adds, so that every instruction set rounds alike.
 target_compile_options(core PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_compile_definitions(core PRIVATE THENAR_BUILDING)
+if(MINGW)  # GCC cannot align the Windows stack for wide vectors
+  target_compile_options(core PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
 target_link_libraries(core PRIVATE OpenMP::OpenMP_CXX)
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(thenar SHARED $<TARGET_OBJECTS:core>)
 add_library(static STATIC $<TARGET_OBJECTS:core>)
-set_target_properties(thenar PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(thenar PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR} DLL_NAME_WITH_SOVERSION ON)
 set_target_properties(static PROPERTIES OUTPUT_NAME thenar)
 foreach(library thenar static)
   target_link_libraries(${library} PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/csrc/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
-if(NOT APPLE)  # the standard library's templates would be exported otherwise
+if(MINGW)  # one file, with no runtime to install beside it
+  target_link_options(thenar PRIVATE -static)
+elseif(NOT APPLE)  # the standard library's templates would be exported otherwise
   target_link_options(thenar PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/csrc/cmake/exports.map)
 endif()
 
@@ -39,6 +50,8 @@ install(FILES csrc/include/thenar.h TYPE INCLUDE)
 if(THENAR_WHEEL AND APPLE)
   set_property(TARGET thenar PROPERTY SOVERSION)
   install(TARGETS thenar DESTINATION lib)
+elseif(THENAR_WHEEL AND WIN32)
+  install(TARGETS thenar RUNTIME DESTINATION . ARCHIVE DESTINATION lib)  # Windows looks beside the bindings
 elseif(THENAR_WHEEL)
   install(TARGETS thenar LIBRARY DESTINATION lib NAMELINK_SKIP)
   # A wheel cannot hold a symbolic link, so a linker script leads -lthenar to the soname.

@@ -14,6 +14,7 @@
  *
  * Conventions. Pixels at 500 ppi, from the top left, y down. Directions are radians, counter-clockwise as
  * seen, in the sense of ISO 19794-2. A score is -10 log10 of the chance that a stranger scores as high.
+ * Paths on Windows are UTF-8.
  */
 #ifndef THENAR_H
 #define THENAR_H
@@ -26,7 +27,13 @@
 #define THENAR_MAX_MINUTIAE 20000
 #define THENAR_MAX_COORDINATE 30000
 
+#if !defined(_WIN32)
 #define THENAR_API __attribute__((visibility("default")))
+#elif defined(THENAR_BUILDING)
+#define THENAR_API __declspec(dllexport)
+#else
+#define THENAR_API
+#endif
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,4 +1,4 @@
-// The little that the index needs of the operating system. Failures throw FileError.
+// The little that the index needs of the operating system. Failures throw FileError. On Windows, paths are UTF-8.
 #pragma once
 
 #include <array>
@@ -14,6 +14,8 @@ struct Mapping {
   std::array<uint64_t, 2> identity{};  // of the file
 };
 
+void make_private(const std::string& path);  // readable by its owner alone
+
 class File {
  public:
   enum Mode { kRead, kUpdate, kCreateNew };  // a file that is created is readable by its owner alone
@@ -25,17 +27,19 @@ class File {
   uint64_t size() const;
   void read(uint64_t offset, void* bytes, size_t size) const;  // zeros past the end
   void write(uint64_t offset, const void* bytes, size_t size);
-  void resize(uint64_t size);
+  void cut_off(uint64_t offset);  // nothing is left from there on
   void sync();
 
   // Keeps the given mapping, and the pages that it has found, if it still covers this file.
   Mapping map(const Mapping& earlier) const;
 
  private:
-  [[noreturn]] void fail() const;
-
   std::string path_;
-  int descriptor_;
+#ifdef _WIN32
+  void* handle_;
+#else
+  int handle_;
+#endif
 };
 
 }  // namespace thenar

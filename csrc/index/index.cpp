@@ -1,7 +1,7 @@
 #include "index.h"
 
 #include <atomic>
-#include <cstdio>
+#include <filesystem>
 #include <numeric>
 #include <random>
 
@@ -75,13 +75,16 @@ void Index::load(const std::string& path) {
 
 void Index::save(const std::string& path) const {
   const std::string draft = path + "." + std::to_string(std::random_device{}()) + ".draft";
-  File file(draft, File::kCreateNew);
+  auto file = std::make_unique<File>(draft, File::kCreateNew);
+  std::error_code error;
   try {
-    append_to_index_file(file, parameters(), *entries());
-    file.sync();
-    if (std::rename(draft.c_str(), path.c_str())) throw FileError(path + ": it cannot be replaced");
+    append_to_index_file(*file, parameters(), *entries());
+    file->sync();
+    file.reset();
+    std::filesystem::rename(std::filesystem::u8path(draft), std::filesystem::u8path(path), error);
+    if (error) throw FileError(path + ": " + error.message());
   } catch (...) {
-    std::remove(draft.c_str());
+    std::filesystem::remove(std::filesystem::u8path(draft), error);
     throw;
   }
 }

@@ -97,7 +97,7 @@ void append_to_index_file(File& file, const Parameters& parameters, const std::v
   if (!file.size()) file.write(0, &header, sizeof header);
   check_header(file, parameters);
   Place place = walk(file, last_shelf(file), [](const Slot&, const Place&) {});
-  file.resize(place.slot ? place.body : place.shelf);  // drops what a killed writer left
+  file.cut_off(place.slot ? place.body : place.shelf);  // drops what a killed writer left
   for (const Packed& entry : entries) {
     Slot slot = entry.slot;
     slot.body_offset = place.body;
@@ -126,7 +126,7 @@ void erase_from_index_file(File& file, const Parameters& parameters, const std::
     file.write(place.slot_offset(), &blank, sizeof blank);
   });
   if (end.slot) wipe(end.summary_offset(), sizeof(PackedSummary));
-  file.resize(end.slot ? end.body : end.shelf);
+  file.cut_off(end.slot ? end.body : end.shelf);
   file.sync();
 }
 

@@ -64,6 +64,7 @@ THENAR_API thenar_status thenar_private_index_search(const thenar_index* index, 
                                                      uint64_t shortlist, int threads,
                                                      void (*take)(const thenar_screened*, size_t, void*),
                                                      void* context);
+THENAR_API thenar_status thenar_private_make_private(const char* path);
 // These change an index file in place, for the cylinders of `index`.
 THENAR_API thenar_status thenar_private_file_append(const thenar_index* index, const char* path, const uint64_t* ids,
                                                     const thenar_template* const* prints, size_t count, int threads);

@@ -94,6 +94,10 @@ thenar_status thenar_private_index_search(const thenar_index* index, const thena
   });
 }
 
+thenar_status thenar_private_make_private(const char* path) {
+  return guarded([&] { make_private(path); });
+}
+
 thenar_status thenar_private_file_append(const thenar_index* index, const char* path, const uint64_t* ids,
                                          const thenar_template* const* prints, size_t count, int threads) {
   return guarded([&] {

@@ -31,6 +31,7 @@ void bind_searching(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(thenar_screened, id, score, support);
   module.def("search_threshold", &thenar_search_threshold);
   module.def("shortlist_size", &thenar_private_shortlist_size);
+  module.def("make_private", [](const std::string& path) { call(thenar_private_make_private, path.c_str()); });
 
   py::class_<Index>(module, "Index")
       .def(py::init([](const Matcher& matcher) {

@@ -1,14 +1,21 @@
 """Writing files that hold biometrics."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from thenar import _core
 from thenar.errors import ThenarError, naming
 
 PathLike = str | os.PathLike[str]
+
+
+def make_private(path: PathLike) -> None:
+    """Let only its owner read a file. On Windows that takes more than a mode."""
+    _core.make_private(os.fsencode(path))
 
 
 def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
@@ -18,6 +25,7 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".thenar-")
         try:
             with os.fdopen(handle, "wb") as file:
+                make_private(draft)
                 file.write(content)
                 file.flush()
                 if durable:
@@ -30,15 +38,22 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
 @contextmanager
 def exclusive(path: Path) -> Iterator[None]:
     """Keeps other processes from changing a file between reading and writing it."""
-    import fcntl
+    # The file itself is replaced, so its lock would not hold.
+    if sys.platform == "win32":
+        from filelock import FileLock
 
-    with naming(path.parent):
-        folder = os.open(path.parent, os.O_RDONLY)  # the file itself is replaced, so its lock would not hold
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
+        with naming(path.parent), FileLock(f"{path}.lock"):
+            yield
+    else:
+        import fcntl
+
+        with naming(path.parent):
+            folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(folder)
 
 
 class Protected:

@@ -9,5 +9,8 @@ def get_include() -> str:
 
 
 def get_library_dir() -> str:
-    """The folder that holds libthenar. Link with -lthenar, and add it to the run-time path."""
+    """The folder that holds libthenar. Link with -lthenar, and add it to the run-time path.
+
+    On Windows it holds the import library, and the DLL is in the folder above.
+    """
     return str(Path(__file__).parent / "lib")

@@ -1,11 +1,10 @@
 // The core through its C interface, with no Python: for the sanitizers and for other processors.
-#include <unistd.h>
-
 #include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <random>
 #include <string>
@@ -173,7 +172,7 @@ void an_index_finds_saves_loads_and_notices_damage() {
   const uint64_t ids[] = {600, 7};
   EXPECT(thenar_index_add(index, ids, twice, 2, 1) == THENAR_INVALID && thenar_index_size(index) == 520);
 
-  const std::string path = "index-" + std::to_string(getpid());
+  const std::string path = "index-" + std::to_string(std::random_device{}());
   EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_FILE_ERROR);
   OK(thenar_index_save(index, path.c_str()));
   OK(thenar_index_load(nullptr, path.c_str(), &loaded));
@@ -187,8 +186,8 @@ void an_index_finds_saves_loads_and_notices_damage() {
   size_t found = 0;
   EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
   thenar_index_free(loaded);
-  EXPECT(truncate(path.c_str(), 900000) == 0 &&
-         thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
+  std::filesystem::resize_file(path, 900000);
+  EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
   std::remove(path.c_str());
   thenar_index_free(index);
 }

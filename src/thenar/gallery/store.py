@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from thenar.errors import ThenarError, naming
+from thenar.files import make_private
 
 APPLICATION_ID = 0x54484E52  # "THNR"
 FORMAT_VERSION = 1
@@ -151,7 +152,7 @@ class Store:
             if not self._recognise(db):
                 if not create:
                     raise missing
-                self.path.chmod(0o600)
+                make_private(self.path)
                 for statement in SCHEMA:
                     db.execute(statement)
             yield Transaction(db)
