@@ -11,6 +11,7 @@ for name in ("polyu-frames", "polyu-roi", "tongji-roi"):
         s, _ = evaluate([sample for sample in samples if int(sample.identity) % 2 == remainder], name.endswith("roi"))
         print(
             f"{name}, {part}, {s['probes']} probes: rank-1 {s['rank1']:.2%} (plain {s['plain']['rank1']:.2%}), "
+            f"EER {s['eer']:.2%} (plain {s['plain']['eer']:.2%}), "
             f"strangers accepted {s['strangers_accepted']:.2%}, mates refused {s['mates_refused']:.2%}, "
             f"{s['failed']} failed",
             flush=True,

@@ -63,6 +63,14 @@ def test_regions_of_real_photos_hardly_move(data):
         assert max(movement(photo, *warp) for warp in [(33, 1), (180, 0.6), (-70, 1.5)]) < 0.03
 
 
+@pytest.mark.parametrize(("hand", "frame"), [("014", "04"), ("042", "03"), ("042", "04")])
+def test_a_real_frame_with_awkward_valleys_matches_its_hand(data, hand, frame):
+    enrolled, probe = (data / "hands/polyu-frames/images" / f"PolyU_{hand}_F_{n}.png" for n in ("01", frame))
+    model = Model()
+    model.enroll(hand, [find_region(enrolled)])
+    assert model.identify(find_region(probe))[0].match
+
+
 @pytest.mark.parametrize(
     "image", [np.zeros((300, 300)), np.random.default_rng(0).random((300, 300)), creases(1), np.ones((1, 1))]
 )

@@ -186,8 +186,13 @@ def _floor(patch: np.ndarray) -> complex:
     )
     lightness = (patch - ground) / max(skin - ground, 1)
     # A finger in shade can join two gaps, and the floor then found is the neighbour's. A darker level parts them.
-    shifts = (_floor_below(lightness, level) for level in (0.42, 0.3, 0.2))
-    return next((shift for shift in shifts if abs(shift.real) < 0.6 * PATCH and abs(shift) < 0.8 * PATCH), 0)
+    shifts = []
+    for level in (0.42, 0.3, 0.2):
+        shifts.append(shift := _floor_below(lightness, level))
+        if abs(shift.real) < 0.6 * PATCH and abs(shift) < 0.8 * PATCH:
+            return shift
+    # A far floor that no level moves is that of one wide valley.
+    return shifts[0] if abs(shifts[0] - shifts[-1]) < FLOOR_DEPTH / 2 else 0
 
 
 def _floor_below(lightness: np.ndarray, level: float) -> complex:
