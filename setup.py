@@ -13,7 +13,7 @@ from setuptools.command.build_ext import build_ext
 # The hot loops use the vector extensions of GCC and Clang, so Windows builds with MinGW-w64.
 WINDOWS = sys.platform == "win32"
 if WINDOWS:
-    cmake_options, macros, link_options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++"], [("MS_WIN64", None)], ["-static"]
+    cmake_options, macros, link_options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++"], [("MS_WIN64", "")], ["-static"]
 else:
     cmake_options, macros, link_options = [], [], []
 rpath = {"win32": [], "darwin": ["-Wl,-rpath,@loader_path/lib"]}.get(sys.platform, ["-Wl,-rpath,$ORIGIN/lib"])

@@ -20,10 +20,25 @@ constexpr size_t kMostAtOnce = 1 << 30;  // bytes; a count has 32 bits
   throw FileError(path + ": " + std::system_category().message(GetLastError()));
 }
 
-// All access for the owner, and none inherited from the folder.
+// All access for this process's user, and none inherited from the folder. The file's owner would not do, since
+// an elevated process gives its files to the administrators.
 std::shared_ptr<void> owner_alone(const std::string& path) {
+  HANDLE token;
+  if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) fail(path);
+  const std::shared_ptr<void> closing(token, CloseHandle);
+  struct {
+    TOKEN_USER token;
+    char sid[SECURITY_MAX_SID_SIZE];
+  } user;
+  DWORD size;
+  wchar_t* name;
+  if (!GetTokenInformation(token, TokenUser, &user, sizeof user, &size) ||
+      !ConvertSidToStringSidW(user.token.User.Sid, &name))
+    fail(path);
+  const std::shared_ptr<void> freeing(name, LocalFree);
+  const std::wstring rule = L"D:P(A;;FA;;;" + std::wstring(name) + L")";
   PSECURITY_DESCRIPTOR descriptor;
-  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:P(A;;FA;;;OW)", SDDL_REVISION_1, &descriptor, nullptr))
+  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(rule.c_str(), SDDL_REVISION_1, &descriptor, nullptr))
     fail(path);
   return {descriptor, LocalFree};
 }

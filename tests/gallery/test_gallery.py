@@ -110,6 +110,8 @@ DAMAGE = {
 def test_the_cache_mends_itself(gallery, people, damage, reopen):
     probes = [second for _, second in people]
     before = gallery.search_many(probes)
+    if reopen:
+        gallery.close()
     DAMAGE[damage](cache_of(gallery))
     assert (Gallery(gallery.path) if reopen else gallery).search_many(probes) == before
     assert gallery.check() == []

@@ -36,7 +36,7 @@ class Cache:
         self.path = Path(f"{store.path}.cache")
         self._store, self._on_disk, self._progress = store, on_disk, progress
         self._name = os.fsencode(self.path)
-        self._index = _core.Index(matcher)
+        self._matcher, self._index = matcher, _core.Index(matcher)
         self._packer = _core.Index(_core.Matcher({}, None))  # the file is always for the default cylinders
         self._seen: object = None
         self._count = 0
@@ -53,9 +53,7 @@ class Cache:
     def erase_all_but(self, keys: np.ndarray) -> None:
         if self.path.exists():
             try:
-                reader = _core.Index(_core.Matcher({}, None))  # its own, since other threads may be searching
-                reader.load(self._name)
-                self._packer.erase_from_file(self._name, np.setdiff1d(reader.ids(), keys).tolist())
+                self._packer.erase_from_file(self._name, np.setdiff1d(self._keys_in_file(), keys).tolist())
             except StaleIndexError:
                 self.discard()
 
@@ -85,8 +83,7 @@ class Cache:
                     self._mend(db, threads)
                     return run()
                 except StaleIndexError:
-                    self.discard()
-                    self._mend(db, threads)
+                    self._mend(db, threads, afresh=True)
                     return run()
 
     def check(self, db: Transaction, threads: int) -> None:
@@ -100,8 +97,7 @@ class Cache:
             except StaleIndexError:
                 sound = False
             if not sound:
-                self.discard()
-                self._mend(db, threads)
+                self._mend(db, threads, afresh=True)
 
     def _state(self, db: Transaction) -> object:
         status = self.path.stat() if self._on_disk and self.path.exists() else None
@@ -125,14 +121,20 @@ class Cache:
             self._seen, self._count = state, len(keys)
         return self._seen is not None
 
-    def _mend(self, db: Transaction, threads: int) -> None:
+    def _keys_in_file(self) -> np.ndarray:
+        reader = _core.Index(_core.Matcher({}, None))  # its own, since other threads may be searching
+        reader.load(self._name)
+        return reader.ids()
+
+    def _mend(self, db: Transaction, threads: int, afresh: bool = False) -> None:
+        self._index, self._seen = _core.Index(self._matcher), None  # Windows will not delete a file that is mapped
+        if afresh:
+            self.discard()
         keys = db.keys()
         self.erase_all_but(keys)
         self.add([], [], threads)
-        self._index.load(self._name)
-        for some in self._missing(keys, self._index.ids()):
+        for some in self._missing(keys, self._keys_in_file()):
             self.add(some, load_templates(db, some, threads), threads)
-        self._seen = None
         if not self._is_current(db, threads):
             raise StaleIndexError(f"{self.path}: the cache cannot be rebuilt; check the disk")
 
