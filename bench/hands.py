@@ -1,12 +1,20 @@
-"""Error rates of the hand pipeline on real photos: odd hand ids, which it was tuned on, and even ones."""
+"""The hand pipeline on real photos: error rates on odd hand ids, which it was tuned on, and even ones; and speed."""
+
+import statistics
+from functools import partial
 
 from real_data import data_folder
+from yardsticks import best_time
 
-from thenar.hand.evaluation import evaluate
+from thenar.hand import Model, find_region
+from thenar.hand.evaluation import evaluate, split
 from thenar.labels import read_labels
 
-for name in ("polyu-frames", "polyu-roi", "tongji-roi"):
-    samples = read_labels(data_folder() / "hands" / name / "labels.csv")
+HANDS = data_folder() / "hands"
+
+
+def error_rates(name):
+    samples = read_labels(HANDS / name / "labels.csv")
     for part, remainder in (("odd", 1), ("even", 0)):
         s, _ = evaluate([sample for sample in samples if int(sample.identity) % 2 == remainder], name.endswith("roi"))
         print(
@@ -16,3 +24,26 @@ for name in ("polyu-frames", "polyu-roi", "tongji-roi"):
             f"{s['failed']} failed",
             flush=True,
         )
+
+
+def speed():
+    model = Model()
+    enrolled, probes = split(read_labels(HANDS / "tongji-roi" / "labels.csv"))
+    for sample in enrolled:
+        model.enroll(sample.identity, [find_region(sample.path, roi=True)])
+
+    def identify(path, roi):
+        return model.identify(find_region(path, roi=roi))
+
+    for label, paths, roi in [
+        ("a region", [sample.path for sample in probes[::100]], True),
+        ("a whole photo", sorted((HANDS / "iitd-photos").iterdir()), False),
+    ]:
+        seconds = statistics.median(best_time(partial(identify, path, roi), 3) for path in paths)
+        print(f"Identifying {label}, from its file, among {len(model.identities)} hands: {1e3 * seconds:.0f} ms")
+
+
+if __name__ == "__main__":
+    speed()
+    for name in ("polyu-frames", "polyu-roi", "tongji-roi"):
+        error_rates(name)
