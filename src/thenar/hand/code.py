@@ -20,6 +20,7 @@ ORIENTATIONS = 6
 MAX_SHIFT = 16  # coarse cells: half the side
 PADDED = COARSE + MAX_SHIFT
 BLOCKS = 4
+BATCH = 24  # spectra whose products stay in the processor's cache
 WARPS = [(0.0, 1.0)] + [
     (turn, scale) for turn in (-12, -6, 0, 6, 12) for scale in (0.92, 1, 1.08) if (turn, scale) != (0, 1)
 ]
@@ -72,18 +73,33 @@ def spectrum(code: np.ndarray) -> np.ndarray:
     return scipy.fft.rfft2(coarse.transpose(2, 0, 1) / (np.linalg.norm(coarse) + np.float32(1e-9)), (PADDED, PADDED))
 
 
+def _inverse_transforms() -> tuple[np.ndarray, np.ndarray]:
+    """Down and across, to the wanted shifts alone. At this size a matrix product beats an FFT."""
+    # Chance agreement falls with the root of the overlap.
+    gains = (1 - np.abs(_SHIFTS) / COARSE) ** -0.5 / PADDED
+    down = np.exp(2j * np.pi * np.outer(_SHIFTS, np.arange(PADDED)) / PADDED) * gains[:, None]
+    across = down[:, : PADDED // 2 + 1].conj()
+    across[:, 1:-1] *= 2  # for the half of the spectrum that is not kept
+    return down.astype(np.complex64), across.astype(np.complex64).view(np.float32).T.copy()
+
+
 _SHIFTS = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)
-_DOWN = np.exp(2j * np.pi * np.outer(_SHIFTS, np.arange(PADDED)) / PADDED).astype(np.complex64) / PADDED
+_DOWN, _ACROSS = _inverse_transforms()
 
 
 def best_shifts(probes: np.ndarray, references: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each pair of spectra, the best correlation over all shifts, and that shift in the full code's cells."""
-    products = sum(references[None, :, channel] * probes[:, None, channel].conj() for channel in range(4))
-    maps = scipy.fft.irfft(_DOWN @ products, PADDED)[..., _SHIFTS]
-    # Chance agreement falls with the root of the overlap.
-    overlap = 1 - np.abs(_SHIFTS) / COARSE
-    maps = (maps / np.sqrt(np.outer(overlap, overlap), dtype=np.float32)).reshape(*maps.shape[:2], -1)
-    return maps.max(2), 2 * _SHIFTS[np.stack(np.divmod(maps.argmax(2), len(_SHIFTS)), -1)]
+    best = np.empty((len(probes), len(references)), np.float32)
+    places = np.empty(best.shape, int)
+    for k, probe in enumerate(probes.conj()):
+        for at in range(0, len(references), BATCH):
+            some = slice(at, at + BATCH)
+            products = references[some, 0] * probe[0]
+            for channel in range(1, 4):
+                products += references[some, channel] * probe[channel]
+            maps = ((_DOWN @ products).view(np.float32) @ _ACROSS).reshape(len(products), -1)
+            best[k, some], places[k, some] = maps.max(1), maps.argmax(1)
+    return best, 2 * _SHIFTS[np.stack(np.divmod(places, len(_SHIFTS)), -1)]
 
 
 def agreement(probe: np.ndarray, reference: np.ndarray, shift: np.ndarray) -> float:

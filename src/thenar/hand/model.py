@@ -100,9 +100,7 @@ class Model:
         probes, spectra = np.array(list(map(code.spectrum, warped))), self._ready_spectra()
 
         # The ELM misses a badly shifted hand, so every photo also gets a quick look at all shifts.
-        rough = np.concatenate(
-            [code.best_shifts(probes[:1], spectra[at : at + 128])[0][0] for at in range(0, len(self), 128)]
-        )
+        rough = code.best_shifts(probes[:1], spectra)[0][0]
         classes, shortlist = self._classes(), np.argsort(-rough)[:SHORTLIST].tolist()
         shortlist += [int(np.where(classes == nominee, rough, -1).argmax()) for nominee in nominees]
         photos = np.unique(shortlist)

@@ -72,31 +72,21 @@ def _levels(grey: np.ndarray) -> Iterator[float]:
 
 
 def _from_outlines(binary: np.ndarray, polarity: int) -> Iterator[Valleys]:
+    area = np.count_nonzero
     outlines = cv2.findContours(binary.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)[0]
     for outline in sorted(outlines, key=cv2.contourArea, reverse=True)[:3]:
+        if cv2.contourArea(outline) < 3 * LEAST_RADIUS**2:
+            return
         left, top, width, height = cv2.boundingRect(outline)
-        filled = cv2.drawContours(
-            np.zeros((height + 2, width + 2), np.uint8),
-            [outline],
-            0,
-            1,
-            cv2.FILLED,
-            offset=(1 - left, 1 - top),
-        )
-        _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
-        hull = cv2.fillConvexPoly(
-            np.zeros_like(filled), cv2.convexHull(outline) + np.array([1 - left, 1 - top], np.int32), 1
-        )
-        box, inside, gaps = (
-            binary[top : top + height, left : left + width],
-            filled[1:-1, 1:-1],
-            (hull > filled)[1:-1, 1:-1],
-        )
+        box, offset = binary[top : top + height, left : left + width], np.array([1 - left, 1 - top], np.int32)
+        filled = cv2.drawContours(np.zeros((height + 2, width + 2), np.uint8), [outline + offset], 0, 1, cv2.FILLED)
+        hull = cv2.fillConvexPoly(np.zeros_like(filled), cv2.convexHull(outline) + offset, 1)
+        inside, gaps = filled[1:-1, 1:-1].view(bool), (hull > filled)[1:-1, 1:-1]
         # A hand is solid and the gaps between its fingers are empty, unlike a blot in some texture.
-        if radius >= LEAST_RADIUS and box[inside > 0].mean() > 0.93 and box[gaps].sum() < 0.12 * gaps.sum():
-            yield from _between_four_fingers(
-                outline[:, 0] @ [1, 1j], complex(left + x - 1, top + y - 1), radius, polarity
-            )
+        if area(box & inside) > 0.93 * area(inside) and area(box & gaps) < 0.12 * area(gaps):
+            _, radius, _, centre = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
+            if radius >= LEAST_RADIUS:
+                yield from _between_four_fingers(outline[:, 0] @ [1, 1j], complex(*(centre - offset)), radius, polarity)
 
 
 def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, polarity: int) -> Iterator[Valleys]:
@@ -141,18 +131,20 @@ def _gap(outline: np.ndarray, reach: np.ndarray, at: int, depth: float, radius: 
 
 def _dips(values: np.ndarray, prominence: float) -> list[tuple[int, float]]:
     """Where the values fall and rise again by at least `prominence`, and how far below the lower crest."""
-    crests, dips, falling = [values[0]], [0], True
-    for at, value in enumerate(values.tolist()):
-        if falling and value < values[dips[-1]]:
-            dips[-1] = at
-        elif falling and value > values[dips[-1]] + prominence:
+    slopes = np.sign(np.diff(values, prepend=values[0], append=values[-1]))
+    turns = np.flatnonzero(slopes[:-1] != slopes[1:])
+    crests, dips, low, falling = [values[0]], [0], float(values[0]), True
+    for at, value in zip(turns.tolist(), values[turns].tolist(), strict=True):
+        if falling and value < low:
+            dips[-1], low = at, value
+        elif falling and value > low + prominence:
             crests.append(value)
             falling = False
         elif not falling and value > crests[-1]:
             crests[-1] = value
         elif not falling and value < crests[-1] - prominence:
             dips.append(at)
-            falling = True
+            low, falling = value, True
     return [(at, min(crests[i : i + 2]) - values[at]) for i, at in enumerate(dips[: len(crests) - 1])]
 
 
