@@ -72,12 +72,12 @@ void store(const Cylinder& cylinder, Block& block, int lane) {
 
 }  // namespace
 
-Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose,
-                  const Parameters& parameters) {
+Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
+  const std::vector<Cylinder> cylinders = encode_cylinders(print, parameters);
   const int count = static_cast<int>(cylinders.size());
   std::vector<Placed> placed(count);
   for (int i = 0; i < count; ++i)
-    placed[i] = place_in_palm(minutiae[cylinders[i].minutia], pose, static_cast<uint16_t>(i));
+    placed[i] = place_in_palm(print.minutiae()[cylinders[i].minutia], print.pose(), static_cast<uint16_t>(i));
   split(placed.data(), placed.data() + count);
 
   Cylinders built{cylinder_settings(parameters), count};

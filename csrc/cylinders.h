@@ -57,12 +57,7 @@ struct Cylinder {
 // The valid cylinders, in the order of their minutiae.
 std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& parameters);
 
-// Lays them out for the kernels.
-Cylinders lay_out(const std::vector<Cylinder>& cylinders, const Minutia* minutiae, const Pose& pose,
-                  const Parameters& parameters);
-
-inline Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
-  return lay_out(encode_cylinders(print, parameters), print.minutiae().data(), print.pose(), parameters);
-}
+// The same, laid out for the kernels.
+Cylinders build_cylinders(const Template& print, const Parameters& parameters);
 
 }  // namespace thenar

@@ -173,7 +173,7 @@ std::array<int64_t, 2> count_gated(const Cylinders& a, const Cylinders& b, Gate 
     return active_kernel().choose(a.blocks, a.count, gate.widen(box), chosen.data());
   };
   int64_t pairs = 0, lanes = 0;
-  for (int i = 0; i < b.count; ++i) pairs += rows_in({b.blocks[i / kLanes].places[i % kLanes], 0});
+  for (int i = 0; i < b.count; ++i) pairs += rows_in({b.place(i), 0});
   for (int i = 0; i < b.block_count(); ++i) lanes += kLanes * rows_in(b.boxes[i]);
   return {pairs, lanes};
 }

@@ -25,7 +25,8 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".thenar-")
         try:
             with os.fdopen(handle, "wb") as file:
-                make_private(draft)
+                if sys.platform == "win32":  # elsewhere mkstemp has seen to it
+                    make_private(draft)
                 file.write(content)
                 file.flush()
                 if durable:

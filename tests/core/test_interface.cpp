@@ -145,8 +145,8 @@ void bad_arguments_give_a_status_and_a_message() {
   EXPECT(refused(thenar_matcher_create(nullptr, nullptr, 0, "thenar-calibration 1 knot 1", &matcher), "damaged"));
 }
 
-void add(thenar_index* index, uint64_t id) {
-  const Print print = impression(static_cast<unsigned>(id), 1, 240, true);
+void add(thenar_index* index, uint64_t id, int count = 240, bool posed = true) {
+  const Print print = impression(static_cast<unsigned>(id), 1, count, posed);
   const thenar_template* raw = print.get();
   OK(thenar_index_add(index, &id, &raw, 1, 1));
 }
@@ -196,11 +196,7 @@ void the_first_stage_is_the_same_on_every_kernel_and_processor() {
   constexpr uint32_t kPinned = 0x3771966D;
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
-  for (uint64_t id = 1; id <= 6; ++id) {
-    const Print print = impression(static_cast<unsigned>(id), 1, 1100, id % 2);
-    const thenar_template* raw = print.get();
-    OK(thenar_index_add(index, &id, &raw, 1, 1));
-  }
+  for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
   for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
     OK(thenar_private_use_kernel(kernel));
     std::vector<float> supports;

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from constellations import pair
 
-from thenar import Template, _core
+from thenar import Gallery, Pose, Template, _core
 from thenar.synthesis.sketch import Sketch
 
 SEED, PALMS, SHORTLIST = 310, 120, 3
@@ -47,6 +48,19 @@ def test_a_mate_is_shortlisted_and_scored_as_in_an_exhaustive_search(palms, coun
             assert (quick["id"][0], quick["score"][0]) == (number, exhaustive["score"][0])
             matches += 1
     assert matches >= len(MATES) / 2
+
+
+def test_a_gallery_shortlists_by_default_and_finds_what_an_exhaustive_search_does(tmp_path):
+    people = [pair(seed, 400, Pose("left", 0, (-400, -400))) for seed in range(700)]
+    gallery = Gallery(tmp_path / "large.db")
+    gallery.enroll_many((str(k), first) for k, (first, _) in enumerate(people))
+    wholes = [second for _, second in people[::70]]
+    probes = wholes + [fragment(whole, count) for count in (200, 50) for whole in wholes]
+    quick, exhaustive = (gallery.search_many(probes, 1, exhaustive=flag) for flag in (False, True))
+    assert quick == exhaustive
+    assert [found[0].identity for found in quick] == [str(k) for k in range(0, 700, 70)] * 3
+    compared = [len(found) for found in gallery._cache.search([probes[0], probes[-1]], 1, False, 1)[1]]
+    assert compared == [300, 700]  # the small probe skips the first stage
 
 
 def test_a_tiny_probe_meets_every_print(palms):

@@ -164,7 +164,7 @@ class Gallery:
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints."""
         with self._store.writing() as db:
-            self.close()
+            self.close()  # Windows will not delete a file that is mapped
             self._cache.discard()
             self._cache.check(db, threads(workers))
         self._store.compact()

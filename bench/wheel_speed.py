@@ -1,4 +1,4 @@
-"""Times this installation and another, such as a wheel's, in turns. Usage: python bench/wheel.py OTHER_PYTHON"""
+"""Times this installation and another, such as a wheel's, in turns. Usage: python bench/wheel_speed.py OTHER_PYTHON"""
 
 import subprocess
 import sys
