@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from thenar.errors import ResolutionError
 from thenar.formats.images import check_size
+from thenar.ridges import Ridges
 from thenar.template import PPI
 
 LEAST_PPI = 200  # below it, ridges are under 4 px apart
@@ -25,6 +26,17 @@ def to_standard(image: np.ndarray, ppi: float) -> np.ndarray:
     width, height = (max(round(side * PPI / ppi), 1) for side in image.shape[::-1])
     check_size(width, height)
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if ppi > PPI else cv2.INTER_CUBIC)
+
+
+def typical_period(ridges: Ridges) -> float:
+    """The print's ridge period in px, or 0 with no ridges. Mates share it, so the ratio of two is a scale."""
+    period = ridges.period[ridges.mask]
+    weight = ridges.quality[ridges.mask] ** 2
+    if not weight.any():
+        return 0
+    # The middle of the range, without the creases and the wide ridges at the edges that one impression may lack.
+    low, high = np.quantile(period, [0.1, 0.9], weights=weight, method="inverted_cdf")
+    return float(np.exp(np.average(np.log(period.clip(low, high)), weights=weight)))
 
 
 def settle_ppi(image: np.ndarray, tag: float | None) -> float:
