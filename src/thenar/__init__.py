@@ -8,9 +8,12 @@ from thenar.gallery import Candidate, Gallery
 from thenar.inputs import extract, extract_all, register
 from thenar.linking import get_include, get_library_dir
 from thenar.matching import Comparison, compare, score_matrix
+from thenar.networks import refuse_telemetry as _refuse_telemetry
 from thenar.parameters import Parameters
 from thenar.pose import Pose
 from thenar.template import Template
+
+_refuse_telemetry()  # now, since the program or PyTorch may import ONNX Runtime before Thenar needs it
 
 __all__ = [
     "Calibration",

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
-from thenar.errors import ThenarError
+from thenar.networks import open_network
 from thenar.pose import Pose
 from thenar.registration import view
 from thenar.template import BLOCK
@@ -15,8 +14,6 @@ from thenar.template import BLOCK
 CLASSES = 24
 OUTPUTS = ("rotation", "right", "centre", "masks")
 FORMAT = "thenar-registration-1"  # names the channels and outputs that a saved network was made for
-
-onnxruntime.disable_telemetry_events()
 
 
 @dataclass(frozen=True)
@@ -34,15 +31,7 @@ class Opinion:
 
 class Network:
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # callers work on many prints at once, and a pool would not survive fork
-        content = path.read_bytes()
-        try:
-            self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-        except Exception:  # ONNX Runtime's errors share no narrower base
-            raise ThenarError("the network is damaged; train it again with `thenar train registration`") from None
-        if self._session.get_modelmeta().custom_metadata_map.get("format") != FORMAT:
-            raise ThenarError(f"the network is not of format {FORMAT}; use the release that trained it")
+        self._session = open_network(path.read_bytes(), FORMAT, "train it again with `thenar train registration`")
 
     def judge(self, channels: np.ndarray) -> Opinion:
         """Look from three sides, then again from around the upright that those suggest.
