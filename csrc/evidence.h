@@ -8,7 +8,7 @@ namespace thenar {
 // The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
 // whereas another extractor's scale is unknown, and can only hint.
 inline float repeats(const Template& print, const Minutia& m) {
-  return !m.quality ? 0.7f : print.source().extracted ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
+  return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
 }
 
 class Evidence {

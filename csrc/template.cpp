@@ -1,5 +1,6 @@
 #include "template.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cylinders.h"
@@ -67,6 +68,22 @@ void check(const Pose& pose) {
     throw Error("the pose is out of range; give its rotation in radians and its shift in pixels");
 }
 
+void check(const Source& source) {
+  if (!(source.ppi >= 1 && source.ppi <= 1e5) || source.ppi_source > kAssumedPpi || source.quality > 100)
+    throw Error("the resolution or the quality is out of range");
+  if (source.period != 0 && !(source.period >= 1 && source.period <= 100))
+    throw Error("the ridge period must be from 1 to 100 px, or 0 for unknown");
+}
+
+bool is_word(const std::string& text, size_t longest) {
+  return text.size() <= longest && std::all_of(text.begin(), text.end(), [](char c) { return c > ' ' && c <= '~'; });
+}
+
+void check(const Extractor& extractor) {
+  if (!is_word(extractor.name, 64)) throw Error("an extractor's name is at most 64 ASCII characters, with no spaces");
+  if (!is_word(extractor.changes, 4096)) throw Error("the extractor's parameters are unreadable");
+}
+
 }  // namespace
 
 void check_count(size_t minutiae) {
@@ -84,15 +101,23 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
           static_cast<uint16_t>(((maths::to_angle(direction) + 2) & ~3) | kind), static_cast<uint8_t>(quality), 0};
 }
 
-Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source)
-    : minutiae_(std::move(minutiae)), area_(std::move(mask)), pose_(pose), source_(source), has_mask_(!area_.empty()) {
+Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
+                   std::string later_sections)
+    : minutiae_(std::move(minutiae)),
+      area_(std::move(mask)),
+      pose_(pose),
+      source_(source),
+      has_mask_(!area_.empty()),
+      extracted_(extractor.is_thenar()),
+      extractor_(std::move(extractor)),
+      later_sections_(std::move(later_sections)) {
   check_count(minutiae_.size());
   for (const Minutia& m : minutiae_)
     if (!within(m.x, kMaxCoordinate) || !within(m.y, kMaxCoordinate) || m.kind() > kBifurcation || m.quality > 100)
       throw Error("a minutia is out of range");
   check(pose_);
-  if (!(source_.ppi >= 1 && source_.ppi <= 1e5) || source_.quality > 100)
-    throw Error("the resolution or the quality is out of range");
+  check(source_);
+  check(extractor_);
   minutiae_.shrink_to_fit();
   texture_ = measure_crowding(minutiae_);
   if (is_lattice(minutiae_))
@@ -114,7 +139,7 @@ bool Template::precedes(const Template& other) const {
   if (minutiae_.size() != other.minutiae_.size()) return minutiae_.size() < other.minutiae_.size();
   for (size_t i = 0; i < minutiae_.size(); ++i)
     if (minutiae_[i].x != other.minutiae_[i].x) return minutiae_[i].x < other.minutiae_[i].x;
-  return to_bytes(*this) < to_bytes(other);
+  return scored_bytes(*this) < scored_bytes(other);
 }
 
 size_t Template::memory() const {

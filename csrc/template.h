@@ -23,12 +23,29 @@ struct Pose {
   float confidence = 0;  // 0 to 1
 };
 
+// How the resolution was settled.
+enum PpiSource : uint8_t { kUnknownPpi, kGivenPpi, kDeclaredPpi, kTaggedPpi, kPpiFromRidges, kAssumedPpi };
+
 struct Source {
   uint32_t width = 0, height = 0;  // in the source's own pixels; 0 for unknown
   float ppi = 500;
-  uint8_t position = 0;    // ANSI/NIST-ITL friction ridge position code
-  uint8_t quality = 0;     // 1 to 100, or 0 for unknown
-  bool extracted = false;  // Thenar found the minutiae itself
+  uint8_t position = 0;  // ANSI/NIST-ITL friction ridge position code
+  uint8_t quality = 0;   // 1 to 100, or 0 for unknown
+  PpiSource ppi_source = kUnknownPpi;
+  float period = 0;  // px at 500 ppi from one ridge to the next; 0 for unknown
+};
+
+// Who found the minutiae. A calibration holds only for the minutiae that it was fitted on.
+struct Extractor {
+  std::string name;  // empty for unknown
+  uint16_t revision = 0;
+  std::string changes;  // parameters that were not at their defaults, as "NAME=VALUE,NAME=VALUE"
+
+  static Extractor first() { return {"thenar", 1, {}}; }
+  bool is_thenar() const { return name == first().name; }
+  bool operator==(const Extractor& other) const {
+    return name == other.name && revision == other.revision && changes == other.changes;
+  }
 };
 
 // How the minutiae lie, which bears on how alike strangers can be. Derived, never stored.
@@ -42,11 +59,12 @@ struct Cylinders;
 // Immutable, and safe to share between threads.
 class Template {
  public:
-  // Throws if any field is out of range.
-  Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source);
+  // Throws if any field is out of range. `later_sections` are parts of a file that only a later release can use.
+  Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
+           std::string later_sections = {});
 
   // From parts that were derived before, as an index keeps them.
-  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Texture texture,
+  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, bool extracted, Texture texture,
            std::shared_ptr<const Cylinders> cylinders)
       : minutiae_(minutiae.first, minutiae.first + minutiae.count),
         area_(std::move(area)),
@@ -54,11 +72,15 @@ class Template {
         source_(source),
         texture_(texture),
         has_mask_(has_mask),
+        extracted_(extracted),
         cylinders_(std::move(cylinders)) {}
 
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
   const Pose& pose() const { return pose_; }
   const Source& source() const { return source_; }
+  const Extractor& extractor() const { return extractor_; }
+  bool extracted() const { return extracted_; }  // whether Thenar found the minutiae itself
+  const std::string& later_sections() const { return later_sections_; }
   const Texture& texture() const { return texture_; }
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
@@ -78,6 +100,9 @@ class Template {
   Source source_;
   Texture texture_;
   bool has_mask_;
+  bool extracted_;
+  Extractor extractor_;
+  std::string later_sections_;
   mutable std::shared_ptr<const Cylinders> cylinders_;
 };
 
@@ -87,5 +112,8 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
 
 std::string to_bytes(const Template& print);
 Template from_bytes(const uint8_t* bytes, size_t size);
+
+// The fields that can bear on a score, which are those that an index keeps.
+std::string scored_bytes(const Template& print);
 
 }  // namespace thenar

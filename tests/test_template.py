@@ -8,7 +8,7 @@ from constellations import scatter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thenar import Pose, Template, ThenarError
+from thenar import Parameters, Pose, Template, ThenarError
 
 
 def full_template():
@@ -52,7 +52,74 @@ def test_a_file_of_format_1_opens_whole():
     assert template.pose == Pose("left", 0.5, (-10, -20), "full", 0.75)
     assert (template.size, template.ppi, template.position, template.quality) == ((640, 480), 1000, 23, 77)
     assert template.covers([(5, 5), (20, 5)]).tolist() == [True, False]
-    assert template.to_bytes() == content
+    assert (template.extractor, template.ppi_source, template.period) == (("thenar", 1), "unknown", 0)
+    assert Template.from_bytes(template.to_bytes()) == template
+
+
+def sealed(version, body):
+    content = struct.pack("<6sHI12s", b"THENAR", version, len(body), b"0.3.0") + body
+    return content + struct.pack("<I", zlib.crc32(content))
+
+
+def section(tag, needed, content):
+    return struct.pack("<4sBI", tag, needed, len(content)) + content
+
+
+SECTIONS = [
+    section(b"SRCE", 1, struct.pack("<IIfBB", 640, 480, 1000, 23, 77)),
+    section(b"RESO", 0, struct.pack("<Bf", 5, 9.5)),
+    section(b"EXTR", 1, struct.pack("<H5sHH13s", 5, b"other", 3, 13, b"gabor_along=7")),
+    section(b"POSE", 1, struct.pack("<BB4f", 2, 1, 0.5, -10, -20, 0.75)),
+    section(b"MASK", 1, struct.pack("<hhBHHB", 0, 0, 4, 3, 1, 0b101)),
+    section(b"MINU", 1, struct.pack("<HhhHB", 1, 7, -9, 16384 | 2, 55)),
+]
+
+
+def test_format_1_without_the_flag_is_an_unknown_extractors():
+    template = Template.from_bytes(sealed(1, struct.pack("<IIf32x", 0, 0, 500)))
+    assert (template.extractor, template.extracted) == (None, False)
+
+
+def test_format_2_is_written_and_read_as_documented():
+    template = Template.assemble(
+        np.array([[7, -9, np.pi / 2, 2, 55]]),
+        np.array([[True, False, True]]),
+        Pose("left", 0.5, (-10, -20), "full", 0.75),
+        size=(640, 480),
+        ppi=1000,
+        position=23,
+        quality=77,
+        ppi_source="assumed",
+        period=9.5,
+        extractor=("other", 3),
+        parameters=Parameters(gabor_along=7, n_r=30),
+    )
+    assert template.to_bytes() == sealed(2, b"".join(SECTIONS))
+    loaded = Template.from_bytes(sealed(2, b"".join(reversed(SECTIONS))))
+    assert loaded == template
+    assert (loaded.ppi_source, loaded.period) == ("assumed", 9.5)
+    assert (loaded.extractor, loaded.extracted, loaded.extraction_changes) == (("other", 3), False, "gabor_along=7")
+
+
+def test_a_later_section_that_is_safe_to_skip_is_kept():
+    content = sealed(2, b"".join(SECTIONS) + section(b"NEXT", 0, b"anything"))
+    assert Template.from_bytes(content).to_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("sections", "message"),
+    [
+        ([*SECTIONS, section(b"NEXT", 1, b"")], "NEXT, that needs a later Thenar"),
+        ([*SECTIONS, SECTIONS[0]], "there twice"),
+        (SECTIONS[:-1], "missing"),
+        ([*SECTIONS[:-1], SECTIONS[-1][:-1]], "cut short"),
+        ([SECTIONS[0], section(b"MINU", 1, bytes(3))], "length is wrong"),
+        ([SECTIONS[0], SECTIONS[-1], section(b"RESO", 0, struct.pack("<Bf", 5, np.nan))], "ridge period"),
+    ],
+)
+def test_sections_that_cannot_be_used_are_refused(sections, message):
+    with pytest.raises(ThenarError, match=message):
+        Template.from_bytes(sealed(2, b"".join(sections)))
 
 
 def test_a_newer_format_names_the_release_that_it_needs():

@@ -17,7 +17,7 @@ struct alignas(128) Header {
 };
 
 Header header_for(const Parameters& parameters) {
-  return {"THENAR INDEX 2 " THENAR_VERSION, cylinder_settings(parameters), sizeof(PackedSummary), {}};
+  return {"THENAR INDEX 3 " THENAR_VERSION, cylinder_settings(parameters), sizeof(PackedSummary), {}};
 }
 
 [[noreturn]] void stale(const std::string& cause) {

@@ -71,7 +71,9 @@ Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
   s.mask_rows = area.rows;
   s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position,
   s.quality = source.quality;
-  s.extracted = source.extracted, s.has_mask = print.has_mask(), s.trust = pose.trust, s.hand = pose.hand;
+  s.ppi_source = source.ppi_source;
+  s.period = source.period;
+  s.extracted = print.extracted(), s.has_mask = print.has_mask(), s.trust = pose.trust, s.hand = pose.hand;
   s.rotation = pose.rotation, s.shift_x = pose.shift_x, s.shift_y = pose.shift_y, s.confidence = pose.confidence;
 
   s.crowding = print.texture().crowding, s.bend = print.texture().bend;
@@ -114,7 +116,8 @@ Template Packed::unpack(const Parameters& parameters) const {
           {s.mask_left, s.mask_top, s.mask_shift, s.mask_columns, s.mask_rows, {body + layout.mask, body + layout.end}},
           s.has_mask != 0,
           s.pose(),
-          {s.width, s.height, s.ppi, s.position, s.quality, s.extracted != 0},
+          s.source(),
+          s.extracted != 0,
           {s.crowding, s.bend},
           std::make_shared<const Cylinders>(std::move(view.cylinders))};
 }

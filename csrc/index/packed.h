@@ -17,11 +17,13 @@ struct alignas(64) Slot {
   int32_t mask_left, mask_top, mask_shift, mask_columns, mask_rows;
   uint32_t width, height;
   float ppi, rotation, shift_x, shift_y, confidence, crowding, bend;
-  uint8_t position, quality, extracted, has_mask, trust, hand, spare[6];
+  uint8_t position, quality, extracted, has_mask, trust, hand, ppi_source, spare;
+  float period;
   uint64_t own_sum;
 
   void seal();
   bool sound() const;
+  Source source() const { return {width, height, ppi, position, quality, PpiSource{ppi_source}, period}; }
   Pose pose() const { return {Trust{trust}, Hand{hand}, rotation, shift_x, shift_y, confidence}; }
 };
 static_assert(sizeof(Slot) == 128);

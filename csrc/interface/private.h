@@ -8,8 +8,11 @@ extern "C" {
 struct thenar_source {
   uint32_t width, height;
   float ppi;
-  uint8_t position, quality;
-  bool extracted;
+  uint8_t position, quality, ppi_source;
+  float period;
+  const char* extractor;
+  uint16_t revision;
+  const char* changes;
 };
 
 struct thenar_area {

@@ -24,8 +24,14 @@ thenar_status thenar_private_template_create(const thenar_minutia* minutiae, siz
             ? Pose{Trust{code(pose->trust)}, Hand{code(pose->hand)}, pose->rotation, pose->shift_x, pose->shift_y,
                    pose->confidence}
             : Pose{};
-    const Source source = s ? Source{s->width, s->height, s->ppi, s->position, s->quality, s->extracted} : Source{};
-    *print = new thenar_template({std::move(kept), mask_from_blocks(blocks, columns, rows, count), placed, source});
+    Source source;
+    Extractor extractor;
+    if (s) {
+      source = {s->width, s->height, s->ppi, s->position, s->quality, PpiSource{s->ppi_source}, s->period};
+      extractor = {s->extractor, s->revision, s->changes};
+    }
+    Mask mask = mask_from_blocks(blocks, columns, rows, count);
+    *print = new thenar_template({std::move(kept), std::move(mask), placed, source, std::move(extractor)});
   });
 }
 
@@ -69,7 +75,9 @@ void thenar_template_free(thenar_template* print) { delete print; }
 
 thenar_source thenar_private_source(const thenar_template* print) {
   const Source& s = print->source();
-  return {s.width, s.height, s.ppi, s.position, s.quality, s.extracted};
+  const Extractor& by = print->extractor();
+  return {s.width,      s.height, s.ppi,           s.position,  s.quality,
+          s.ppi_source, s.period, by.name.c_str(), by.revision, by.changes.c_str()};
 }
 
 thenar_area thenar_private_area(const thenar_template* print) {

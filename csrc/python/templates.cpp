@@ -3,7 +3,8 @@
 namespace {
 
 using PoseFields = std::tuple<int, int, float, float, float, float>;
-using SourceFields = std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, bool>;
+using SourceFields =
+    std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, uint8_t, float, std::string, uint16_t, std::string>;
 
 // `rows` is (n, 5): x, y, direction, kind and quality.
 Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFields pose, SourceFields source) {
@@ -13,7 +14,9 @@ Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFie
   for (py::ssize_t i = 0; i < row.shape(0); ++i)
     minutiae.push_back({row(i, 0), row(i, 1), row(i, 2), static_cast<int>(row(i, 3)), static_cast<int>(row(i, 4))});
   const auto placed = std::apply([](auto... fields) { return thenar_pose{fields...}; }, pose);
-  const auto origin = std::apply([](auto... fields) { return thenar_source{fields...}; }, source);
+  const auto& [width, height, ppi, position, quality, ppi_source, period, extractor, revision, changes] = source;
+  const thenar_source origin{width,    height,         ppi, position, quality, ppi_source, period, extractor.c_str(),
+                             revision, changes.c_str()};
   Template print;
   call(thenar_private_template_create, minutiae.data(), minutiae.size(), &placed, &origin, blocks.data(),
        static_cast<int>(blocks.shape(1)), static_cast<int>(blocks.shape(0)), &print.raw);
@@ -71,7 +74,8 @@ void bind_templates(py::module_& module) {
       .def("source",
            [](const Template& print) {
              const thenar_source s = thenar_private_source(print);
-             return SourceFields{s.width, s.height, s.ppi, s.position, s.quality, s.extracted};
+             return SourceFields{s.width,      s.height, s.ppi,       s.position, s.quality,
+                                 s.ppi_source, s.period, s.extractor, s.revision, s.changes};
            })
       .def("to_bytes", &to_bytes)
       .def_static("from_bytes", &from_bytes);

@@ -6,7 +6,8 @@ MAX_COORDINATE: int
 MAX_MINUTIAE: int
 
 _Pose = tuple[int, int, float, float, float, float]  # trust, hand, rotation, shift x and y, confidence
-_Source = tuple[int, int, float, int, int, bool]  # width, height, ppi, position, quality, extracted
+# width, height, ppi, position, quality, ppi source, period, extractor, revision, changed parameters
+_Source = tuple[int, int, float, int, int, int, float, str, int, str]
 
 def active_kernel() -> str: ...
 def available_kernels() -> list[str]: ...

@@ -61,6 +61,11 @@ class Parameters(Mapping[str, float]):
         """The values that differ from a preset's."""
         return {name: value for name, value in self.items() if value != getattr(TUNABLES[name], preset)}
 
+    def extraction_changes(self) -> str:
+        """The changes that bear on extraction, in the form that templates and calibrations record."""
+        changed = self.changes().keys() & self.select(EXTRACTION)
+        return ",".join(f"{name}={self[name]:.12g}" for name in sorted(changed))
+
     def __getattr__(self, name: str) -> float:
         if name not in TUNABLES:
             raise AttributeError(name)

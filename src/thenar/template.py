@@ -1,7 +1,7 @@
 """What Thenar keeps of one print."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from thenar import _core
 from thenar.errors import ThenarError, naming
 from thenar.files import PathLike, write_private
+from thenar.parameters import DEFAULTS, Parameters
 from thenar.pose import HANDS, TRUSTS, Pose
 
 PPI = 500
@@ -16,6 +17,19 @@ BLOCK = 16  # px
 MAGIC = b"THENAR"
 MAX_FILE_SIZE = 1 << 20  # several times the largest template
 OTHER, ENDING, BIFURCATION = range(3)
+
+PpiSource = Literal["unknown", "given", "declared", "tag", "ridges", "assumed"]
+PPI_SOURCES: tuple[PpiSource, ...] = get_args(PpiSource)
+
+
+class Extractor(NamedTuple):
+    """Who found a template's minutiae."""
+
+    name: str
+    revision: int
+
+
+FIRST_EXTRACTOR = Extractor("thenar", 1)
 
 
 class Template:
@@ -83,16 +97,30 @@ class Template:
         ppi: float = PPI,
         position: int = 0,
         quality: int = 0,
+        ppi_source: PpiSource = "unknown",
+        period: float = 0,
+        extractor: tuple[str, int] | None = None,
+        parameters: Parameters = DEFAULTS,
         extracted: bool = False,
     ) -> Self:
-        """From rows of x, y, direction, kind and quality at 500 ppi, and a mask of 16 px blocks."""
+        """From rows of x, y, direction, kind and quality at 500 ppi, and a mask of 16 px blocks.
+
+        An extractor must pass the `parameters` that it ran with, since changes to them void the calibration.
+        `extracted=True` is short for `extractor=FIRST_EXTRACTOR`.
+        """
         if not 0 <= position <= 255 or not 0 <= min(size) <= max(size) < 2**31:
             raise ThenarError("the position code must be from 0 to 255, and the size a width and a height")
+        if ppi_source not in PPI_SOURCES:
+            raise ThenarError(f"ppi_source is {ppi_source!r}; choose from {', '.join(PPI_SOURCES)}")
+        name, revision = extractor or (FIRST_EXTRACTOR if extracted else ("", 0))
+        if not 0 <= revision < 2**16:
+            raise ThenarError("an extractor's revision must be from 0 to 65535")
         fields = (0, 0, 0.0, 0.0, 0.0, 0.0)
         if pose:
             trust, hand = TRUSTS.index(pose.trust) + 1, HANDS.index(pose.hand)
             fields = (trust, hand, pose.rotation, *pose.shift, pose.confidence)
-        return cls(_core.Template(rows, blocks, fields, (*size, ppi, position, quality, extracted)))
+        source = (*size, ppi, position, quality, PPI_SOURCES.index(ppi_source), period)
+        return cls(_core.Template(rows, blocks, fields, (*source, name, revision, parameters.extraction_changes())))
 
     @property
     def minutiae(self) -> np.ndarray:
@@ -133,6 +161,16 @@ class Template:
         return self.core.source()[2]
 
     @property
+    def ppi_source(self) -> PpiSource:
+        """How the resolution was settled: given by the user, declared by a record, a tag, the ridges, or assumed."""
+        return PPI_SOURCES[self.core.source()[5]]
+
+    @property
+    def period(self) -> float:
+        """The typical distance from one ridge to the next, in pixels at 500 ppi; 0 for unknown."""
+        return self.core.source()[6]
+
+    @property
     def position(self) -> int:
         """The ANSI/NIST-ITL position code, or 0 for unknown."""
         return self.core.source()[3]
@@ -145,7 +183,18 @@ class Template:
     @property
     def extracted(self) -> bool:
         """Whether Thenar found the minutiae itself."""
-        return self.core.source()[5]
+        return self.core.source()[7] == FIRST_EXTRACTOR.name
+
+    @property
+    def extractor(self) -> Extractor | None:
+        """The name and revision of what found the minutiae, or None for unknown."""
+        name, revision = self.core.source()[7:9]
+        return Extractor(name, revision) if name else None
+
+    @property
+    def extraction_changes(self) -> str:
+        """The extraction parameters that were not at their defaults, such as "gabor_along=7"."""
+        return self.core.source()[9]
 
     def covers(self, points: ArrayLike) -> np.ndarray:
         """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""
