@@ -10,6 +10,7 @@ from thenar.errors import ThenarError, require
 from thenar.files import PathLike, write_private
 from thenar.matching import Comparison
 from thenar.pose import Pose
+from thenar.printable import printable
 from thenar.prints import Print
 from thenar.template import BIFURCATION, BLOCK, Template
 
@@ -26,8 +27,12 @@ def new_figure(width: float, height: float) -> "Figure":
 
 
 def render(figure: "Figure", kind: str = "png", dpi: int = 130) -> bytes:
+    from matplotlib.text import Text
+
     if kind not in figure.canvas.get_supported_filetypes():
         raise ThenarError(f"a picture cannot be saved as .{kind}; end its name in .png, .jpg, .svg or .pdf")
+    for text in figure.findobj(Text):  # titles hold users' file names
+        text.set_text("\n".join(map(printable, text.get_text().split("\n"))))
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=dpi)
     return buffer.getvalue()

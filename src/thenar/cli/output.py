@@ -5,10 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-
-def printable(text: object) -> str:
-    """File names and identities must not steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+from thenar.printable import printable
 
 
 def tell(message: str) -> None:
@@ -26,6 +23,7 @@ def report(as_json: bool, values: dict[str, Any], lines: Iterable[str] | None = 
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 

@@ -1,8 +1,8 @@
 """An evaluation as one self-contained HTML page."""
 
 import base64
+import html
 from collections.abc import Iterator, Sequence
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from thenar.files import write_private
 from thenar.inputs import Reader, with_image
 from thenar.matching import compare
 from thenar.plotting import plot_comparison, render
+from thenar.printable import printable
 
 WORST = 3
 PAGE = """<!doctype html>
@@ -56,19 +57,23 @@ def write_report(
     parts += ["<h2>Lowest genuine pairs</h2>", *_worst(scores, scores.genuine, 1, reader, threshold)]
     parts += ["<h2>Highest impostor pairs</h2>", *_worst(scores, scores.impostor, -1, reader, threshold)]
     if summary["failures"]:
-        parts += ["<h2>Failed inputs</h2>", *(f"<p>{escape(failure)}</p>" for failure in summary["failures"])]
-    page = PAGE.format(subtitle=escape(f"{title}, with Thenar {summary['version']}"), body="\n".join(parts))
-    write_private(path, page.encode(errors="replace"))
+        parts += ["<h2>Failed inputs</h2>", *(f"<p>{_text(failure)}</p>" for failure in summary["failures"])]
+    page = PAGE.format(subtitle=_text(f"{title}, with Thenar {summary['version']}"), body="\n".join(parts))
+    write_private(path, page.encode())
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    lines = (f"<tr><th>{escape(name)}" + "".join(f"<td>{escape(cell)}" for cell in cells) for name, *cells in rows)
+    lines = (f"<tr><th>{_text(name)}" + "".join(f"<td>{_text(cell)}" for cell in cells) for name, *cells in rows)
     return "<table>\n" + "\n".join(lines) + "\n</table>"
 
 
 def _picture(content: bytes, kind: str, description: str) -> str:
     source = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-    return f'<p><img alt="{escape(description)}" src="{source}"></p>'
+    return f'<p><img alt="{_text(description)}" src="{source}"></p>'
 
 
 def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, threshold: float) -> Iterator[str]:

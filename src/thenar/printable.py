@@ -1,0 +1,13 @@
+"""Users' names, made safe to show."""
+
+UNDECODED = range(0xDC80, 0xDD00)  # how Python holds the bytes of a file name that are not UTF-8
+
+
+def printable(text: object) -> str:
+    """With backslash escapes for whatever could steer a terminal, or break a picture or a page."""
+    return "".join(character if character.isprintable() else _escape(character) for character in str(text))
+
+
+def _escape(character: str) -> str:
+    code = ord(character)
+    return f"\\x{code & 0xFF:02x}" if code in UNDECODED else ascii(character)[1:-1]
