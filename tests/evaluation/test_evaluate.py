@@ -7,7 +7,9 @@ from constellations import mate, scatter
 from PIL import Image
 from pyeer.eer_stats import calculate_roc, get_eer_values
 
-from thenar import Template
+import thenar
+from thenar import Pose, Template
+from thenar.evaluation.cache import extractor_digest
 
 
 @pytest.fixture
@@ -87,6 +89,33 @@ def test_the_cache_serves_only_the_same_image_and_extractor(run, patch, tmp_path
     assert extracted() == 3
     monkeypatch.setattr("thenar.evaluation.cache.extractor_digest", lambda: b"a later release")
     assert extracted() == 3
+
+
+@pytest.mark.parametrize("name", ["lib/libthenar.so.0", "lib/libthenar.0.dylib", "libthenar-0.dll"])
+def test_the_caches_key_covers_the_core(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(thenar, "__file__", str(tmp_path / "__init__.py"))
+    (tmp_path / "lib").mkdir()
+    (tmp_path / name).write_bytes(b"one build")
+    before = extractor_digest.__wrapped__()
+    assert extractor_digest.__wrapped__() == before
+    (tmp_path / name).write_bytes(b"another")
+    assert extractor_digest.__wrapped__() != before
+
+
+def test_no_template_is_kept_unasked(run, patch, tmp_path):
+    for name, image in {"a_1": patch[:300], "a_2": patch[60:360], "b_1": patch[::-1][:300]}.items():
+        Image.fromarray(image).save(tmp_path / f"{name}.png")
+    assert run("evaluate", ".", "--json").json["extracted"] == 3
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a_1.png", "a_2.png", "b_1.png"]
+
+
+def test_same_side_impostors_are_reported_where_only_registration_knows_the_side(run, tmp_path):
+    for seed, hand in enumerate(["left", "left", "right", "right"]):
+        for k in range(2):
+            template = Template.from_minutiae(scatter(seed, 60), pose=Pose(hand, 0, (-400, -400)))
+            template.save(tmp_path / f"{seed}_{k}.thenar")
+    result = run("evaluate", ".", "--json").json
+    assert (result["impostor"], result["same_side"]["impostor"]) == (24, 8)
 
 
 def test_the_thupalmlab_protocol_tests_on_subjects_21_to_80(run):

@@ -26,8 +26,10 @@ def evaluate(
     page: Annotated[Path | None, Option("--report", help="Write an HTML report here.")] = None,
     export: Annotated[Path | None, Option("--scores", help="Write genuine.txt and impostor.txt here.")] = None,
     protocol: Protocol = None,
-    cache: Annotated[Path | None, Option(help="Keep templates here rather than in your cache folder.")] = None,
-    no_cache: Annotated[bool, Option("--no-cache", help="Keep no templates.")] = False,
+    cache: Annotated[
+        Path | None, Option(help="Keep templates here, so that another run need not extract them.")
+    ] = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Keep no templates, even with --cache.")] = False,
     threshold: o.Threshold = THRESHOLD,
     ppi: o.Ppi = None,
     preset: o.Preset = "default",
@@ -43,7 +45,6 @@ def evaluate(
     """Score every pair in a folder and report error rates."""
     from thenar import evaluation
     from thenar.evaluation import summary, thupalmlab
-    from thenar.evaluation.cache import default_cache
     from thenar.evaluation.report import write_report
 
     samples = evaluation.label_files([folder], labels)
@@ -58,7 +59,7 @@ def evaluate(
     fitted = o.load_calibration(calibration)
     published = []
     with connect(scheduler) as client:
-        kept = None if no_cache else cache or default_cache()
+        kept = None if no_cache else cache
         extracted = evaluation.extract_samples(
             samples, on_cluster(reader, client), kept, slots(client, workers), progress
         )

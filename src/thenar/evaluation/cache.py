@@ -5,7 +5,7 @@ import functools
 import hashlib
 import time
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 import thenar
@@ -13,6 +13,8 @@ from thenar.errors import ThenarError, naming
 from thenar.formats import read_bytes
 from thenar.inputs import Reader
 from thenar.template import MAGIC, Template
+
+LIBRARIES = ("numpy", "scipy", "pillow", "onnxruntime", "wsq")
 
 
 @dataclass(frozen=True)
@@ -22,22 +24,18 @@ class Extracted:
     seconds: float | None = None  # None unless it was extracted in this run
 
 
-def default_cache() -> Path:
-    import platformdirs
-
-    return platformdirs.user_cache_path("thenar") / "templates"
-
-
 @functools.cache
 def extractor_digest() -> bytes:
-    """Changes with any of Thenar's code or models, and with the libraries that touch pixels."""
-    digest = hashlib.sha256()
-    for file in sorted(Path(thenar.__file__).parent.rglob("*")):
-        if file.suffix in (".py", ".so", ".pyd", ".onnx", ".npy"):
-            digest.update(file.read_bytes())
+    """Changes with any of Thenar's files, and with the libraries that touch pixels."""
     import cv2
 
-    digest.update(repr([cv2.__version__, *map(version, ("numpy", "scipy", "pillow", "onnxruntime"))]).encode())
+    digest = hashlib.sha256()
+    package = Path(thenar.__file__).parent
+    for file in sorted(package.rglob("*")):
+        if file.is_file() and file.parent.name != "__pycache__":
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+    versions = [found.version for name in LIBRARIES for found in distributions(name=name)]
+    digest.update(repr([cv2.__version__, *versions]).encode())
     return digest.digest()
 
 

@@ -57,8 +57,9 @@ class Scores:
 
     @functools.cached_property
     def same_side(self) -> np.ndarray:
-        """The impostor pairs of left against left and right against right, by their labels."""
-        left, right = (np.array([sample.side == side for sample in self.samples]) for side in ("left", "right"))
+        """The impostor pairs of left against left and right against right."""
+        sides = np.array(list(map(_side, self.samples, self.extracted)))
+        left, right = sides == "left", sides == "right"
         return self.impostor & (np.outer(left, left) | np.outer(right, right))
 
     def ranks(self) -> tuple[np.ndarray, np.ndarray]:
@@ -71,6 +72,12 @@ class Scores:
         mates = self.matrix[probes, enrolled[self.owners[probes]]]
         ranks = (self.matrix[np.ix_(probes, enrolled)] >= mates[:, None]).sum(1)
         return np.where(mates == FAILED, np.inf, ranks), self.owners[probes]
+
+
+def _side(sample: Sample, extracted: Extracted) -> str:
+    """The label's, or else the registered hand: opposite hands score 0, and must not flatter a rate unseen."""
+    pose = extracted.template.pose if extracted.template else None
+    return pose.hand if pose and sample.side == "unknown" else sample.side
 
 
 def check_pairs(samples: Sequence[Sample]) -> None:
