@@ -1,3 +1,6 @@
+import struct
+import warnings
+
 import cv2
 import numpy as np
 import pytest
@@ -105,25 +108,28 @@ def saved(image, folder, name="print.png", **options):
     return folder / name
 
 
-@pytest.mark.parametrize("tag", [72, 96, 120, 300, 500, 1000, 2400])
-def test_a_wrong_resolution_tag_changes_nothing(patch, tmp_path, tag):
-    assert extract(saved(patch, tmp_path, dpi=(tag, tag))) == extract(patch)
-
-
-def test_a_1000_ppi_scan_needs_a_tag_or_the_option(patch, templates, tmp_path):
-    large = cv2.resize(patch, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
-    tagged = extract(saved(large, tmp_path, dpi=(1000, 1000)))
-    assert (tagged.ppi, tagged.size) == (1000, (1024, 1024))
-    assert tagged == extract(large, ppi=1000)
-    assert compare(tagged, templates[1]).match
-    with pytest.raises(ResolutionError, match=r"about 1\d\d\d ppi.*--ppi"):
-        extract(large)
-
-
 def test_coarse_prints_and_photos_are_refused(data):
     for path in [*(data / "palms-coarse").iterdir(), *(data / "hands" / "iitd-photos").iterdir()]:
         with pytest.raises((ResolutionError, NoRidgesError), match=r"500 ppi|--ppi"):
             extract(path)
+
+
+def white_is_zero(patch, folder):
+    path = saved(65535 - patch.astype(np.uint16) * 257, folder, "a.tif")
+    entry = struct.Struct("<HHIH")  # PhotometricInterpretation
+    path.write_bytes(path.read_bytes().replace(entry.pack(262, 3, 1, 1), entry.pack(262, 3, 1, 0), 1))
+    return path
+
+
+def test_a_16_bit_tiff_in_which_white_is_zero_is_not_inverted(patch, tmp_path):
+    assert extract(white_is_zero(patch, tmp_path)) == extract(patch.astype(np.uint16) * 257)
+
+
+def test_reading_an_image_leaves_other_threads_warnings_alone(patch, tmp_path, monkeypatch):
+    path, seen, decode = saved(patch, tmp_path), [], Image.open
+    monkeypatch.setattr(Image, "open", lambda *a, **k: seen.append(list(warnings.filters)) or decode(*a, **k))
+    extract(path)
+    assert seen[0][0] != ("ignore", None, Warning, None, 0)
 
 
 def with_exif_rotation(patch, folder):
@@ -175,6 +181,7 @@ def test_a_truncated_file_is_refused_by_name(patch, tmp_path, size, message):
         extract(path)
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [10_100, 60_000])
 def test_a_small_file_that_claims_a_huge_size_is_refused(side):
     with pytest.raises(ThenarError, match="over the limit of 100 megapixels"):

@@ -1,6 +1,6 @@
 """From an image to a template, stage by stage."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,15 +8,28 @@ from numpy.typing import ArrayLike
 from thenar import _core
 from thenar.errors import NoRidgesError, ThenarError
 from thenar.files import PathLike
+from thenar.formats.images import square_pixels, squared
 from thenar.formats.record import Record
 from thenar.minutiae import find_minutiae
 from thenar.parameters import Parameters
 from thenar.registration import register_ridges
 from thenar.ridges import Ridges, analyse
-from thenar.ridges.resolution import settle_ppi, to_standard
-from thenar.template import Template
+from thenar.ridges.resolution import settle_ppi, to_standard, typical_period
+from thenar.template import PpiSource, Template
 
 LEAST_SIDE = 64  # px
+
+
+@dataclass(frozen=True)
+class Scan:
+    """An image brought to 500 ppi, with its ridges."""
+
+    image: np.ndarray
+    ridges: Ridges
+    size: tuple[int, int]  # the source's, as is the resolution
+    ppi: float
+    ppi_source: PpiSource
+    outlined: bool
 
 
 def extract_record(
@@ -27,10 +40,11 @@ def extract_record(
     region: ArrayLike | None,
 ) -> tuple[Template, np.ndarray, Ridges]:
     """The template, with the image at 500 ppi and its ridges."""
-    image, size, ppi, ridges = read_ridges(record, ppi, parameters, region)
+    scan = read_ridges(record, ppi, parameters, region)
+    ridges = scan.ridges
 
     registered = register_ridges(ridges, record.position, registration)
-    if registered.skin is not None and region is None:  # smudges beside the hand go
+    if registered.skin is not None and not scan.outlined:  # smudges beside the hand go
         ridges = replace(ridges, mask=ridges.mask & registered.skin)
 
     minutiae = find_minutiae(ridges, parameters)
@@ -43,35 +57,32 @@ def extract_record(
         minutiae,
         ridges.mask,
         registered.pose,
-        size=size,
-        ppi=ppi,
+        size=scan.size,
+        ppi=scan.ppi,
+        ppi_source=scan.ppi_source,
+        period=typical_period(ridges),
         position=record.position,
         quality=print_quality(minutiae),
+        parameters=parameters,
         extracted=True,
     )
-    return template, image, ridges
+    return template, scan.image, ridges
 
 
-def read_ridges(
-    record: Record, ppi: float | None, parameters: Parameters, region: ArrayLike | None = None
-) -> tuple[np.ndarray, tuple[int, int], float, Ridges]:
-    """The image at 500 ppi, the source's size and resolution, and the ridges."""
-    if not record.pixels:
-        raise ThenarError("it holds minutiae but no image; give the image that they came from")
-    source = record.pixels()
-    outline = None if region is None else _outline(region, source)
-    ppi = (
-        ppi
-        or record.declared_ppi
-        or settle_ppi(source if outline is None else _within(source, outline), record.tagged_ppi)
-    )
+def read_ridges(record: Record, given: float | None, parameters: Parameters, region: ArrayLike | None = None) -> Scan:
+    """The user's region wins over the record's."""
+    source = square_pixels(record)
+    outline = None if region is None else _outline(region, source, record.aspect)
+    ppi, ppi_source = _resolution(record, given, source if outline is None else _within(source, outline))
+    if outline is None and record.region and (inside := record.region(source.shape, ppi)) is not None:
+        outline = inside.astype(np.uint8)
     image = to_standard(source, ppi)
     ridges = analyse(image, parameters, None if outline is None else to_standard(outline, ppi))
     if not ridges.mask.any() or min(image.shape) < LEAST_SIDE:
         raise NoRidgesError(
             "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar hand` for a photo"
         )
-    return image, (source.shape[1], source.shape[0]), ppi, ridges
+    return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 
 
 def print_quality(minutiae: np.ndarray) -> int:
@@ -80,11 +91,23 @@ def print_quality(minutiae: np.ndarray) -> int:
     return max(round(100 * reliable / (reliable + 20)), 1)
 
 
-def _outline(region: ArrayLike, source: np.ndarray) -> np.ndarray:
-    outline = np.asarray(region) != 0
+def _resolution(record: Record, given: float | None, image: np.ndarray) -> tuple[float, PpiSource]:
+    if given:
+        return given, "given"
+    if record.declared_ppi:
+        return record.declared_ppi, "declared"
+    return settle_ppi(image, record.tagged_ppi)
+
+
+def _outline(region: ArrayLike, source: np.ndarray, aspect: float) -> np.ndarray:
+    """The region is drawn on the image as it is stored, before its pixels are made square."""
+    outline = (np.asarray(region) != 0).astype(np.uint8)
+    if outline.ndim == 2 and outline.size:
+        outline = squared(outline, aspect)
     if outline.shape != source.shape or not outline.any():
-        raise ThenarError(f"the region must be shaped like the image, {source.shape}, and true somewhere")
-    return outline.astype(np.uint8)
+        shape = round(source.shape[0] / aspect), source.shape[1]
+        raise ThenarError(f"the region must be shaped like the image, {shape}, and true somewhere")
+    return outline
 
 
 def _within(source: np.ndarray, outline: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """From any input to its templates. Image code loads only when there is an image."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import warnings
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from thenar.errors import ThenarError, naming
 from thenar.files import PathLike
 from thenar.formats import Source, name_of, read_bytes, read_records
+from thenar.formats.images import square_pixels
 from thenar.formats.record import Record
 from thenar.formats.text import Convention
 from thenar.parameters import DEFAULTS, EXTRACTION, Parameters
@@ -65,7 +67,7 @@ class Reader:
         mixed = len({record.declared_ppi for record in records} - {None}) > 1
         return [
             Entry(
-                f"{name}, print {n} ({position_name(r.position)})",
+                f"{name}, print {n} ({_label(r)})",
                 n,
                 r,
                 None if mixed and r.declared_ppi else self.ppi,
@@ -79,7 +81,7 @@ class Reader:
         if number is None and len(entries) == 1:
             return entries[0]
         if number is None or not 1 <= number <= len(entries):
-            held = ", ".join(f"{n}: {position_name(entry.record.position)}" for n, entry in enumerate(entries, 1))
+            held = ", ".join(f"{n}: {_label(entry.record)}" for n, entry in enumerate(entries, 1))
             raise ThenarError(
                 f"{name or name_of(source)}: it holds {len(entries)} prints ({held}); choose one with --print "
                 "(--print-a and --print-b for compare) or number=, or extract them all"
@@ -88,13 +90,14 @@ class Reader:
 
     def decode(self, entry: Entry, region: ArrayLike | None = None) -> Print:
         record = entry.record
+        source = functools.partial(square_pixels, record) if record.pixels else None
         with naming(entry.name):
             if record.template and region is None and not (self.afresh and record.pixels):
-                return Print(entry.name, record.template(entry.ppi), source=record.pixels)
+                return Print(entry.name, record.template(entry.ppi), source=source, markup=record.markup)
             from thenar.extraction import extract_record
 
             extracted = extract_record(record, entry.ppi, self.parameters, self.registration, region)
-            return Print(entry.name, *extracted, source=record.pixels)
+            return Print(entry.name, *extracted, source=source, markup=record.markup)
 
     def read(self, source: Source, number: int | None = None, name: str = "") -> Print:
         return self.decode(self.choose(source, number, name))
@@ -111,6 +114,10 @@ class Reader:
                 yield entry.number, self.decode(entry)
             except ThenarError as error:
                 yield entry.number, error.detached()
+
+
+def _label(record: Record) -> str:
+    return ", ".join(filter(None, [position_name(record.position), record.remark]))
 
 
 def with_image(print_: Print) -> Print:
@@ -142,6 +149,7 @@ def extract(
         A path, the bytes of a file, an array or a PIL image. A file may hold an image, minutiae or both.
     ppi
         The resolution. By default the file's, where the ridges bear it out, or else 500.
+        `Template.ppi_source` tells which it was.
     region
         True inside the outline of a latent mark, with one value for each pixel of the image.
     number
@@ -193,5 +201,5 @@ def register(
 
     entry = Reader(ppi).choose(source, number)
     with naming(entry.name):
-        *_, ridges = read_ridges(entry.record, entry.ppi, DEFAULTS)
+        ridges = read_ridges(entry.record, entry.ppi, DEFAULTS).ridges
         return register_ridges(ridges, entry.record.position, registration).pose

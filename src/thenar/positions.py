@@ -1,5 +1,7 @@
 """Friction ridge position codes, as ANSI/NIST-ITL numbers them."""
 
+from collections.abc import Iterable
+
 from thenar.pose import Hand
 
 # Each part of the palm with its right and left code, and whether it can show enough to be registered.
@@ -33,6 +35,24 @@ NAMES = {
     **{right: f"right {part}" for part, (right, _, _) in PALM_PARTS.items()},
     **{left: f"left {part}" for part, (_, left, _) in PALM_PARTS.items()},
 }
+
+UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
+FINGER_CODES = {*range(18), 19, *range(40, 55)}
+PALM_CODES = {*range(20, 39), *range(81, 87)}
+PLAIN_THUMBS = {11: 1, 12: 6}
+
+
+def single_finger(position: int) -> int:
+    """The code among 0 to 10, for formats that have no others."""
+    return position if position <= 10 else PLAIN_THUMBS.get(position, UNKNOWN_FINGER)
+
+
+def common_position(candidates: Iterable[int]) -> int:
+    """The one code that is true of a print which may be any of these."""
+    codes = set(candidates)
+    if len(codes) <= 1:
+        return max(codes, default=UNKNOWN_FINGER)
+    return UNKNOWN_FINGER if codes <= FINGER_CODES else UNKNOWN_PALM if codes <= PALM_CODES else UNKNOWN_SKIN
 
 
 def position_name(position: int) -> str:

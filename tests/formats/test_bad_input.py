@@ -96,3 +96,17 @@ def test_a_damaged_wsq_cannot_bring_the_process_down(patch, as_wsq):
 
 def test_mutated_files_are_read_or_refused_cleanly():
     assert fuzz(seeds(), 4000) > 300
+
+
+def test_a_wsq_decoder_that_cannot_start_does_not_blame_the_file(patch, as_wsq, tmp_path, monkeypatch):
+    (tmp_path / "wsq.py").write_text("raise ImportError('libwsq is missing')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(ThenarError, match=r"decoder did not start.*libwsq is missing"):
+        extract(as_wsq(patch))
+
+
+def test_an_iso_resolution_of_500_means_an_inch_and_one_of_1000_is_ambiguous():
+    content = encode(pair(1, 50)[0], "iso", None, False, None)
+    assert extract(content[:18] + struct.pack(">2H", 500, 500) + content[22:]) == extract(content)
+    with pytest.raises(ThenarError, match=r"ambiguous.*--ppi"):
+        extract(content[:18] + struct.pack(">2H", 1000, 1000) + content[22:])

@@ -68,11 +68,11 @@ def test_an_examiners_minutiae_are_used_and_lie_on_the_image(samples, name):
     assert np.abs(np.median(offsets, 0)).max() < 4
 
 
-def test_efs_minutiae_are_measured_from_their_region(samples):
+def test_efs_minutiae_are_measured_from_their_region_and_this_mirrored_one_is_turned_back(samples):
     first = extract(samples / "ansi-nist" / "type9-efs.an2k", number=1)
     assert first.position == 8
     assert first.minutiae[0] == pytest.approx(
-        [round((3661 + 1908) / 5.08), round(41 / 5.08), np.radians(186)], abs=1e-3
+        [round((3661 + 2708 - 1908) / 5.08), round(41 / 5.08), np.radians(354)], abs=1e-3
     )
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from thenar.ridges import analyse
-from thenar.ridges.resolution import measure_period
+from thenar.ridges.period import measure_period
 
 Y, X = np.mgrid[:320, :320]
 MIDDLE = np.s_[4:-4, 4:-4]
@@ -40,6 +40,6 @@ def test_the_mask_ends_with_the_ridges():
     assert not mask[:, 12:].any()
 
 
-@pytest.mark.parametrize("period", [4, 9, 22])
+@pytest.mark.parametrize("period", [3.5, 9, 22, 32])
 def test_the_period_is_measured_at_any_resolution(period):
     assert measure_period(stripes(40, period).astype(np.uint8)) == pytest.approx(period, rel=0.06)

@@ -1,6 +1,7 @@
 """Commands on single prints."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +33,8 @@ def compare(
     threshold: o.Threshold = THRESHOLD,
     plot: o.Plot = None,
     ppi: o.Ppi = None,
+    ppi_a: Annotated[float | None, Option(help="Resolution of A alone.")] = None,
+    ppi_b: Annotated[float | None, Option(help="The same for B.")] = None,
     preset: o.Preset = "default",
     settings: o.Settings = None,
     registration: o.Registration = None,
@@ -44,7 +47,8 @@ def compare(
     """Say whether two prints are of the same skin. Exits with 1 if not."""
     refuse_overwrite(plot, [a, b])
     reader = Reader(ppi, o.parse_parameters(preset, settings), registration, convention, afresh)
-    first, second = read_one(reader, a, print_a), read_one(reader, b, print_b)
+    first = read_one(reader if ppi_a is None else replace(reader, ppi=ppi_a), a, print_a)
+    second = read_one(reader if ppi_b is None else replace(reader, ppi=ppi_b), b, print_b)
     result = thenar.compare(
         first.template,
         second.template,
@@ -65,11 +69,19 @@ def compare(
         "skipped": result.skipped,
         "sufficient": result.sufficient,
         "calibrated": result.calibrated,
+        "ppi_a": first.template.ppi,
+        "ppi_source_a": first.template.ppi_source,
+        "ppi_b": second.template.ppi,
+        "ppi_source_b": second.template.ppi_source,
     }
     kind = "score" if result.calibrated else "uncalibrated score"
     detail = f"{kind} {result.score:.1f}, threshold {threshold:g}, {len(result.pairs)} pairs"
-    report(as_json, values, [f"{result.verdict} ({detail})"])
+    report(as_json, values, [f"{result.verdict} ({detail})", f"A at {_resolution(first)}, B at {_resolution(second)}"])
     raise Exit(0 if result.match else 1)
+
+
+def _resolution(print_: Print) -> str:
+    return f"{print_.template.ppi:g} ppi ({print_.template.ppi_source})"
 
 
 def inspect(
@@ -95,6 +107,7 @@ def inspect(
     values = {
         "minutiae": len(template),
         "ppi": template.ppi,
+        "ppi_source": template.ppi_source,
         "quality": template.quality,
         "hand": pose.hand if pose else "unknown",
         "rotation": round(math.degrees(pose.rotation), 1) if pose else None,

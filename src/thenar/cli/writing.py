@@ -12,6 +12,7 @@ from thenar.cluster import connect
 from thenar.cluster.tasks import on_cluster, slots
 from thenar.errors import ThenarError
 from thenar.exporting import SUFFIXES, Format, encode
+from thenar.formats.submission import Submission
 from thenar.inputs import Reader
 from thenar.prints import Print
 
@@ -53,6 +54,11 @@ def convert(
     to: Annotated[Format, Option(help="efs is ANSI/NIST Type-9, iso is 19794-2:2005 and ansi is 378-2004.")],
     image: Annotated[bool, Option("--image", help="With efs, include the image.")] = False,
     best: Annotated[bool, Option("--best", help="With iso or ansi, keep the best 255 minutiae.")] = False,
+    position: Annotated[int | None, Option(help="With efs, the ANSI/NIST position code.")] = None,
+    latent: Annotated[bool, Option("--latent", help="With efs, the prints are marks.")] = False,
+    transaction_type: Annotated[str, Option(help="With efs, field 1.004.")] = Submission.transaction_type,
+    destination_agency: Annotated[str, Option(help="With efs, field 1.007.")] = Submission.destination_agency,
+    originating_agency: Annotated[str, Option(help="With efs, field 1.008.")] = Submission.originating_agency,
     ppi: o.Ppi = None,
     convention: o.XytConvention = None,
     afresh: o.Afresh = False,
@@ -60,11 +66,13 @@ def convert(
     as_json: o.Json = False,
 ) -> None:
     """Save each print's minutiae in a format that other software reads."""
+    submission = Submission(transaction_type, destination_agency, originating_agency, position, latent)
 
     def converted(print_: Print) -> bytes:
         if image and not print_.source:
             raise ThenarError("it has no image to include; leave out --image")
-        return encode(print_.template, to, print_.source() if image and print_.source else None, best, convention)
+        pixels = print_.source() if image and print_.source else None
+        return encode(print_.template, to, pixels, best, convention, submission, print_.markup)
 
     reader = Reader(ppi, convention=convention, afresh=afresh)
     _finish(write_each(expand(inputs), output, SUFFIXES[to], converted, reader, workers, progress), as_json)

@@ -35,7 +35,7 @@ def read_records(source: Source, convention: text.Convention | None = None) -> l
     if isinstance(source, np.ndarray):
         return [Record(functools.partial(images.grey_array, source))]
     if isinstance(source, Image.Image):
-        return [Record(functools.partial(images.grey_pixels, source), tagged_ppi=images.tagged_ppi(source))]
+        return [images.image_record(source)]
     if isinstance(source, str | os.PathLike):
         source = read_bytes(source)
     if not isinstance(source, bytes | bytearray | memoryview):

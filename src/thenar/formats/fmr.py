@@ -8,13 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from thenar.errors import ThenarError
-from thenar.formats.record import Record, nominal_ppi
-from thenar.formats.rows import source_rows
+from thenar.formats.record import Record, metric_ppi
+from thenar.formats.rows import restate, source_of, source_rows
+from thenar.positions import single_finger
 from thenar.template import Template
 
 MAGIC = b"FMR\0"
 ISO_STEPS, ANSI_STEPS = 256, 180  # of direction, in a turn
 MAX_MINUTIAE, MAX_COORDINATE = 255, 0x3FFF
+UNKNOWN_VENDOR = 0x0103  # in IBIA's register; ANSI 378 forbids an owner of 0
 CUT_SHORT = "the minutiae record is cut short or its length is wrong; copy it again"
 
 
@@ -26,16 +28,16 @@ class View:
     minutiae: np.ndarray  # a row of five or six bytes each
     steps: int
 
-    def template(self, ppi: float | None) -> Template:
-        across, down = (nominal_ppi(2.54 * value) for value in self.resolution)
-        ppi = ppi or across
+    def template(self, given: float | None) -> Template:
+        across, down = map(metric_ppi, self.resolution)
+        ppi = given or across
         if not ppi:
-            raise ThenarError("the record states no resolution; give it with --ppi or ppi=")
+            raise ThenarError("the record states no resolution, or an ambiguous one; give it with --ppi or ppi=")
         fields = self.minutiae.astype(int)
         x, y = ((fields[:, column] << 8 | fields[:, column + 1]) & MAX_COORDINATE for column in (0, 2))
         stretch = across / down if across and down else 1
         quality = fields[:, 5] if fields.shape[1] > 5 else np.zeros(len(fields), int)
-        return Template.from_minutiae(
+        template = Template.from_minutiae(
             np.column_stack([x, y * stretch, fields[:, 4] * 2 * np.pi / self.steps]),
             ppi=ppi,
             kinds=(fields[:, 0] >> 6) % 3,
@@ -43,6 +45,7 @@ class View:
             size=(self.size[0], round(self.size[1] * stretch)),
             position=self.position,
         )
+        return restate(template, source_of(given, across))
 
 
 class Cursor:
@@ -79,7 +82,7 @@ def read_fmr(content: bytes) -> list[Record]:
     return [
         Record(
             template=view.template,
-            declared_ppi=nominal_ppi(2.54 * view.resolution[0]),
+            declared_ppi=metric_ppi(view.resolution[0]),
             position=view.position,
         )
         for view in views
@@ -150,7 +153,9 @@ def write_fmr(template: Template, iso: bool) -> bytes:
         )
     rows, (width, height) = source_rows(template, MAX_COORDINATE)
     steps, resolution = ISO_STEPS if iso else ANSI_STEPS, round(template.ppi / 2.54)
-    position = template.position if template.position <= 10 else 0  # these editions know only fingers
+    if resolution in (500, 1000):  # it would be taken for pixels an inch
+        resolution -= 1
+    position = single_finger(template.position)  # these editions know only fingers
     body = struct.pack(">2x4HBxBxBB", width, height, resolution, resolution, 1, position, template.quality, len(rows))
     for x, y, direction, kind, quality in rows:
         body += struct.pack(
@@ -161,5 +166,5 @@ def write_fmr(template: Template, iso: bool) -> bytes:
             int(quality),
         )
     body += bytes(2)
-    length = struct.pack(">I", len(body) + 12) if iso else struct.pack(">H4x", len(body) + 14)
+    length = struct.pack(">I", len(body) + 12) if iso else struct.pack(">2H2x", len(body) + 14, UNKNOWN_VENDOR)
     return MAGIC + b" 20\0" + length + body

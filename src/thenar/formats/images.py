@@ -3,21 +3,24 @@
 import functools
 import io
 import re
-import warnings
+from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageOps, ImageSequence
-from PIL.TiffImagePlugin import TiffImageFile
+from PIL import ExifTags, Image, ImageOps, ImageSequence
+from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from thenar import _core
 from thenar.errors import ThenarError
-from thenar.formats.record import Record
+from thenar.formats.record import Record, aspect_of
 
 MAX_PIXELS = 100_000_000
 FORMATS = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
 SIGNATURE = re.compile(rb"\x89PNG|BM|II[*+]\0|MM\0[*+]|\xff\xd8|P[1-6]\s|\0\0\0\x0cjP|\xff\x4f")
 MAX_PAGES = 100
 SUBFILE_TYPE, THUMBNAIL = 254, 1  # a TIFF tag, and its flag for a reduced copy
+WHITE_IS_ZERO = 0
+QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
+SCREEN_PPI = 200  # unequal tags below it describe a screen or a fax, not the pixels of a print
 
 
 def check_size(width: float, height: float) -> None:
@@ -31,9 +34,8 @@ def check_size(width: float, height: float) -> None:
 def open_image(content: bytes) -> Image.Image:
     """Read the header alone."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # our own size limit follows
-            image = Image.open(io.BytesIO(content), formats=FORMATS)
-    except Image.DecompressionBombError:
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise ThenarError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it") from None
     except Exception:  # Pillow's plug-ins raise many types
         raise ThenarError(
@@ -47,7 +49,7 @@ def read_pages(content: bytes) -> list[Record]:
     """One record, or one for each page of a TIFF."""
     image = open_image(content)
     if not isinstance(image, TiffImageFile):
-        return [Record(functools.partial(grey_pixels, image), tagged_ppi=tagged_ppi(image))]
+        return [image_record(image)]
 
     def pixels(page: int) -> np.ndarray:
         image.seek(page)
@@ -55,12 +57,11 @@ def read_pages(content: bytes) -> list[Record]:
 
     pages = []
     try:
-        with warnings.catch_warnings(action="ignore"):
-            for page, _ in enumerate(ImageSequence.Iterator(image)):
-                if page == MAX_PAGES:
-                    raise ThenarError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
-                if not page or not image.tag_v2.get(SUBFILE_TYPE, 0) & THUMBNAIL:
-                    pages.append(Record(functools.partial(pixels, page), tagged_ppi=tagged_ppi(image)))
+        for page, _ in enumerate(ImageSequence.Iterator(image)):
+            if page == MAX_PAGES:
+                raise ThenarError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
+            if not page or not image.tag_v2.get(SUBFILE_TYPE, 0) & THUMBNAIL:
+                pages.append(replace(image_record(image), pixels=functools.partial(pixels, page)))
     except (OSError, ValueError, SyntaxError, TypeError, KeyError):
         raise ThenarError("the TIFF is damaged or cut short; copy or scan it again") from None
     return pages
@@ -80,25 +81,63 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
     return buffer.getvalue()
 
 
-def tagged_ppi(image: Image.Image) -> float | None:
-    """What the resolution tag claims. PNG and BMP count in metres, so it is rounded."""
-    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
-    return round(across) if 0 < across < 1e5 and abs(across - down) < 0.02 * across else None
+def image_record(image: Image.Image) -> Record:
+    across, down = _tags(image)
+    aspect = aspect_of(across, down) if min(across, down) >= SCREEN_PPI else 1
+    tag = round(across) if across and aspect == aspect_of(across, down) else None  # PNG and BMP count in metres
+    return Record(functools.partial(grey_pixels, image), tagged_ppi=tag, aspect=aspect)
 
 
-def grey_pixels(image: Image.Image) -> np.ndarray:
-    """Upright, and on white where it is transparent."""
-    check_size(*image.size)
+def _tags(image: Image.Image) -> tuple[float, float]:
+    """The resolutions claimed across and down the upright image, or zeros."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        across, down = map(float, image.info.get("dpi", (0, 0)))
+        if image.format == "JPEG" and image.info.get("jfif_unit") not in (1, 2):  # Pillow reads only EXIF's x
+            exif = image.getexif()
+            if exif.get(ExifTags.Base.XResolution) and exif.get(ExifTags.Base.YResolution):
+                down *= float(exif[ExifTags.Base.YResolution]) / float(exif[ExifTags.Base.XResolution])
+        if aspect_of(across, down) != 1 and image.getexif().get(ExifTags.Base.Orientation) in QUARTER_TURNS:
+            across, down = down, across
+    except (OSError, ValueError, SyntaxError, TypeError, ZeroDivisionError):
+        return 0, 0
+    return (across, down) if 0 < across < 1e5 and 0 < down < 1e5 else (0, 0)
+
+
+def squared(image: np.ndarray, aspect: float) -> np.ndarray:
+    """The image with as many pixels an inch down as it has across."""
+    if aspect == 1:
+        return image
+    size = image.shape[1], max(round(image.shape[0] * aspect), 1)
+    check_size(*size)
+    return np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BICUBIC))
+
+
+def square_pixels(record: Record) -> np.ndarray:
+    if not record.pixels:
+        raise ThenarError("it holds minutiae but no image; give the image that they came from")
+    return squared(record.pixels(), record.aspect)
+
+
+def grey_pixels(image: Image.Image, upright: bool = True) -> np.ndarray:
+    """On white where it is transparent and, unless told otherwise, turned as its EXIF tag asks."""
+    check_size(*image.size)
+    negative = isinstance(image, TiffImageFile) and image.tag_v2.get(PHOTOMETRIC_INTERPRETATION) == WHITE_IS_ZERO
+    try:
+        if upright:
             image = ImageOps.exif_transpose(image)
-        if image.mode.startswith(("I", "F")):
-            return grey_array(np.asarray(image))
+        if image.mode.startswith(("I", "F")):  # Pillow inverts only up to 8 bits
+            return grey_array(_inverted(np.asarray(image)) if negative else np.asarray(image))
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.asarray(image.convert("L"))
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise ThenarError(f"the image is damaged or cut short ({error}); copy or scan it again") from None
+
+
+def _inverted(array: np.ndarray) -> np.ndarray:
+    """Within as many bits as are used."""
+    white = array.max() if array.dtype.kind == "f" else (1 << int(array.max()).bit_length()) - 1
+    return white - array
 
 
 def grey_array(array: np.ndarray) -> np.ndarray:

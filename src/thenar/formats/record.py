@@ -1,22 +1,41 @@
 """One print as a file holds it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from thenar.template import Template
 
+SQUARE = 0.02  # resolutions that differ by less are one
+
+
+@dataclass(frozen=True)
+class Markup:
+    """What an examiner said of a print. A template has no place for it, but a conversion must pass it on."""
+
+    latent: bool = False
+    positions: tuple[tuple[str, ...], ...] = ()  # each that it may be: its code, then any segment and off-centre code
+    orientation: tuple[int, int] | None = None  # degrees counter-clockwise from upright, and their uncertainty
+
 
 @dataclass(frozen=True)
 class Record:
-    """An image, minutiae, or both. Each is decoded only when called for."""
+    """An image, minutiae, or both. Each is decoded only when called for. Resolutions are those across."""
 
     pixels: Callable[[], np.ndarray] | None = None  # 8-bit grey
     template: Callable[[float | None], Template] | None = None  # takes the ppi that the user gave, if any
     declared_ppi: float | None = None  # by a biometric format, which is believed
     tagged_ppi: float | None = None  # by an ordinary image, which is often wrong
     position: int = 0
+    aspect: float = 1  # the resolution across, over that down
+    region: Callable[[tuple[int, ...], float], np.ndarray | None] | None = None  # from the square pixels' shape and ppi
+    markup: Markup = field(default_factory=Markup)
+    remark: str = ""  # tells it from another reading of the same record
+
+
+def aspect_of(across: float | None, down: float | None) -> float:
+    return across / down if across and down and abs(across / down - 1) > SQUARE else 1
 
 
 def nominal_ppi(ppi: float) -> float | None:
@@ -25,3 +44,13 @@ def nominal_ppi(ppi: float) -> float | None:
         return None
     nearest = 500 * round(ppi / 500)
     return nearest if abs(ppi - nearest) < 0.006 * ppi else ppi
+
+
+def metric_ppi(per_centimetre: int) -> float | None:
+    """Some writers put pixels an inch here. No scanner has 1,270 ppi, but 1000 could mean units of 10 µm."""
+    return {500: 500, 1000: None}.get(per_centimetre, nominal_ppi(2.54 * per_centimetre))
+
+
+def scaled_ppi(unit: int, scale: int) -> float | None:
+    """From ANSI/NIST-ITL's scale unit (0 none, 1 inch, 2 centimetre) and scale."""
+    return {1: nominal_ppi(scale), 2: metric_ppi(scale)}.get(unit)

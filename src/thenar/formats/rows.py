@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from thenar.errors import ThenarError
-from thenar.template import Template
+from thenar.pose import Pose
+from thenar.template import PpiSource, Template
 
 
 def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndarray, tuple[int, int]]:
@@ -33,12 +34,24 @@ def keep_best(template: Template, count: int) -> Template:
             "its minutiae have no qualities to choose the best by; write EFS, or extract it from the image"
         )
     kept = np.sort(np.argsort(-template.qualities, kind="stable")[:count])
+    return restate(template, template.ppi_source, kept=kept)
+
+
+def restate(
+    template: Template, ppi_source: PpiSource, pose: Pose | None = None, kept: np.ndarray | slice = slice(None)
+) -> Template:
+    """The same minutiae, or some of them, with the source of their resolution, any new pose, and no mask."""
     return Template.assemble(
         template.core.rows()[kept],
         np.zeros((0, 0)),
-        template.pose,
+        pose or template.pose,
         size=template.size,
         ppi=template.ppi,
+        ppi_source=ppi_source,
         position=template.position,
         quality=template.quality,
     )
+
+
+def source_of(given: float | None, declared: float | None) -> PpiSource:
+    return "given" if given else "declared" if declared else "assumed"

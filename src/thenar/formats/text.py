@@ -11,7 +11,7 @@ import numpy as np
 
 from thenar import _core
 from thenar.errors import ThenarError
-from thenar.formats.rows import source_rows
+from thenar.formats.rows import restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
 from thenar.pose import Pose
 from thenar.template import PPI, Template
@@ -48,7 +48,7 @@ def read_text(content: bytes, kind: str, convention: Convention | None, ppi: flo
     if len(content) > MAX_SIZE:
         raise ThenarError(f"the text is over the limit of {MAX_SIZE >> 20} MiB; give one print's minutiae")
     if kind == "xyt":
-        return _read_xyt(decode(content), convention, ppi)
+        return restate(_read_xyt(decode(content), convention, ppi), source_of(ppi, None))
     return _read_csv(content, ppi) if kind == "csv" else _read_json(decode(content), ppi)
 
 
@@ -128,9 +128,9 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
         rows[:, 2] = np.radians(rows[:, 2])
     if rows[:, 4].max(initial=0) <= 1 and (rows[:, 4] % 1).any():  # a share, not a percentage
         rows[:, 4] *= 100
-    return Template.from_minutiae(
-        rows[:, :3], ppi=ppi or float(stated.sum()) or PPI, kinds=rows[:, 3], qualities=rows[:, 4]
-    )
+    declared = float(stated.sum())
+    template = Template.from_minutiae(rows[:, :3], ppi=ppi or declared or PPI, kinds=rows[:, 3], qualities=rows[:, 4])
+    return restate(template, source_of(ppi, declared))
 
 
 def _in_degrees(name: str, directions: np.ndarray) -> bool:
@@ -152,7 +152,7 @@ def _read_json(text: str, ppi: float | None) -> Template:
         value = json.loads(text)
         minutiae, pose = value["minutiae"], value["pose"]
         width, height = map(int, value["size"])
-        return Template.from_minutiae(
+        template = Template.from_minutiae(
             [(m["x"], m["y"], math.radians(m["direction_degrees"])) for m in minutiae],
             ppi=ppi or value["ppi"],
             pose=Pose(**pose | {"shift": tuple(pose["shift"])}) if pose else None,
@@ -161,6 +161,7 @@ def _read_json(text: str, ppi: float | None) -> Template:
             size=(width, height),
             position=value["position"],
         )
+        return restate(template, source_of(ppi, template.ppi))
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
         raise ThenarError(
             "the JSON is damaged, or not laid out as `thenar convert` writes it; write it again"

@@ -39,7 +39,13 @@ class Fields:
 
     def number(self, field: int) -> int:
         """The same as a whole number, or 0."""
-        text = self.text(field)
+        return self._whole(self.text(field), field)
+
+    def numbers(self, field: int) -> list[int]:
+        """The first item of every subfield."""
+        return [self._whole(items[0].strip(), field) for items in self.items(field)]
+
+    def _whole(self, text: str, field: int) -> int:
         if text and not re.fullmatch(r"[0-9]{1,9}", text):
             raise damaged(f"field {self.type}.{field:03} is not a number")
         return int(text or 0)

@@ -1,78 +1,103 @@
 """Minutiae in ANSI/NIST-ITL Type-9 records: the Extended Feature Set, INCITS 378, or the legacy block."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from thenar import _core
 from thenar.errors import ThenarError
-from thenar.formats.record import nominal_ppi
-from thenar.formats.rows import source_rows
+from thenar.formats import efs
+from thenar.formats.record import aspect_of, scaled_ppi
+from thenar.formats.rows import restate, source_of
 from thenar.formats.transaction import Fields, damaged
 from thenar.template import PPI, Template
 
-EFS, INCITS, LEGACY = 331, 137, 12  # the field that holds each block's minutiae
-NONE_PRESENT = 334
-POSITIONS = {EFS: 302, INCITS: 134, LEGACY: 6}
-UNITS_PER_INCH = 2540  # EFS and legacy coordinates are in 10 µm
-MAX_UNITS = 50000
-EFS_KINDS, LEGACY_KINDS = "XEB", "DAB"
+EFS, INCITS, LEGACY = efs.MINUTIAE, 137, 12  # the field that holds each block's minutiae
+POSITIONS = {EFS: efs.POSITIONS, INCITS: 134, LEGACY: 6}
+LEGACY_KINDS = "DAB"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The image that minutiae lie on, once its pixels are square."""
+
+    size: tuple[int, int] = (0, 0)
+    ppi: float | None = None
+    aspect: float = 1  # that it had before
 
 
 def block_of(record: Fields) -> int | None:
     """The richest block that has minutiae, or says that there are none."""
     return next(
         (field for field in POSITIONS if record.values.get(field)),
-        EFS if record.text(NONE_PRESENT) == "Y" else None,
+        EFS if record.text(efs.NONE_PRESENT) == "Y" else None,
     )
 
 
-def position_of(record: Fields) -> int:
-    return record.number(POSITIONS[block_of(record) or EFS])
+def positions_of(record: Fields) -> list[int]:
+    """Every position that the print may be."""
+    return record.numbers(POSITIONS[block_of(record) or EFS])
 
 
-def read_type9(
-    record: Fields, position: int, size: tuple[int, int], image_ppi: float | None, ppi: float | None
-) -> Template:
-    """`size` and `image_ppi` are those of the linked image, if there is one."""
+def read_type9(record: Fields, position: int, frame: Frame, mirrored: bool, given: float | None) -> Template:
+    """With `mirrored`, the minutiae are turned back to the way that a print has them."""
     block = block_of(record) or EFS
     items = record.items(block)
     if len(items) > _core.MAX_MINUTIAE:
         raise ThenarError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
+    # The other blocks have absolute units, so their resolution only says which pixels they fall on.
+    declared: float | None = frame.ppi or PPI
+    if block == INCITS:
+        declared = scaled_ppi(record.number(130), record.number(131)) or frame.ppi
+    ppi = given or declared
+    if not ppi:
+        raise ThenarError("the record states no resolution; give it with --ppi or ppi=")
     try:
         if block == INCITS:
-            ppi = ppi or nominal_ppi(record.number(131) * {1: 1, 2: 2.54}.get(record.number(130), 0)) or image_ppi
-            if not ppi:
-                raise ThenarError("the record states no resolution; give it with --ppi or ppi=")
-            rows = [
-                (int(x), int(y), 2 * int(turn), int(kind) % 3, int(quality))
-                for _, x, y, turn, kind, quality, *_ in items
-            ]
-        else:  # these units are absolute, so the resolution only says which pixels they fall on
-            ppi = ppi or image_ppi or PPI
-            rows = _efs(record, items, ppi) if block == EFS else _legacy(items, size[1], ppi)
+            rows = _incits(record, items, frame)
+        else:
+            rows = _efs(record, items, ppi) if block == EFS else _legacy(items, frame.size[1], ppi)
         table = np.array(rows, float).reshape(-1, 5)
     except (ValueError, IndexError, OverflowError):
         raise damaged(f"a minutia in field 9.{block:03} is unreadable") from None
-    table[:, 2] = np.radians(table[:, 2] % 360)
-    qualities = table[:, 4] * (table[:, 4] <= 100)
-    return Template.from_minutiae(
-        table[:, :3], ppi=ppi, kinds=table[:, 3], qualities=qualities, size=size, position=position
+    x, y, degrees, kinds, qualities = table.T
+    if mirrored:
+        region = efs.read_region(record)
+        edge = frame.size[0] - 1 if frame.size[0] else (2 * region.left + region.width) * ppi / efs.UNITS_PER_INCH
+        x, degrees = edge - x, 180 - degrees
+    template = Template.from_minutiae(
+        np.column_stack([x, y, np.radians(degrees % 360)]),
+        ppi=ppi,
+        kinds=kinds,
+        qualities=qualities * (qualities <= 100),
+        size=frame.size,
+        position=position,
     )
+    pose = efs.stated_pose(template, efs.read_orientation(record, mirrored))
+    return restate(template, source_of(given, declared), pose)
+
+
+def _incits(record: Fields, items: list[list[str]], frame: Frame) -> list[tuple]:
+    across, down = record.number(131), record.number(132)
+    stretch = aspect_of(across, down) if across and down else frame.aspect
+    return [
+        (int(x), int(y) * stretch, 2 * int(turn), int(kind) % 3, int(quality))
+        for _, x, y, turn, kind, quality, *_ in items
+    ]
 
 
 def _efs(record: Fields, items: list[list[str]], ppi: float) -> list[tuple]:
     """Coordinates are from the corner of the region of interest."""
-    region = next(iter(record.items(300)), [])
-    left, top = (int(value or 0) for value in [*region[2:4], "", ""][:2])
-    scale = ppi / UNITS_PER_INCH
+    region, scale = efs.read_region(record), ppi / efs.UNITS_PER_INCH
     return [
-        ((left + int(x)) * scale, (top + int(y)) * scale, int(degrees), _kind(EFS_KINDS, rest[:1]), 0)
+        ((region.left + int(x)) * scale, (region.top + int(y)) * scale, int(degrees), _kind(efs.KINDS, rest[:1]), 0)
         for x, y, degrees, *rest in items
     ]
 
 
 def _legacy(items: list[list[str]], height: int, ppi: float) -> list[tuple]:
     """x, y and direction are run together, with five digits a coordinate for palms and four for fingers."""
-    scale, rows = ppi / UNITS_PER_INCH, []
+    scale, rows = ppi / efs.UNITS_PER_INCH, []
     for _, packed, *rest in items:
         digits = {11: 4, 13: 5}.get(len(packed))
         if not digits:
@@ -85,14 +110,3 @@ def _legacy(items: list[list[str]], height: int, ppi: float) -> list[tuple]:
 
 def _kind(letters: str, item: list[str]) -> int:
     return letters.index(item[0]) if item and item[0] in tuple(letters) else 0
-
-
-def efs_fields(template: Template) -> dict[int, object]:
-    scale = UNITS_PER_INCH / template.ppi
-    rows, size = source_rows(template, (MAX_UNITS - 1) / scale - 1)
-    minutiae = [
-        (round(x * scale), round(y * scale), round(degrees) % 360, EFS_KINDS[int(kind)])
-        for x, y, degrees, kind, _ in rows
-    ]
-    region = [(round(size[0] * scale), round(size[1] * scale), 0, 0)]
-    return {300: region, 302: template.position} | ({EFS: minutiae} if minutiae else {NONE_PRESENT: "Y"})

@@ -16,10 +16,14 @@ from thenar.formats.record import nominal_ppi
 MAGIC = b"\xff\xa0"
 FRAME, COMMENT, END = 0xFFA2, 0xFFA8, b"\xff\xa1"
 DAMAGED = "the WSQ image is damaged or cut short; copy it again"
+NO_DECODER = "the WSQ decoder did not start ({}), so the file was not read; run: pip install --force-reinstall wsq"
 
 # The codec keeps global state and trusts its input, so each image gets a process of its own.
+# It writes one byte once it has started, so that a broken installation is not taken for a broken file.
 DECODER = """
 import io, sys, wsq, PIL.Image
+sys.stdout.buffer.write(b"+")
+sys.stdout.buffer.flush()
 sys.stdout.buffer.write(PIL.Image.open(io.BytesIO(sys.stdin.buffer.read()), formats=["WSQ"]).tobytes())
 """
 
@@ -36,18 +40,22 @@ class Wsq:
             raise ThenarError("reading WSQ needs a codec that has no wheel for this platform; run: pip install wsq")
         size = self.width * self.height
         try:
-            decoded = subprocess.run(
+            helper = subprocess.run(
                 [sys.executable, "-P", "-c", DECODER],
                 input=self.content,
                 capture_output=True,
-                check=True,
                 timeout=30 + size / 1e6,
-            ).stdout
-        except subprocess.SubprocessError:
-            raise ThenarError(DAMAGED) from None
-        if len(decoded) != size:
+            )
+        except subprocess.TimeoutExpired as error:
+            raise ThenarError(DAMAGED if error.stdout else NO_DECODER.format("it timed out")) from None
+        except OSError as error:
+            raise ThenarError(NO_DECODER.format(error)) from None
+        if not helper.stdout:
+            cause = helper.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise ThenarError(NO_DECODER.format(cause or f"exit status {helper.returncode}"))
+        if helper.returncode or len(helper.stdout) != 1 + size:
             raise ThenarError(DAMAGED)
-        return np.frombuffer(decoded, np.uint8).reshape(self.height, self.width)
+        return np.frombuffer(helper.stdout, np.uint8, offset=1).reshape(self.height, self.width)
 
 
 def open_wsq(content: bytes) -> Wsq:

@@ -1,0 +1,192 @@
+"""Transactions as other systems write and read them. `nistitl` is the independent reader."""
+
+import io
+
+import nistitl
+import numpy as np
+import pytest
+from constellations import scatter
+from PIL import Image
+
+from thenar import Template, ThenarError, compare, export, extract, extract_all
+from thenar.formats.images import encode_png
+from thenar.formats.transaction import write_record
+
+UNITS = 5.08  # of 10 µm in a pixel
+
+
+def transaction(*records):
+    contents = [(1, len(records)), *((kind, 1) for kind, _ in records)]
+    body = b"".join(write_record(kind, {2: 1} | fields) for kind, fields in records)
+    return write_record(1, {2: "0500", 3: contents}) + body
+
+
+def picture(image, kind=13, position=0, down=500, data=None):
+    height, width = image.shape
+    return kind, {6: width, 7: height, 8: 1, 9: 500, 10: down, 11: "PNG", 13: position, 999: data or encode_png(image)}
+
+
+def features(points, more=(), side=512):
+    minutiae = [(round(x * UNITS), round(y * UNITS), round(np.degrees(turn)) % 360, "X") for x, y, turn in points]
+    return 9, {300: [(round(side * UNITS),) * 2], 302: 18, 331: minutiae} | dict(more)
+
+
+def mirror(points):
+    return points * (-1, 1, -1) + (511, 0, np.pi)
+
+
+def parsed(path):
+    message = nistitl.Message()
+    message.parse(path.read_bytes())
+    return {record.type: record for record in message}
+
+
+def field(path, tag):
+    """Its subfields, each as its items."""
+    value = path.read_bytes().partition(f"\x1d{tag}:".encode())[2].split(b"\x1d")[0].split(b"\x1c")[0]
+    return [part.split("\x1f") for part in value.decode().split("\x1e")]
+
+
+@pytest.fixture(scope="module")
+def mark(patch):
+    return extract(patch)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "a.an2"
+
+
+def test_a_registered_palm_goes_out_with_its_hand_and_orientation(real_images, out):
+    directions = []
+    for degrees in (0, 40):  # Pillow turns counter-clockwise
+        export(extract(Image.fromarray(real_images[0]).rotate(degrees, fillcolor=255, expand=True)), out, "efs")
+        assert field(out, "9.302") == [["23"]]
+        directions.append(int(field(out, "9.301")[0][0]))
+    assert directions[1] - directions[0] == pytest.approx(40, abs=6)
+
+
+def test_a_print_of_unknown_skin_is_not_passed_off_as_an_upright_finger(mark, out):
+    export(mark, out, "efs")
+    assert (field(out, "9.302"), field(out, "9.301")) == ([["18"]], [["0", "180"]])
+
+
+@pytest.mark.parametrize(
+    ("position", "in_efs", "kind", "in_image"),
+    [
+        (11, 1, 14, 11),
+        (12, 6, 14, 12),
+        (13, 0, 14, 13),
+        (19, 0, 14, 19),
+        (40, 0, 14, 40),
+        (33, 33, 15, 33),
+        (60, 18, 15, 20),
+    ],
+)
+def test_each_record_gets_a_position_that_is_legal_in_it(patch, out, position, in_efs, kind, in_image):
+    export(Template.from_minutiae(scatter(1, 5, 300), position=position), out, "efs", image=patch)
+    assert (field(out, "9.302"), field(out, f"{kind}.013")) == ([[str(in_efs)]], [[str(in_image)]])
+
+
+def test_a_finger_of_unknown_position_stays_a_finger(patch, out):
+    source = transaction(picture(patch, 14))
+    export(extract(source), out, "efs", image=source)
+    assert (field(out, "9.302"), field(out, "14.013")) == ([["0"]], [["0"]])
+
+
+def test_a_latent_stays_a_latent_with_all_that_its_examiner_said(run, patch, mark, tmp_path):
+    said = {301: [(-36, 30)], 302: [(2, "DST", "R"), (7,)]}
+    (tmp_path / "a.an2").write_bytes(transaction(features(mark.minutiae, said), picture(patch)))
+    assert run("convert", "a.an2", "-o", "out", "--to", "efs", "--image").status == 0
+    path = tmp_path / "out/a.an2"
+    assert list(parsed(path)) == [1, 2, 9, 13]
+    assert (field(path, "9.301"), field(path, "9.302")) == ([["-36", "30"]], [["2", "DST", "R"], ["7"]])
+    assert field(path, "13.013") == [["2"], ["7"]]
+
+
+def test_users_set_the_agencies_and_the_kind_of_transaction(run, patch, tmp_path):
+    Image.fromarray(patch).save(tmp_path / "a.png")
+    options = "--transaction-type LFFS --destination-agency WVIAFIS0Z --originating-agency NY0303000 --position 36"
+    assert run("convert", "a.png", "-o", "out", "--to", "efs", "--image", "--latent", *options.split()).status == 0
+    records = parsed(tmp_path / "out/a.an2")
+    assert (records[1].TOT, records[1].DAI, records[1].ORI) == ("LFFS", "WVIAFIS0Z", "NY0303000")
+    assert field(tmp_path / "out/a.an2", "13.013") == field(tmp_path / "out/a.an2", "9.302") == [["36"]]
+
+
+@pytest.mark.parametrize("agency", ["", "A\x1d1.009:X", "Zürich"])
+def test_an_agency_that_would_break_the_record_is_refused(mark, out, agency):
+    with pytest.raises(ThenarError, match="originating agency must be printable ASCII"):
+        export(mark, out, "efs", originating_agency=agency)
+
+
+def test_ansi_378_names_an_owner_and_keeps_a_plain_thumb(out):
+    export(Template.from_minutiae(scatter(1, 5, 300), position=12), out, "ansi")
+    assert (out.read_bytes()[10:12], extract(out).position) == (b"\x01\x03", 6)
+
+
+def test_a_mirrored_mark_is_turned_back_with_its_image(patch, mark):
+    reversed_ = features(mirror(mark.minutiae), {315: "L"})
+    assert compare(extract(transaction(reversed_)), mark).match
+    content = transaction(reversed_, picture(patch[:, ::-1]))
+    assert extract(content).minutiae[:, :2] == pytest.approx(mark.minutiae[:, :2], abs=1)
+    assert np.array_equal(extract(content, afresh=True).minutiae, mark.minutiae)
+
+
+def test_a_mark_that_may_be_mirrored_is_offered_both_ways(mark):
+    content = transaction(features(mirror(mark.minutiae), {315: "U"}))
+    assert [compare(template, mark).match for template in extract_all(content)] == [False, True]
+    with pytest.raises(ThenarError, match="2: unknown skin, if it is mirrored"):
+        extract(content)
+
+
+def test_a_negative_image_is_inverted(patch, mark):
+    content = transaction((9, {300: [(2601, 2601)], 314: "N"}), picture(255 - patch))
+    assert np.array_equal(extract(content).minutiae, mark.minutiae)
+
+
+def test_a_stated_orientation_gives_a_palm_its_pose(templates):
+    points, degrees = templates[0].minutiae, round(np.degrees(templates[0].pose.rotation))
+    stated = extract(transaction(features(points, {301: [(degrees, 10)], 302: 20}, 2040)))
+    result = compare(stated, templates[1])
+    assert (result.match, result.gate) == (True, "rotation")
+    assert stated.pose.rotation == pytest.approx(np.radians(degrees), abs=1e-3)
+    for doubtful in ({301: [(90, 60)]}, {}):
+        assert extract(transaction(features(points, doubtful, 2040))).pose is None
+
+
+@pytest.mark.parametrize(("codes", "position"), [((21, 23), 20), ((2, 7), 0), ((2, 33), 18), ((8, 8), 8)])
+def test_the_first_of_several_possible_positions_is_not_taken_for_the_truth(patch, mark, codes, position):
+    listed = [(code,) for code in codes]
+    assert extract(transaction(features(mark.minutiae, {302: listed}))).position == position
+    assert extract(transaction(picture(patch, position=listed))).position == position
+
+
+def test_each_region_without_minutiae_is_extracted_alone(patch):
+    right = (9, {300: [(1300, 2600, 1300, 0)], 302: 18})
+    corner = (9, {300: [(2600, 2600, 0, 0, "0,0-2600,0-0,2600")], 302: 18})
+    first, second = extract_all(transaction(right, corner, picture(patch)))
+    assert len(first) > 10 < len(second)
+    assert first.minutiae[:, 0].min() > 250
+    assert second.minutiae[:, :2].sum(1).max() < 530
+
+
+def test_incits_minutiae_follow_their_vertical_scale(mark):
+    rows = [
+        (n, round(x), round(2 * y), int(np.degrees(turn) / 2), 0, 50) for n, (x, y, turn) in enumerate(mark.minutiae)
+    ]
+    template = extract(transaction((9, {130: 1, 131: 500, 132: 1000, 137: rows})))
+    assert template.minutiae[:, :2] == pytest.approx(mark.minutiae[:, :2], abs=1)
+
+
+def test_an_image_with_unequal_scales_is_made_square(patch, mark):
+    template = extract(transaction(picture(patch.repeat(2, 0), down=1000)))
+    assert (template.size, template.ppi_source, compare(template, mark).match) == ((512, 512), "declared", True)
+
+
+def test_an_exif_rotation_does_not_turn_an_image_away_from_its_minutiae(patch):
+    exif, turned, plain = Image.Exif(), io.BytesIO(), io.BytesIO()
+    exif[0x0112] = 6
+    Image.fromarray(patch).save(turned, "JPEG", exif=exif)
+    Image.fromarray(patch).save(plain, "JPEG")
+    first, second = (extract(transaction(picture(patch, data=data.getvalue()))) for data in (turned, plain))
+    assert first == second
