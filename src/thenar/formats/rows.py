@@ -48,6 +48,7 @@ def restate(
         size=template.size,
         ppi=template.ppi,
         ppi_source=ppi_source,
+        period=template.period,
         position=template.position,
         quality=template.quality,
     )

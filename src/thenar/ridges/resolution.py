@@ -1,5 +1,7 @@
 """Settling an image's resolution, with its ridges as the ruler."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,10 +13,22 @@ from thenar.template import PPI, PpiSource
 
 LEAST_PPI = 200  # below it, ridges are under 4 px apart
 EDITORS_TAGS = (200, 220, 240, 300, 350)  # which cameras and editors write, whatever the picture shows
-PALM_SIDE = 1000  # px at 500 ppi, as are the periods
-PLAUSIBLE_PERIOD = (5.8, 14.6)
-FINE_FINGER, FINE_PALM = 6.9, 8.0  # finer ridges are possible, but rare
-TYPICAL_FINGER, TYPICAL_PALM = 9.0, 11.5
+HARMLESS = 0.05  # an error of scale that matching absorbs
+PALM_SIDE = 1000  # px at 500 ppi
+
+
+class Periods(NamedTuple):
+    """The ridge periods of one kind of print, in px at 500 ppi."""
+
+    least: float
+    fine: float  # from here to `coarse` is usual
+    typical: float
+    coarse: float
+    greatest: float
+
+
+FINGER = Periods(5.8, 6.9, 9.0, 13.5, 14.6)
+PALM = Periods(5.8, 8.0, 11.5, 13.5, 15.5)  # with room for one scanned 15% too large
 
 
 def to_standard(image: np.ndarray, ppi: float) -> np.ndarray:
@@ -27,7 +41,7 @@ def to_standard(image: np.ndarray, ppi: float) -> np.ndarray:
 def typical_period(ridges: Ridges) -> float:
     """The print's ridge period in px, or 0 with no ridges. Mates share it, so the ratio of two is a scale."""
     period = ridges.period[ridges.mask]
-    weight = ridges.quality[ridges.mask] ** 2
+    weight = ridges.quality[ridges.mask]
     if not weight.any():
         return 0
     # The middle of the range, without the creases and the wide ridges at the edges that one impression may lack.
@@ -47,13 +61,12 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
     if tag in EDITORS_TAGS and default:
         return (tag, "ridges") if tag and tagged > default else (PPI, "assumed")
     if tag and tagged and tagged >= default:
-        return tag, "tag"
+        borne_out = tagged > default or abs(tag / PPI - 1) < HARMLESS
+        return tag, "tag" if borne_out else "assumed"
     if default:
         return PPI, "assumed"
 
-    estimate = PPI * period / TYPICAL_FINGER
-    if _is_palm_sized(image, estimate):
-        estimate = PPI * period / TYPICAL_PALM
+    estimate = PPI * period / _expected(image, PPI * period / FINGER.typical).typical
     if estimate > PPI and not analyse(_rescale(image, PPI / estimate)).mask.any():  # creases or lettering
         return PPI, "assumed"
     raise ResolutionError(
@@ -63,19 +76,18 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
 
 
 def fits_500(period: float | None) -> bool:
-    return PLAUSIBLE_PERIOD[0] <= (period or 0) <= PLAUSIBLE_PERIOD[1]
+    return PALM.least <= (period or 0) <= PALM.greatest
 
 
 def _credit(image: np.ndarray, period: float, ppi: float) -> int:
-    """At this resolution, ridges with this period are impossible (0), unusually fine (1) or usual (2)."""
+    """At this resolution, ridges with this period are impossible (0), rare (1) or usual (2)."""
     period *= PPI / ppi
-    if not fits_500(period):
-        return 0
-    return 1 if period < (FINE_PALM if _is_palm_sized(image, ppi) else FINE_FINGER) else 2
+    expected = _expected(image, ppi)
+    return (expected.least <= period <= expected.greatest) + (expected.fine <= period <= expected.coarse)
 
 
-def _is_palm_sized(image: np.ndarray, ppi: float) -> bool:
-    return min(image.shape) * PPI / ppi >= PALM_SIDE
+def _expected(image: np.ndarray, ppi: float) -> Periods:
+    return PALM if min(image.shape) * PPI / ppi >= PALM_SIDE else FINGER
 
 
 def _rescale(image: np.ndarray, factor: float) -> np.ndarray:
