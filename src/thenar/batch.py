@@ -34,8 +34,11 @@ def _may_be_print(file: Path, folder: Path) -> bool:
         return False
     if file.suffix.lower() not in MAYBE_PRINTS:
         return True
-    with naming(file), file.open("rb") as opened:
-        return bool(text_format(opened.read(4096)))
+    try:
+        with file.open("rb") as opened:
+            return bool(text_format(opened.read(4096)))
+    except OSError:
+        return True  # so that it fails by name when its turn comes, and the rest go on
 
 
 @dataclass(frozen=True)

@@ -39,22 +39,14 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
 @contextmanager
 def exclusive(path: Path) -> Iterator[None]:
     """Keeps other processes from changing a file between reading and writing it."""
-    # The file itself is replaced, so its lock would not hold.
-    if sys.platform == "win32":
-        from filelock import FileLock
+    from filelock import FileLock
 
-        with naming(path.parent), FileLock(f"{path}.lock"):
-            yield
-    else:
-        import fcntl
-
-        with naming(path.parent):
-            folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(folder)
+    # The file itself is replaced, so its own lock would not hold.
+    with naming(path.parent):
+        path.parent.stat()  # FileLock would create a mistyped folder
+        held = FileLock(f"{path}.lock", mode=0o600).acquire()
+    with held:
+        yield
 
 
 class Protected:

@@ -1,8 +1,9 @@
 """Running one job over many inputs."""
 
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from thenar.errors import ThenarError
@@ -14,6 +15,8 @@ Result = TypeVar("Result")
 # Passes items through while showing how far they have got; it is given a description and their number.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
+_worker = threading.local()
+
 
 def silent(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
     return items
@@ -23,16 +26,27 @@ def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
     return [list(items[start : start + size]) for start in range(0, len(items), size)]
 
 
-def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Generator[Result, None, None]:
     """Results in order. Threads do, since the heavy stages release the GIL. Few results wait at a time."""
     count = threads(workers)
-    with ThreadPoolExecutor(count) as pool:
-        running: deque[Future[Result]] = deque()
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(count, initializer=lambda: setattr(_worker, "abandoned", abandoned))
+    running: deque[Future[Result]] = deque()
+    try:
         for item in items:
             running.append(pool.submit(job, item))
             if len(running) > 2 * count:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def stop_if_abandoned() -> None:
+    """For a job that waits. Ctrl-C reaches only the main thread, which then waits for the jobs to end."""
+    if hasattr(_worker, "abandoned") and _worker.abandoned.is_set():
+        raise CancelledError
 
 
 def attempt(job: Callable[[Item], Result], item: Item) -> Result | ThenarError:

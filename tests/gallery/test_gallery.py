@@ -9,18 +9,6 @@ from constellations import pair
 from thenar import Gallery, Parameters, ThenarError, _core, compare
 
 
-@pytest.fixture(scope="module")
-def people():
-    return [pair(seed, 150) for seed in range(12)]
-
-
-@pytest.fixture
-def gallery(tmp_path, people):
-    with Gallery(tmp_path / "palms.db") as gallery:
-        gallery.enroll_many((f"person {k}", first, f"{k}.png") for k, (first, _) in enumerate(people[:10]))
-        yield gallery
-
-
 def cache_of(gallery):
     return gallery.path.with_name("palms.db.cache")
 
@@ -175,7 +163,7 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
 
 def test_a_newer_format_names_the_release_that_it_needs(gallery):
     with closing(sqlite3.connect(gallery.path)) as db:
-        db.executescript("PRAGMA user_version = 4; UPDATE about SET release = '2.0'")
+        db.executescript("PRAGMA user_version = 400; UPDATE about SET release = '2.0'")
     with pytest.raises(ThenarError, match=r"needs Thenar 2\.0"):
         Gallery(gallery.path)
 

@@ -1,65 +1,104 @@
 """Keeps the core's index in step with the store, as a memory-mapped file beside it."""
 
 import os
+import sys
 import threading
+import weakref
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from thenar import _core
-from thenar.errors import StaleIndexError, naming
-from thenar.gallery.store import Store, Transaction
-from thenar.parallel import Progress, chunks, in_parallel, silent
+from thenar.errors import StaleIndexError, ThenarError, naming
+from thenar.gallery.store import Store, draft_of
+from thenar.gallery.transaction import Transaction
+from thenar.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.template import Template
 
 BATCH = 256
+MAGIC = b"THENAR INDEX"
 
 
-def load_templates(db: Transaction, keys: list[int], threads: int) -> list[Template]:
-    parts = chunks([db.template("key", key) or b"" for key in keys], 32)
-    with naming("a stored print is unreadable (`thenar gallery check` names it)"):
-        return [
-            template
-            for part in in_parallel(lambda part: list(map(Template.from_bytes, part)), parts, threads)
-            for template in part
-        ]
-
-
-class Cache:
-    """The file changes only under the store's write lock, and before the commit.
+class CacheFile:
+    """It changes only under the store's write lock, and before the commit.
 
     So a writer that is killed leaves at worst a cache that disagrees with the store, and the next search mends it.
     """
 
-    def __init__(self, store: Store, matcher: _core.Matcher, on_disk: bool, progress: Progress = silent) -> None:
-        self.path = Path(f"{store.path}.cache")
-        self._store, self._on_disk, self._progress = store, on_disk, progress
-        self._name = os.fsencode(self.path)
-        self._matcher, self._index = matcher, _core.Index(matcher)
-        self._packer = _core.Index(_core.Matcher({}, None))  # the file is always for the default cylinders
-        self._seen: object = None
-        self._count = 0
-        self._lock = threading.Lock()
+    def __init__(self, path: Path) -> None:
+        self._given = path
+        self.path = Path(os.path.realpath(path))  # it may be a link to a faster or a larger disk
+        self._packer = _default_index()
+
+    def is_writable(self) -> bool:
+        return os.access(self.path.parent, os.W_OK) and (not self.path.exists() or os.access(self.path, os.W_OK))
+
+    def status(self) -> object:
+        """Changes when the file does. None if there is none to read."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def keys(self) -> np.ndarray:
+        reader = _default_index()  # its own, since other threads may be searching
+        reader.load(os.fsencode(self.path))
+        return reader.ids()
 
     def add(self, keys: list[int], templates: Sequence[Template], threads: int) -> None:
         cores = [template.core for template in templates]
         try:
-            self._packer.append_to_file(self._name, keys, cores, threads)
+            self._packer.append_to_file(os.fsencode(self.path), keys, cores, threads)
         except StaleIndexError:
             self.discard()
-            self._packer.append_to_file(self._name, keys, cores, threads)
+            self._packer.append_to_file(os.fsencode(self.path), keys, cores, threads)
 
     def erase_all_but(self, keys: np.ndarray) -> None:
+        if not self.path.parent.is_dir():
+            raise ThenarError(f"{self._given}: it links to {self.path}, which is out of reach; mount it or unlink it")
+        with naming(self.path):
+            draft_of(self.path).unlink(missing_ok=True)
         if self.path.exists():
             try:
-                self._packer.erase_from_file(self._name, np.setdiff1d(self._keys_in_file(), keys).tolist())
+                self._packer.erase_from_file(os.fsencode(self.path), np.setdiff1d(self.keys(), keys).tolist())
             except StaleIndexError:
                 self.discard()
 
     def discard(self) -> None:
+        self.refuse_other_files()
         with naming(self.path):
             self.path.unlink(missing_ok=True)
+
+    def refuse_other_files(self) -> None:
+        """A mistaken link must not cost the file that it leads to."""
+        if self._given.is_symlink() and self.path.exists():
+            with naming(self.path), self.path.open("rb") as file:
+                start = file.read(len(MAGIC))
+            if not MAGIC.startswith(start):
+                raise ThenarError(f"{self._given}: it links to {self.path}, which is no cache; delete one of the two")
+
+
+class Cache:
+    """Where the file cannot be written, what it lacks is packed in memory."""
+
+    def __init__(self, store: Store, matcher: _core.Matcher, fits_file: bool, progress: Progress = silent) -> None:
+        """`fits_file` says that the matcher uses the default cylinders, which are the ones in the file."""
+        self.file = CacheFile(Path(f"{store.path}.cache"))
+        self._store = store
+        self._matcher = matcher
+        self._fits_file = fits_file
+        self._progress = progress
+        self._count = 0
+        self.start_afresh()
+        _CACHES.add(self)
+
+    def start_afresh(self) -> None:
+        self._lock = threading.Lock()  # always taken before the store's
+        self._let_go()
 
     def search(
         self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
@@ -71,14 +110,19 @@ class Cache:
             return self._count, [self._index.search(probe.core, shortlist, threads) for probe in probes]
 
         with self._lock:
-            try:
+            on_disk = self._fits_file and self._is_writable()
+            with suppress(StaleIndexError):  # damage, or a removal that is under way
                 with self._store.reading() as db:
-                    current = self._is_current(db, threads)
+                    current = self._is_current(db) if on_disk else self._fill_memory(db, threads)
                 if current:
                     return run()
-            except StaleIndexError:  # damage, or a removal that is under way
-                pass
-            with self._store.writing() as db:
+            if not on_disk:
+                with self._store.reading() as db:
+                    self._let_go()
+                    self._loaded = self.file.status()  # so this state of the file is passed over
+                    self._fill_memory(db, threads)
+                return run()
+            with self._store.reading(alone=True) as db:
                 try:
                     self._mend(db, threads)
                     return run()
@@ -86,58 +130,121 @@ class Cache:
                     self._mend(db, threads, afresh=True)
                     return run()
 
-    def check(self, db: Transaction, threads: int) -> None:
-        """Mend the cache if it needs it."""
-        with self._lock:
-            self._seen = None
+    def check(self, threads: int) -> None:
+        """Mend the file if it needs it, and can be written."""
+        if not self._fits_file or not self._is_writable():
+            return
+        with self._lock, self._store.reading(alone=True) as db:
             try:
-                sound = self._is_current(db, threads)
-                if sound:
-                    self._index.verify(threads)
+                self._mend(db, threads)
+                self._index.verify(threads)
             except StaleIndexError:
-                sound = False
-            if not sound:
                 self._mend(db, threads, afresh=True)
 
-    def _state(self, db: Transaction) -> object:
-        status = self.path.stat() if self._on_disk and self.path.exists() else None
-        return db.revision, status and (status.st_ino, status.st_size, status.st_mtime_ns)
+    def compact(self, threads: int) -> None:
+        """The old file serves until the new one is whole."""
+        with self._lock, self._store.reading(alone=True) as db:
+            self.file.refuse_other_files()
+            draft = draft_of(self.file.path)
+            with naming(draft):
+                draft.unlink(missing_ok=True)
+            try:
+                self._complete(CacheFile(draft), db, threads)
+                self._let_go()
+                with naming(self.file.path):
+                    with draft.open("r+b") as written:
+                        os.fsync(written.fileno())
+                    draft.replace(self.file.path)
+            finally:
+                draft.unlink(missing_ok=True)
 
-    def _is_current(self, db: Transaction, threads: int) -> bool:
+    def _is_writable(self) -> bool:
+        return self._store.is_writable() and self.file.is_writable()
+
+    def _let_go(self) -> None:
+        """Windows will not delete a file that is mapped."""
+        self._index = _core.Index(self._matcher)
+        self._seen: object = None  # the state in which the index last agreed with the store
+        self._loaded: object = None  # the status of the file that an index in memory started from
+
+    def _state(self, db: Transaction) -> object:
+        return db.revision, db.unreadable().tolist(), self._fits_file and self.file.status()
+
+    def _is_current(self, db: Transaction) -> bool:
         state = self._state(db)
         if state == self._seen:
             return True
-        self._seen, keys = None, db.keys()
-        if not self._on_disk:
-            for key in np.setdiff1d(self._index.ids(), keys).tolist():
-                self._index.remove(key)
-            for some in self._missing(keys, self._index.ids()):
-                self._index.add(some, [template.core for template in load_templates(db, some, threads)], threads)
-        elif self.path.exists():
-            self._index.load(self._name)
-        else:
+        self._seen = None
+        if not self.file.status():
             return False
-        if np.array_equal(np.sort(self._index.ids()), np.sort(keys)):
+        self._index.load(os.fsencode(self.file.path))
+        keys, held = db.all_keys(), self._index.ids()
+        lacking = np.setdiff1d(db.unreadable(), held)
+        if np.array_equal(np.sort(np.concatenate([held, lacking])), np.sort(keys)):
             self._seen, self._count = state, len(keys)
         return self._seen is not None
 
-    def _keys_in_file(self) -> np.ndarray:
-        reader = _core.Index(_core.Matcher({}, None))  # its own, since other threads may be searching
-        reader.load(self._name)
-        return reader.ids()
+    def _fill_memory(self, db: Transaction, threads: int) -> bool:
+        state = self._state(db)
+        if state == self._seen:
+            return True
+        self._seen = None
+        if self._fits_file and (status := self.file.status()) != self._loaded:
+            self._loaded = status
+            with suppress(ThenarError):  # it is stale, damaged, or another user's
+                self._index.load(os.fsencode(self.file.path))
+        keys = db.all_keys()
+        for key in np.setdiff1d(self._index.ids(), keys).tolist():
+            self._index.remove(key)
+        for some, templates in self._missing(db, self._index.ids(), threads):
+            self._index.add(some, [template.core for template in templates], threads)
+        self._seen, self._count = state, len(keys)
+        return True
 
     def _mend(self, db: Transaction, threads: int, afresh: bool = False) -> None:
-        self._index, self._seen = _core.Index(self._matcher), None  # Windows will not delete a file that is mapped
+        self._let_go()
         if afresh:
-            self.discard()
-        keys = db.keys()
-        self.erase_all_but(keys)
-        self.add([], [], threads)
-        for some in self._missing(keys, self._keys_in_file()):
-            self.add(some, load_templates(db, some, threads), threads)
-        if not self._is_current(db, threads):
-            raise StaleIndexError(f"{self.path}: the cache cannot be rebuilt; check the disk")
+            self.file.discard()
+        self.file.erase_all_but(db.all_keys())
+        self._complete(self.file, db, threads)
+        if not self._is_current(db):
+            raise StaleIndexError(f"{self.file.path}: the cache cannot be rebuilt; check the disk")
 
-    def _missing(self, keys: np.ndarray, held: np.ndarray) -> Iterator[list[int]]:
-        missing = chunks(np.setdiff1d(keys, held).tolist(), BATCH)
-        yield from self._progress(missing, "Packing cylinders", len(missing)) if len(missing) > 1 else missing
+    def _complete(self, file: CacheFile, db: Transaction, threads: int) -> None:
+        file.add([], [], threads)
+        for some, templates in self._missing(db, file.keys(), threads):
+            file.add(some, templates, threads)
+
+    def _missing(self, db: Transaction, held: np.ndarray, threads: int) -> Iterator[tuple[list[int], list[Template]]]:
+        """The prints that are not held, in batches. A damaged one is passed over, and the store remembers it."""
+        batches = chunks(np.setdiff1d(db.all_keys(), held).tolist(), BATCH)
+        for keys in self._progress(batches, "Packing cylinders", len(batches)) if len(batches) > 1 else batches:
+            contents = {key: content for key in keys if (content := db.template("key", key))}
+            parts = in_parallel(_parse, chunks(list(contents.values()), 32), threads)
+            templates = {}
+            for key, result in zip(contents, chain.from_iterable(parts), strict=True):
+                if isinstance(result, Template):
+                    templates[key] = result
+                else:
+                    db.examine(key, parse=True)
+            yield list(templates), list(templates.values())
+
+
+def _parse(contents: list[bytes]) -> list[Template | ThenarError]:
+    return [attempt(Template.from_bytes, content) for content in contents]
+
+
+def _default_index() -> _core.Index:
+    return _core.Index(_core.Matcher({}, None))
+
+
+def _after_fork() -> None:
+    """The threads that held the caches' locks do not exist in the child."""
+    for cache in _CACHES:
+        if cache._lock.locked():
+            cache.start_afresh()
+
+
+_CACHES = weakref.WeakSet[Cache]()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)

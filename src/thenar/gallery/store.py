@@ -1,113 +1,24 @@
 """The SQLite file that holds a gallery's templates."""
 
-import hashlib
 import os
-import secrets
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import numpy as np
 
 from thenar.errors import ThenarError, naming
 from thenar.files import make_private
+from thenar.gallery import schema
+from thenar.gallery.connections import PATIENCE, connected, patiently
+from thenar.gallery.transaction import Transaction
 
-APPLICATION_ID = 0x54484E52  # "THNR"
-FORMAT_VERSION = 1
-FIRST_RELEASE = "0.1.0"  # that reads this version
-PATIENCE = 900  # seconds to wait for another process, which may be rebuilding the cache
-
-# SQLite leaves stale copies of rows that it moves between pages, even with secure_delete. So whatever is
-# personal goes in `vault`, whose rows are only ever appended, and are erased by zeroing them where they lie.
-SCHEMA = (
-    "CREATE TABLE vault (print INTEGER PRIMARY KEY AUTOINCREMENT, identity BLOB, name BLOB, template BLOB)",
-    "CREATE TABLE prints (key INTEGER PRIMARY KEY, print INTEGER UNIQUE, owner BLOB, content BLOB UNIQUE, source BLOB)",
-    "CREATE INDEX owners ON prints (owner)",
-    "CREATE INDEX sources ON prints (source)",
-    "CREATE TABLE about (revision INTEGER, salt BLOB, release TEXT)",
-    f"INSERT INTO about VALUES (random(), randomblob(16), '{FIRST_RELEASE}')",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+PAGES_AT_ONCE = 1024  # in a compaction, between chances to interrupt it
 
 
-@dataclass(frozen=True)
-class Row:
-    print: int  # its number, which is never reused
-    identity: str
-    name: str
-
-
-def encode(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")  # file names need not be UTF-8
-
-
-class Transaction:
-    """A print's key is random, so that a cache can never be mistaken for that of another gallery or a backup."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self.revision, self.salt = db.execute("SELECT revision, salt FROM about").fetchone()
-
-    def keys(self) -> np.ndarray:
-        return np.fromiter((key for (key,) in self._db.execute("SELECT key FROM prints")), np.uint64)
-
-    def count(self) -> int:
-        return self._db.execute("SELECT count(*) FROM prints").fetchone()[0]
-
-    def row(self, key: int) -> Row | None:
-        return next(self._rows("WHERE key = ?", key), None)
-
-    def rows(self, identity: str | None = None) -> list[Row]:
-        rows = self._rows("") if identity is None else self._rows("WHERE owner = ?", self._digest(identity))
-        return sorted(rows, key=lambda row: row.print)
-
-    def template(self, column: str, value: int) -> bytes | None:
-        """By "key" or by "print"."""
-        query = f"SELECT template FROM prints JOIN vault USING (print) WHERE {column} = ?"
-        return next((content for (content,) in self._db.execute(query, (value,))), None)
-
-    def has_source(self, identity: str, source: bytes) -> bool:
-        return bool(
-            self._db.execute("SELECT 1 FROM prints WHERE source = ?", (self._digest(identity, source),)).fetchone()
-        )
-
-    def insert(self, identity: str, name: str, template: bytes, source: bytes) -> int | None:
-        """The new key, or None if the identity has this print already."""
-        digests = self._digest(identity, template), self._digest(identity, source) if source else None
-        if self._db.execute("SELECT 1 FROM prints WHERE content = ? OR source = ?", digests).fetchone():
-            return None
-        number = self._db.execute(
-            "INSERT INTO vault VALUES (NULL, ?, ?, ?)", (encode(identity), encode(name), template)
-        ).lastrowid
-        key = secrets.randbits(63)
-        self._db.execute("INSERT INTO prints VALUES (?, ?, ?, ?, ?)", (key, number, self._digest(identity), *digests))
-        self._db.execute("UPDATE about SET revision = random()")
-        return key
-
-    def erase(self, identity: str) -> int:
-        numbers = self._db.execute(
-            "DELETE FROM prints WHERE owner = ? RETURNING print", (self._digest(identity),)
-        ).fetchall()
-        for (number,) in numbers:
-            for column in ("identity", "name", "template"):
-                with self._db.blobopen("vault", column, number) as blob:
-                    blob.write(bytes(len(blob)))
-        self._db.execute("UPDATE about SET revision = random()")
-        return len(numbers)
-
-    def problems(self) -> list[str]:
-        return [line for (line,) in self._db.execute("PRAGMA integrity_check") if line != "ok"]
-
-    def _digest(self, identity: str, content: bytes = b"") -> bytes:
-        return hashlib.blake2b(encode(identity) + b"\0" + content, digest_size=16, key=self.salt).digest()
-
-    def _rows(self, condition: str, *values: object) -> Iterator[Row]:
-        query = f"SELECT print, identity, name FROM prints JOIN vault USING (print) {condition}"
-        for number, *texts in self._db.execute(query, values).fetchall():
-            yield Row(number, *(text.decode(errors="surrogateescape") for text in texts))
+def draft_of(path: Path) -> Path:
+    """Where a file's successor is built. The name is fixed, so that a removal can delete what a crash left."""
+    return path.with_name(f".{path.name}.draft")
 
 
 class Store:
@@ -115,74 +26,102 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._suspects = set[int]()
 
     def exists(self) -> bool:
         """False for no file or an empty one. Anything else that is not a gallery is an error."""
-        if not self.path.exists():
-            return False
-        with self._connection() as db:
-            return self._recognise(db)
+        return bool(self._version())
+
+    def is_outdated(self) -> bool:
+        return 0 < self._version() < len(schema.STEPS)
+
+    def is_writable(self) -> bool:
+        return os.access(self.path.parent, os.W_OK) and (not self.path.exists() or os.access(self.path, os.W_OK))
 
     @contextmanager
-    def reading(self) -> Iterator[Transaction]:
-        with self._transaction("BEGIN", create=False) as transaction:
-            yield transaction
+    def reading(self, alone: bool = False) -> Iterator[Transaction]:
+        """Never changes the file, whatever its format. `alone` takes the write lock, in order to change the cache."""
+        with self._opened("BEGIN IMMEDIATE" if alone else "BEGIN") as (db, version):
+            schema.stand_in(db, version)
+            yield Transaction(db, version, self._suspects)
 
     @contextmanager
     def writing(self, create: bool = False) -> Iterator[Transaction]:
-        """Holds the gallery's one write lock, which also guards its cache."""
+        """Holds the gallery's one write lock, which also guards its cache. An older format is brought up to date."""
         if create and not self.path.exists():
+            with naming(self.path), suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        with self._opened("BEGIN IMMEDIATE", create) as (db, version):
             with naming(self.path):
-                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-        with self._transaction("BEGIN IMMEDIATE", create) as transaction:
-            yield transaction
+                draft_of(self.path).unlink(missing_ok=True)
+            if not version:
+                make_private(self.path)
+            schema.migrate(db, version)
+            yield Transaction(db, len(schema.STEPS), self._suspects)
+            patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:
-        with self._connection() as db:
-            # Deleting moves the rows that stay, and VACUUM then leaves no copy of them behind.
-            db.executescript("DELETE FROM vault WHERE print NOT IN (SELECT print FROM prints); VACUUM")
+        """Copy what is live to a private file beside the store, and copy that back in one transaction.
+
+        VACUUM does the same through the shared temporary folder, and VACUUM INTO needs SQLite 3.27.
+        """
+        draft = draft_of(self.path)
+        with self._opened("BEGIN IMMEDIATE") as (db, _):
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the write lock from one copy to the next
+            try:
+                with naming(draft):
+                    draft.unlink(missing_ok=True)
+                    draft.touch(0o600, exist_ok=False)
+                make_private(draft)
+                with connected(draft, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF") as copy:
+                    _copy_live_rows(db, copy)
+                    db.execute("ROLLBACK")
+                    _copy_back(copy, db)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def _version(self) -> int:
+        if not self.path.exists():
+            return 0
+        with connected(self.path) as db, naming(self.path):
+            return schema.version_of(db)
 
     @contextmanager
-    def _transaction(self, begin: str, create: bool) -> Iterator[Transaction]:
+    def _opened(self, begin: str, create: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
         missing = ThenarError(f"{self.path}: there is no gallery here; make one with `thenar enroll`")
         if not self.path.exists():
             raise missing
-        with self._connection() as db:
-            db.execute(begin)
-            if not self._recognise(db):
-                if not create:
-                    raise missing
-                make_private(self.path)
-                for statement in SCHEMA:
-                    db.execute(statement)
-            yield Transaction(db)
-            db.execute("COMMIT")  # closing without it rolls back
+        with connected(self.path, begin) as db:
+            with naming(self.path):
+                version = schema.version_of(db)
+            if not version and not create:
+                raise missing
+            yield db, version
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        try:
-            uri = f"{self.path.as_uri()}?mode=rw"
-            with closing(sqlite3.connect(uri, PATIENCE, isolation_level=None, uri=True)) as db:
-                # The rollback journal is deleted at each commit, whereas a write-ahead log would keep erased bytes.
-                db.executescript("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON")
-                yield db
-        except sqlite3.OperationalError as error:
-            raise ThenarError(f"{self.path}: {error}; check the path, its permissions and the free space") from None
-        except sqlite3.DatabaseError as error:
-            raise ThenarError(
-                f"{self.path}: this is no gallery, or a damaged one ({error}); check the path or restore it"
-            ) from None
 
-    def _recognise(self, db: sqlite3.Connection) -> bool:
-        query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        application, version, tables = db.execute(query).fetchone()
-        if not application and not tables:
-            return False
-        if application != APPLICATION_ID:
-            raise ThenarError(f"{self.path}: this is another program's database, not a gallery; check the path")
-        if version != FORMAT_VERSION:
-            (release,) = db.execute("SELECT release FROM about").fetchone()
-            raise ThenarError(
-                f"{self.path}: the gallery has format version {version}, which needs Thenar {release} or later"
-            )
-        return True
+def _copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
+    copy.execute("BEGIN")
+    for pragma in ("application_id", "user_version"):
+        (value,) = db.execute(f"PRAGMA {pragma}").fetchone()
+        copy.execute(f"PRAGMA {pragma} = {value}")
+    parts = db.execute("SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' ORDER BY rowid")
+    tables = []
+    for kind, name, definition in parts.fetchall():
+        copy.execute(definition)
+        tables += [name] if kind == "table" else []
+    for table in ("sqlite_sequence", *tables):  # the first keeps print numbers from being used again
+        live = "WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = vault.print)" if table == "vault" else ""
+        rows = db.execute(f'SELECT * FROM "{table}" {live} ORDER BY rowid')
+        places = ", ".join("?" for _ in rows.description)
+        copy.executemany(f'INSERT INTO "{table}" VALUES ({places})', (row for row in rows))  # Ctrl-C acts between rows
+    copy.execute("COMMIT")
+
+
+def _copy_back(copy: sqlite3.Connection, db: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + PATIENCE
+
+    def between_steps(status: int, *_: int) -> None:
+        if status == sqlite3.SQLITE_BUSY and time.monotonic() > deadline:
+            raise sqlite3.OperationalError("database is locked")
+
+    copy.backup(db, pages=PAGES_AT_ONCE, progress=between_steps, sleep=0.001)

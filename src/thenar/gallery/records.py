@@ -1,0 +1,116 @@
+"""A stored print, and the digests by which it is found and its damage is noticed."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from thenar.errors import ThenarError
+from thenar.identities import likeness
+from thenar.template import Template
+
+
+@dataclass(frozen=True)
+class Row:
+    print: int  # its number, which is never reused
+    identity: str
+    name: str
+
+
+class Record(NamedTuple):
+    """A print's columns as they were read. Any of them may be damaged, and an absent one is empty."""
+
+    key: int
+    print: int
+    identity: bytes
+    name: bytes
+    template: bytes
+    owner: bytes  # the digest of the identity
+    content: bytes  # of the identity and the template's bytes
+    source: bytes  # of the identity and the file that the template came from
+    likeness: bytes = b""  # of what the identity looks like
+    essence: bytes = b""  # of the identity and the template's values, in whatever format it was stored
+    recipe: bytes = b""  # of the settings and the release that read that file
+    seal: bytes = b""  # of all the others
+
+    @property
+    def row(self) -> Row:
+        return Row(self.print, decode(self.identity), decode(self.name))
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")  # file names need not be UTF-8
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="surrogateescape")
+
+
+def select(db: sqlite3.Connection, condition: str = "", *values: object, templates: bool = True) -> Iterator[Record]:
+    """Damage can change a value's type, so each is cast."""
+    blobs = [column if templates or column != "template" else "NULL" for column in Record._fields[2:]]
+    columns = ", ".join(f"coalesce(CAST({column} AS BLOB), x'')" for column in blobs)
+    tables = "prints LEFT JOIN vault USING (print) LEFT JOIN seals USING (key)"
+    query = f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables} {condition}"
+    return map(Record._make, db.execute(query, values))
+
+
+def write_seal(db: sqlite3.Connection, record: Record, digests: "Digests") -> None:
+    values = record.key, record.likeness, record.essence, record.recipe, digests.seal(record)
+    db.execute("INSERT OR REPLACE INTO seals VALUES (?, ?, ?, ?, ?)", values)
+
+
+@dataclass(frozen=True)
+class Digests:
+    """They are salted, so that one gallery's say nothing about another's."""
+
+    salt: bytes
+
+    def of(self, identity: str, content: bytes = b"") -> bytes:
+        return self._hash(encode(identity) + b"\0" + content)
+
+    def likeness(self, identity: str) -> bytes:
+        return self.of(likeness(identity))
+
+    def essence(self, identity: str, template: Template) -> bytes:
+        *corner_and_cell, cells = template.core.area()
+        values = (
+            np.column_stack([template.minutiae, template.kinds, template.qualities]),
+            [*corner_and_cell, *cells.shape, *template.size, template.ppi, template.position],
+            template.core.pose(),
+        )
+        numbers = b"".join(np.asarray(some, "<f4").tobytes() for some in values)
+        return self.of(identity, numbers + np.packbits(cells).tobytes())
+
+    def seal(self, record: Record) -> bytes:
+        """The template is covered through `content`, so a list of names need not read it."""
+        fields = (
+            b"%d %d" % (record.key, record.print),
+            record.identity,
+            record.name,
+            record.owner,
+            record.content,
+            record.source,
+            record.likeness,
+            record.essence,
+            record.recipe,
+        )
+        return self._hash(b"".join(len(field).to_bytes(4) + field for field in fields))
+
+    def _hash(self, content: bytes) -> bytes:
+        return hashlib.blake2b(content, digest_size=16, key=self.salt).digest()
+
+
+def seal_all(db: sqlite3.Connection, digests: Digests) -> None:
+    """A damaged identity or template still shows afterwards, since `owner` and `content` stay as they are."""
+    for (key,) in db.execute("SELECT key FROM prints").fetchall():
+        (record,) = select(db, "WHERE key = ?", key)
+        identity = record.row.identity
+        try:
+            essence = digests.essence(identity, Template.from_bytes(record.template))
+        except ThenarError:
+            essence = b""
+        write_seal(db, record._replace(likeness=digests.likeness(identity), essence=essence), digests)

@@ -1,0 +1,231 @@
+"""Reading and changing the prints in a store."""
+
+import secrets
+import sqlite3
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from thenar.errors import ThenarError
+from thenar.gallery import schema
+from thenar.gallery.connections import is_damage
+from thenar.gallery.records import Digests, Record, Row, encode, select, write_seal
+from thenar.identities import likeness, normalise, plain
+from thenar.template import Template
+
+
+class Enrolment(NamedTuple):
+    identity: str
+    template: Template
+    name: str = ""
+    source: bytes = b""  # a digest of what it was extracted from; a later template from that source replaces it
+    recipe: bytes = b""  # and of how it was extracted
+
+
+class Insertion(NamedTuple):
+    key: int | None  # None if the identity had the print already
+    replaced: list[int]  # the keys of the prints that gave way to it
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What can be trusted of one print."""
+
+    row: Row | None  # None if its identity is damaged; a damaged name is left empty
+    template: bytes | None  # None if it cannot be vouched for
+    damage: str = ""
+
+
+class Transaction:
+    """A print's key is random, so that a cache can never be mistaken for that of another gallery or a backup."""
+
+    def __init__(self, db: sqlite3.Connection, version: int, suspects: set[int]) -> None:
+        """`suspects` holds the keys of prints that were found damaged, and outlasts the transaction."""
+        self._db = db
+        self._sealed = version >= schema.FIRST_SEALED
+        self._suspects = suspects
+        self.revision, self.salt = schema.about(db)
+        self._digests = Digests(self.salt)
+
+    def all_keys(self) -> np.ndarray:
+        return np.fromiter((key for (key,) in self._db.execute("SELECT key FROM prints")), np.int64).view(np.uint64)
+
+    def keys(self) -> np.ndarray:
+        """Those of all prints but the ones whose templates are known to be unreadable."""
+        keys = self.all_keys()
+        return keys[~np.isin(keys, self.unreadable())]
+
+    def unreadable(self) -> np.ndarray:
+        return np.array(sorted(key for key, found in self.damaged().items() if found.template is None), np.uint64)
+
+    def damaged(self) -> dict[int, Finding]:
+        """The damage met so far, by key. It is looked at again, since the file may have been restored."""
+        findings = {key: self.examine(key) for key in self._suspects.copy()}
+        return {key: found for key, found in findings.items() if found and found.damage}
+
+    def count(self) -> int:
+        return self._db.execute("SELECT count(*) FROM prints").fetchone()[0]
+
+    def examine(self, key: int, parse: bool = False) -> Finding | None:
+        """None if there is no such print. `parse` also finds an intact template that this release cannot read."""
+        try:
+            records = list(select(self._db, "WHERE key = ?", _signed(key)))
+            found = self._judge(records[0]) if records else None
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            found = Finding(None, None, f"the print with key {key}: its page is damaged; restore the gallery")
+        if found and found.row and found.template and (parse or key in self._suspects):
+            try:
+                Template.from_bytes(found.template)
+            except ThenarError as error:
+                found = Finding(found.row, None, f"print {found.row.print} of {found.row.identity}: {error}")
+        if found and found.damage:
+            self._suspects.add(key)
+        else:
+            self._suspects.discard(key)
+        return found
+
+    def key_of(self, number: int) -> int | None:
+        found = self._db.execute("SELECT key FROM prints WHERE print = ?", (number,)).fetchone()
+        return found[0] % 2**64 if found else None
+
+    def template(self, column: str, value: int) -> bytes | None:
+        """By "key" or by "print". None if it is gone or damaged."""
+        key = value if column == "key" else self.key_of(value)
+        found = None if key is None else self.examine(key)
+        return found.template if found else None
+
+    def listing(self, identity: str | None = None) -> list[Finding]:
+        """Every print, or one identity's, in order. Templates are not read."""
+        condition = () if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
+        records = sorted(select(self._db, *condition, templates=False), key=lambda record: record.print)
+        return [self._judge(record, templates=False) for record in records]
+
+    def look_alikes(self, identity: str) -> dict[str, list[Record]]:
+        """The prints of each stored spelling that looks like this one."""
+        owners = {self._digests.of(spelling): spelling for spelling in (identity, normalise(identity))}
+        if self._sealed:
+            keys = "SELECT key FROM seals WHERE likeness = ? UNION SELECT key FROM prints WHERE owner IN (?, ?)"
+            values = self._digests.likeness(identity), self._digests.of(identity), self._digests.of(normalise(identity))
+            records = list(select(self._db, f"WHERE key IN ({keys})", *values, templates=False))
+        else:
+            wanted = likeness(identity)
+            records = [
+                record for record in select(self._db, templates=False) if likeness(record.row.identity) == wanted
+            ]
+        spellings: dict[str, list[Record]] = {}
+        for record in sorted(records, key=lambda record: record.print):
+            spellings.setdefault(owners.get(record.owner, record.row.identity), []).append(record)
+        return spellings
+
+    def spelling(self, identity: str) -> str:
+        """How the gallery spells an identity, or will."""
+        for spelling in dict.fromkeys([identity, normalise(identity)]):
+            if self._db.execute("SELECT 1 FROM prints WHERE owner = ?", (self._digests.of(spelling),)).fetchone():
+                return spelling
+        held = [spelling for spelling in self.look_alikes(identity) if plain(spelling) == plain(identity)]
+        return held[0] if len(held) == 1 else normalise(identity)
+
+    def has_source(self, identity: str, source: bytes, recipe: bytes) -> bool:
+        identity = self.spelling(identity)
+        records = list(select(self._db, "WHERE source = ?", self._digests.of(identity, source)))
+        recipe = self._digests.of(identity, recipe)
+        return any(record.recipe == recipe and not self._judge(record).damage for record in records)
+
+    def insert(self, enrolment: Enrolment) -> Insertion:
+        """Add a print, in place of a damaged copy of it or of another reading of its source."""
+        new = self._record_of(enrolment)
+        keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ? OR source = ?"
+        held = list(select(self._db, f"WHERE key IN ({keys})", new.essence, new.content, new.source or None))
+        same = [
+            record
+            for record in held
+            if (record.essence == new.essence or record.content == new.content) and not self._judge(record).damage
+        ]
+        replaced = self.erase([record for record in held if record not in same])
+        for record in same:
+            if new.source and record.source == new.source:  # so that the source need not be extracted next time
+                write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
+        if same:
+            return Insertion(None, replaced)
+
+        number = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
+        new = new._replace(print=number.lastrowid or 0)
+        self._db.execute(
+            "INSERT INTO prints VALUES (?, ?, ?, ?, ?)",
+            (new.key, new.print, new.owner, new.content, new.source or None),
+        )
+        write_seal(self._db, new, self._digests)
+        self._db.execute("UPDATE about SET revision = random()")
+        return Insertion(new.key, replaced)
+
+    def numbered(self, number: int) -> list[Record]:
+        return list(select(self._db, "WHERE print = ?", number, templates=False))
+
+    def erase(self, records: list[Record]) -> list[int]:
+        """Returns their keys."""
+        for record in records:
+            self._db.execute("DELETE FROM prints WHERE key = ?", (record.key,))
+            self._db.execute("DELETE FROM seals WHERE key = ?", (record.key,))
+            self._db.execute("UPDATE about SET revision = random()")
+            if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
+                self._zero(record.print)
+        return [record.key % 2**64 for record in records]
+
+    def problems(self) -> list[str]:
+        """Everything that is wrong with the file and its prints."""
+        findings = (self.examine(key, parse=True) for key in self.all_keys().tolist())
+        problems = sorted(found.damage for found in findings if found and found.damage)
+        lost = "print NOT IN (SELECT print FROM prints WHERE print NOTNULL) AND identity != zeroblob(length(identity))"
+        try:
+            problems += [line for (line,) in self._db.execute("PRAGMA integrity_check") if line != "ok"]
+            for (number,) in self._db.execute(f"SELECT print FROM vault WHERE {lost}"):
+                problems.append(f"print {number}: its entry is lost, so no search finds it; restore the gallery")
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            problems.append(f"the file is damaged ({error}); restore the gallery")
+        return problems
+
+    def _record_of(self, enrolment: Enrolment) -> Record:
+        identity = self.spelling(enrolment.identity)
+        template = enrolment.template.to_bytes()
+        return Record(
+            key=secrets.randbits(63),
+            print=0,
+            identity=encode(identity),
+            name=encode(str(enrolment.name)),
+            template=template,
+            owner=self._digests.of(identity),
+            content=self._digests.of(identity, template),
+            source=self._digests.of(identity, enrolment.source) if enrolment.source else b"",
+            likeness=self._digests.likeness(identity),
+            essence=self._digests.essence(identity, enrolment.template),
+            recipe=self._digests.of(identity, enrolment.recipe),
+        )
+
+    def _judge(self, record: Record, templates: bool = True) -> Finding:
+        row = record.row
+        advice = f"restore the gallery, or erase it with `thenar gallery remove --print {row.print}` and enrol it again"
+        if record.owner != self._digests.of(row.identity):
+            return Finding(None, None, f"print {row.print}: its identity is damaged; {advice}")
+        template, part = record.template if templates else None, ""
+        if self._sealed and record.seal != self._digests.seal(record):
+            row, part = Row(row.print, row.identity, ""), "its name or its entry"
+        if templates and record.content != self._digests.of(row.identity, record.template):
+            template, part = None, "the template"
+        return Finding(row, template, part and f"print {row.print} of {row.identity}: {part} is damaged; {advice}")
+
+    def _zero(self, number: int) -> None:
+        for column in ("identity", "name", "template"):
+            query = f"SELECT 1 FROM vault WHERE print = ? AND typeof({column}) IN ('blob', 'text')"
+            if self._db.execute(query, (number,)).fetchall():  # else it is damaged, and holds nothing
+                with self._db.blobopen("vault", column, number) as blob:
+                    blob.write(bytes(len(blob)))
+
+
+def _signed(key: int) -> int:
+    """The core's keys have no sign and SQLite's have one, which only damage sets."""
+    return key - 2**64 if key >= 2**63 else key
