@@ -130,7 +130,7 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-900])
     with pytest.raises(ThenarError, match="damaged"):
         Model.load(path)
-    np.savez(path, thenar_hand_model=2, release="4.0")
+    np.savez(path, thenar_hand_model=3, release="4.0")
     with pytest.raises(ThenarError, match=r"needs Thenar 4\.0"):
         Model.load(path)
 

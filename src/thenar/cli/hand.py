@@ -1,5 +1,6 @@
 """The `hand` commands."""
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,15 +12,15 @@ from thenar.batch import expand
 from thenar.cli import options as o
 from thenar.cli.evaluation import Protocol
 from thenar.cli.output import columns, progress, report, tell
-from thenar.errors import ThenarError
+from thenar.errors import ThenarError, naming
 from thenar.files import exclusive, refuse_overwrite, write_private
 from thenar.formats import read_records
 from thenar.formats.images import encode_image
 from thenar.labels import Sample, label_files, read_labels
 
-app = Typer(help="Recognise low-resolution photos of hands.")
+app = Typer(help="Recognise photos of hands and scans of palms.")
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The file of enrolled hands.")]
-Photo = Annotated[Path, Argument(help="A photo of a hand, or a 500 ppi scan of a palm.")]
+Photo = Annotated[Path, Argument(help="A photo of a hand, or a scan of a palm.")]
 Roi = Annotated[bool, Option("--roi", help="The images are regions that are already cut.")]
 
 
@@ -37,7 +38,7 @@ def roi(
         refuse_overwrite(path, [photo])
     region = find_region(photo)
     if output:
-        write_private(output, encode_image(region.pixels, output.suffix))
+        write_private(output, encode_image(region.finest, output.suffix))
     if plot and (pixels := read_records(photo)[0].pixels):
         from thenar.hand.plotting import plot_region
 
@@ -62,37 +63,60 @@ def enroll(
 
     samples = label_files(photos, labels) if identity is None else [Sample(file, identity) for file in expand(photos)]
     results = describe_files(samples, already_cut, workers, progress)
+    failures = [result for result in results if isinstance(result, ThenarError)]
+    outcomes: Counter[str] = Counter()
     with exclusive(path):
         model = Model.load(path) if path.exists() else Model()
-        added = sum(
-            model.enroll(s.identity, [r])
-            for s, r in zip(samples, results, strict=True)
-            if not isinstance(r, ThenarError)
-        )
-        if added:
+        for sample, result in zip(samples, results, strict=True):
+            if isinstance(result, ThenarError):
+                continue
+            try:
+                with naming(sample.path):
+                    outcomes[model.add(sample.identity, result)] += 1
+            except ThenarError as error:
+                failures.append(error)
+        if outcomes["enrolled"] or outcomes["replaced"]:
             model.save(path)
-    failures = [result for result in results if isinstance(result, ThenarError)]
     for failure in failures:
         tell(f"error: {failure}")
-    values = {"enrolled": added, "failed": len(failures), "identities": len(model.identities)}
-    report(
-        as_json,
-        values,
-        ["{enrolled} enrolled, {failed} failed; the model has {identities} hands".format(**values)],
-    )
+    named = {model.spelling(sample.identity) for sample in samples}
+    for holders in model.sharing():
+        if named.intersection(holders):
+            names = " and as ".join(map(repr, holders))
+            tell(f"one photo is enrolled as {names}; the last is named first, and `thenar hand remove` erases either")
+    values = {
+        "enrolled": outcomes["enrolled"],
+        "replaced": outcomes["replaced"],
+        "present": outcomes["present"],
+        "failed": len(failures),
+        "identities": len(model.identities),
+    }
+    notes = {"replaced": "replaced", "present": "there already"}
+    counts = [
+        f"{values['enrolled']} enrolled",
+        *(f"{values[key]} {note}" for key, note in notes.items() if values[key]),
+    ]
+    line = f"{', '.join(counts)}, {len(failures)} failed; the model has {_counted(values['identities'], 'hand')}"
+    report(as_json, values, [line])
     raise Exit(2 if failures else 0)
 
 
 @app.command()
-def remove(path: ModelFile, identity: str, as_json: o.Json = False) -> None:
+def remove(
+    path: ModelFile,
+    identity: str,
+    choice: Annotated[int | None, Option(min=1, help="Which of several identities that look alike.")] = None,
+    look_alikes: Annotated[bool, Option("--look-alikes", help="Erase every identity that looks like it.")] = False,
+    as_json: o.Json = False,
+) -> None:
     """Take a hand out of a model."""
     from thenar.hand import Model
 
     with exclusive(path):
         model = Model.load(path)
-        count = model.remove(identity)
+        count = model.remove(identity, choice=choice, look_alikes=look_alikes)
         model.save(path)
-    report(as_json, {"removed": count}, [f"Erased {count} photos of {identity}"])
+    report(as_json, {"removed": count}, [f"Erased {_counted(count, 'photo')} of {identity}"])
 
 
 @app.command()
@@ -156,7 +180,8 @@ def evaluate(
         as_json,
         s,
         [
-            "{hands} hands: {enrolled} photos enrolled, {probes} probes, {failed} with no region".format(**s),
+            f"{s['hands']} hands: {_counted(s['enrolled'], 'photo')} enrolled, {_counted(s['probes'], 'probe')}, "
+            f"{s['failed']} with no region",
             *columns(rows),
         ],
     )
@@ -164,3 +189,7 @@ def evaluate(
         from thenar.hand.plotting import plot_trial
 
         plotting.save(plot_trial(trial, s["threshold"]), plot)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""Recognising low-resolution photos of hands, by their creases."""
+"""Recognising photos of hands by their creases, and scans of palms by their ridges."""
 
 from thenar.hand.model import Candidate, Model
 from thenar.hand.region import NoHandError, Region, find_region

@@ -5,15 +5,17 @@ import itertools
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.errors import ThenarError, naming
 from thenar.evaluation.rates import det_curve, equal_error_rate, share_interval
-from thenar.hand.model import Description, Model, describe
+from thenar.hand.description import Description, describe
+from thenar.hand.model import Model
 from thenar.hand.region import find_region
+from thenar.identities import plain
 from thenar.labels import Sample
 from thenar.parallel import Progress, attempt, in_parallel, silent
 
@@ -50,7 +52,12 @@ def split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
 def describe_files(
     samples: Sequence[Sample], roi: bool, workers: int, progress: Progress
 ) -> list[Description | ThenarError]:
-    job = functools.partial(attempt, lambda sample: describe(find_region(sample.path, roi=roi)))
+    def describe_file(sample: Sample) -> Description:
+        region = find_region(sample.path, roi=roi)
+        with naming(sample.path):
+            return describe(region)
+
+    job = functools.partial(attempt, describe_file)
     return list(progress(in_parallel(job, samples, workers), "Describing", len(samples)))
 
 
@@ -88,6 +95,7 @@ def evaluate(
     samples: Sequence[Sample], roi: bool, workers: int = -1, progress: Progress = silent
 ) -> tuple[dict[str, Any], Trial]:
     """A photo in which no region is found counts as a miss."""
+    samples = [replace(sample, identity=plain(sample.identity)) for sample in samples]
     parts = split(samples)
     results = [describe_files(part, roi, workers, progress) for part in parts]
     enrolled, probes = (
@@ -103,15 +111,15 @@ def evaluate(
     model, start = _enrol(enrolled), time.perf_counter()
     default = Trial(_identify(model, probes, columns, workers, progress, "Identifying"), mates)
     seconds = (time.perf_counter() - start) / len(probes)
-    plain, known = np.full(default.scores.shape, FAILED), [columns[identity] for identity in model.identities]
-    for row, (_, description) in zip(plain, probes, strict=True):
+    unconfirmed, known = np.full(default.scores.shape, FAILED), [columns[identity] for identity in model.identities]
+    for row, (_, description) in zip(unconfirmed, probes, strict=True):
         if description and known:
             row[known] = np.maximum(model.classify(description), UNSCORED + 1e-6)
 
     failures = [str(result) for part in results for result in part if isinstance(result, ThenarError)]
     summary = {
         **default.rates(),
-        "plain": Trial(plain, mates).rates(),
+        "plain": Trial(unconfirmed, mates).rates(),
         **_open_set(enrolled, probes, columns, mates, workers, progress),
         "hands": len(columns),
         "enrolled": len(enrolled),

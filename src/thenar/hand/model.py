@@ -1,45 +1,32 @@
 """The enrolled hands."""
 
-import io
-import zipfile
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
-from thenar.errors import ThenarError, naming
-from thenar.files import PathLike, write_private
-from thenar.gallery import check_identity
-from thenar.hand import code
-from thenar.hand.elm import HIDDEN, Elm
-from thenar.hand.gist import gist
+from thenar.errors import ThenarError
+from thenar.files import PathLike
+from thenar.hand import storage
+from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale, describe
+from thenar.hand.elm import Elm
+from thenar.hand.index import Index
 from thenar.hand.region import Region
+from thenar.identities import check_identity, check_new_identity, likeness, normalise, plain
 
-FORMAT_VERSION, FIRST_RELEASE = 1, "0.1.0"
 MAX_PHOTOS = 50_000
-GIST_SIZE, CODE_SHAPE = 1024, (code.SIZE, code.SIZE, 4)
-NOMINEES = 3  # people whom the ELM puts forward
-SHORTLIST, FINALISTS = 16, 8  # photos that are tried at every warp, and then block by block
 THRESHOLD, THRESHOLD_GROWTH = 0.31, 0.015  # the second for each tenfold of photos
+
+Outcome = Literal["enrolled", "replaced", "present"]
 
 
 @dataclass(frozen=True)
 class Candidate:
     identity: str
-    score: float  # agreement of the creases, from 0 to about 1
+    score: float  # agreement of the creases or the ridges, from 0 to about 1
     match: bool
-
-
-@dataclass(frozen=True)
-class Description:
-    gist: np.ndarray
-    code: np.ndarray
-
-
-def describe(region: Region) -> Description:
-    return Description(gist(region.pixels), code.encode(region.pixels))
 
 
 class Model:
@@ -47,14 +34,11 @@ class Model:
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
-        self._owners: list[str] = []
-        self._descriptions: list[Description] = []
-        self._elm: Elm | None = None
-        self._spectra: np.ndarray | None = None
+        self._hold([], [], {})
 
     @property
     def identities(self) -> list[str]:
-        return sorted(set(self._owners))
+        return sorted(self._rows)
 
     @property
     def threshold(self) -> float:
@@ -62,126 +46,150 @@ class Model:
         return THRESHOLD + THRESHOLD_GROWTH * float(np.log10(max(len(self), 1)))
 
     def enroll(self, identity: str, regions: Iterable[Region | Description]) -> int:
-        """Add photos of one hand, and return how many were new."""
-        check_identity(identity)
-        before = len(self)
-        known = {
-            d.code.tobytes() for owner, d in zip(self._owners, self._descriptions, strict=True) if owner == identity
-        }
-        for description in (describe(r) if isinstance(r, Region) else r for r in regions):
+        """Add photos of one hand, and return how many were new or replaced an earlier reading of themselves."""
+        check_new_identity(identity)
+        return sum(self.add(identity, region) != "present" for region in regions)
+
+    def add(self, identity: str, region: Region | Description) -> Outcome:
+        """Add one photo. If the hand has it already, the new reading takes the old one's place."""
+        check_new_identity(identity)
+        identity = self.spelling(identity)
+        new = describe(region) if isinstance(region, Region) else region
+        row = next((row for row in self._rows.get(identity, []) if _same_photo(self._descriptions[row], new)), None)
+        if row is None:
             if len(self) == MAX_PHOTOS:
                 raise ThenarError(f"the model is at its limit of {MAX_PHOTOS} photos; start another")
-            if description.code.tobytes() not in known:
-                known.add(description.code.tobytes())
-                self._owners.append(identity)
-                self._descriptions.append(description)
-                self._elm = self._spectra = None
-        return len(self) - before
+            self._file_under(identity, len(self))
+            self._owners.append(identity)
+            self._descriptions.append(new)
+        elif _adds_nothing(self._descriptions[row], new):
+            return "present"
+        else:
+            self._descriptions[row] = new
+        self._elms.clear()
+        self._indexes.clear()
+        return "enrolled" if row is None else "replaced"
 
-    def remove(self, identity: str) -> int:
-        """Forget a hand, and return how many photos it had."""
-        if identity not in self._owners:
-            raise ThenarError(f"nobody is enrolled as {identity!r}; check the spelling")
-        before = len(self)
-        self._descriptions = [d for owner, d in zip(self._owners, self._descriptions, strict=True) if owner != identity]
-        self._owners = [owner for owner in self._owners if owner != identity]
-        self._elm = self._spectra = None
-        return before - len(self)
+    def spelling(self, identity: str) -> str:
+        """As the model has the identity, however it is typed; or as it would store a new one."""
+        if identity in self._rows:
+            return identity
+        same = [other for other in self._look_alikes.get(likeness(identity), []) if plain(other) == plain(identity)]
+        return same[0] if len(same) == 1 else normalise(identity)
+
+    def remove(self, identity: str, *, choice: int | None = None, look_alikes: bool = False) -> int:
+        """Forget a hand, and return how many photos it had.
+
+        If several identities look like this one, nothing is erased, and the error numbers them. Give one's number
+        as `choice`, or erase them all with `look_alikes`.
+        """
+        spellings = self._to_remove(identity, choice, look_alikes)
+        kept = [row for row, owner in enumerate(self._owners) if owner not in spellings]
+        count = len(self) - len(kept)
+        self._hold([self._owners[row] for row in kept], [self._descriptions[row] for row in kept], {})
+        return count
+
+    def sharing(self) -> list[list[str]]:
+        """Each group of identities that have one photo in common, in the order of their enrolment."""
+        holders = defaultdict(list)
+        for owner, description in zip(self._owners, self._descriptions, strict=True):
+            holders[description.creases.gist.tobytes()].append(owner)
+        return list(map(list, dict.fromkeys(tuple(group) for group in holders.values() if len(group) > 1)))
 
     def classify(self, description: Description) -> np.ndarray:
         """The paper's plain method: the ELM's output for each of `identities`. It always favours somebody."""
-        return self._fitted().outputs(description.gist)
+        outputs = self._index(CREASES).classify(description.creases)
+        if description.ridges and self._scans():
+            outputs |= self._index(RIDGES).classify(description.ridges)
+        return np.array([outputs[identity] for identity in self.identities])
 
     def identify(self, probe: Region | Description, top: int = 5) -> list[Candidate]:
         """The likeliest hands, best first. For a stranger, none has `match`."""
-        description = describe(probe) if isinstance(probe, Region) else probe
-        nominees = np.argsort(-self.classify(description))[:NOMINEES]
-        warped = [code.warp(description.code, *warp) for warp in code.WARPS]
-        probes, spectra = np.array(list(map(code.spectrum, warped))), self._ready_spectra()
-
-        # The ELM misses a badly shifted hand, so every photo also gets a quick look at all shifts.
-        rough = code.best_shifts(probes[:1], spectra)[0][0]
-        classes, shortlist = self._classes(), np.argsort(-rough)[:SHORTLIST].tolist()
-        shortlist += [int(np.where(classes == nominee, rough, -1).argmax()) for nominee in nominees]
-        photos = np.unique(shortlist)
-        agreements, shifts = code.best_shifts(probes, spectra[photos])
-
-        scores: dict[str, float] = {}
-        for k in np.argsort(-agreements.max(0))[:FINALISTS]:
-            warp, owner = agreements[:, k].argmax(), self._owners[photos[k]]
-            score = code.agreement(warped[warp], self._descriptions[photos[k]].code, shifts[warp, k])
-            scores[owner] = max(score, scores.get(owner, 0))
-        ranked = sorted(scores.items(), key=lambda item: -item[1])[:top]
-        return [Candidate(identity, score, score >= self.threshold) for identity, score in ranked]
+        scores = self._confirm(describe(probe) if isinstance(probe, Region) else probe)
+        best: dict[str, float] = {}
+        # A photo that was enrolled again under a corrected name ties with itself, and the later name comes first.
+        for row in sorted(scores, key=lambda row: (scores[row], row), reverse=True):
+            best.setdefault(self._owners[row], scores[row])
+        return [Candidate(identity, score, score >= self.threshold) for identity, score in best.items()][:top]
 
     def save(self, path: PathLike) -> None:
         """Write the model whole or not at all, readable by its owner alone."""
-        elm = (
-            self._fitted()
-            if len(self)
-            else Elm(self.seed, np.zeros(GIST_SIZE), np.ones(GIST_SIZE), np.zeros((HIDDEN, 0)))
-        )
-        np.savez(
-            buffer := io.BytesIO(),
-            thenar_hand_model=FORMAT_VERSION,
-            release=FIRST_RELEASE,
-            seed=self.seed,
-            owners=np.array(self._owners, str),
-            gists=np.array([d.gist for d in self._descriptions], np.float32).reshape(-1, GIST_SIZE),
-            codes=np.array([d.code for d in self._descriptions], np.int8).reshape(-1, *CODE_SHAPE),
-            mean=elm.mean,
-            spread=elm.spread,
-            weights=elm.weights,
-        )
-        write_private(path, buffer.getvalue())
+        elms = {scale: self._index(scale).elm for scale in (CREASES, RIDGES) if self._features(scale)}
+        storage.write(path, storage.Saved(self.seed, self._owners, self._descriptions, elms))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        with naming(path), Path(path).open("rb") as file:
-            try:
-                saved = np.lib.npyio.NpzFile(file, allow_pickle=False)
-                if saved["thenar_hand_model"] != FORMAT_VERSION:
-                    raise ThenarError(f"the model has a later format, which needs Thenar {saved['release']} or later")
-                if any(member.compress_type for member in zipfile.ZipFile(file).infolist()):
-                    raise ValueError("a compressed member could be of any size")
-                model = cls(int(saved["seed"]))
-                model._owners = saved["owners"].tolist()
-                gists, codes = (
-                    saved["gists"].reshape(len(model), GIST_SIZE),
-                    saved["codes"].reshape(len(model), *CODE_SHAPE),
-                )
-                model._descriptions = list(map(Description, gists, codes))
-                mean, spread = (saved[name].reshape(GIST_SIZE) for name in ("mean", "spread"))
-                model._elm = Elm(model.seed, mean, spread, saved["weights"].reshape(HIDDEN, len(model.identities)))
-            except (
-                zipfile.BadZipFile,
-                KeyError,
-                ValueError,
-                TypeError,
-                EOFError,
-                MemoryError,
-                NotImplementedError,
-            ):
-                raise ThenarError(
-                    "this is no hand model, or a damaged one; make one with `thenar hand enroll`"
-                ) from None
+        saved = storage.read(path)
+        model = cls(saved.seed)
+        model._hold(saved.owners, saved.descriptions, saved.elms)
         return model
 
     def __len__(self) -> int:
         """How many photos there are."""
         return len(self._owners)
 
-    def _classes(self) -> np.ndarray:
-        numbers = {identity: number for number, identity in enumerate(self.identities)}
-        return np.array([numbers[owner] for owner in self._owners])
+    def _hold(self, owners: list[str], descriptions: list[Description], elms: dict[Scale, Elm]) -> None:
+        self._owners = owners
+        self._descriptions = descriptions
+        self._elms = elms
+        self._indexes: dict[Scale, Index] = {}
+        self._rows: dict[str, list[int]] = {}
+        self._look_alikes: dict[str, list[str]] = {}  # by likeness
+        for row, owner in enumerate(owners):
+            self._file_under(owner, row)
 
-    def _fitted(self) -> Elm:
+    def _file_under(self, identity: str, row: int) -> None:
+        if identity not in self._rows:
+            self._look_alikes.setdefault(likeness(identity), []).append(identity)
+        self._rows.setdefault(identity, []).append(row)
+
+    def _to_remove(self, identity: str, choice: int | None, look_alikes: bool) -> list[str]:
+        check_identity(identity)
+        spellings = sorted(self._look_alikes.get(likeness(identity), []))
+        if not spellings:
+            raise ThenarError(f"nobody is enrolled as {identity!r}; check the spelling")
+        if choice is None and (look_alikes or list(map(plain, spellings)) == [plain(identity)]):
+            return spellings
+        if choice is not None and 1 <= choice <= len(spellings):
+            return [spellings[choice - 1]]
+        choices = "; ".join(f"{spelling!a} (--choice {number})" for number, spelling in enumerate(spellings, 1))
+        raise ThenarError(
+            f"nothing was erased, as these look like {identity!r}: {choices}. Which is meant? "
+            "Choose with --choice, or erase them all with --look-alikes (in Python, choice= or look_alikes=True)"
+        )
+
+    def _confirm(self, probe: Description) -> dict[int, float]:
+        """Scores by row. Two scans are compared by their ridges, and any other pair by its creases."""
+        if not probe.ridges or not (scans := self._scans()):
+            return self._index(CREASES).confirm(probe.creases)
+        scores = {scans[place]: score for place, score in self._index(RIDGES).confirm(probe.ridges).items()}
+        if len(scans) < len(self):
+            scores |= self._index(CREASES).confirm(probe.creases, np.delete(np.arange(len(self)), scans))
+        return scores
+
+    def _scans(self) -> list[int]:
+        return list(self._features(RIDGES))
+
+    def _features(self, scale: Scale) -> dict[int, Features]:
+        """By row, for the photos that are described at that scale."""
+        features = (one.ridges if scale is RIDGES else one.creases for one in self._descriptions)
+        return {row: one for row, one in enumerate(features) if one}
+
+    def _index(self, scale: Scale) -> Index:
         if not len(self):
             raise ThenarError("nobody is enrolled; add a hand with `thenar hand enroll`")
-        self._elm = self._elm or Elm.fit(np.array([d.gist for d in self._descriptions]), self._classes(), self.seed)
-        return self._elm
+        if scale not in self._indexes:
+            features = self._features(scale)
+            owners = [self._owners[row] for row in features]
+            self._indexes[scale] = Index(scale, owners, list(features.values()), self.seed, self._elms.get(scale))
+        return self._indexes[scale]
 
-    def _ready_spectra(self) -> np.ndarray:
-        if self._spectra is None:
-            self._spectra = np.array([code.spectrum(description.code) for description in self._descriptions])
-        return self._spectra
+
+def _same_photo(old: Description, new: Description) -> bool:
+    return (bool(new.source) and old.source == new.source) or np.array_equal(old.creases.code, new.creases.code)
+
+
+def _adds_nothing(old: Description, new: Description) -> bool:
+    if not np.array_equal(old.creases.code, new.creases.code):
+        return False
+    return not new.ridges or (old.ridges is not None and np.array_equal(old.ridges.code, new.ridges.code))

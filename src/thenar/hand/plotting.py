@@ -19,7 +19,7 @@ def plot_region(photo: np.ndarray, region: Region, title: str) -> "Figure":
     left.imshow(photo, cmap="gray")
     left.fill(*region.corners.T, fill=False, color=GREEN, lw=2)
     left.plot(*region.corners[:2].T, "o-", color=ORANGE, lw=3)
-    right.imshow(region.pixels, cmap="gray")
+    right.imshow(region.finest, cmap="gray")
     for axes, caption in ((left, "The region, with its top edge in orange"), (right, "As cut")):
         axes.set(title=caption, xticks=[], yticks=[])
     figure.suptitle(title, parse_math=False)
@@ -37,6 +37,6 @@ def plot_trial(trial: Trial, threshold: float) -> "Figure":
     ):
         histogram.hist(scores[scores > UNSCORED], 50, range=(0, 1), log=True, color=colour, alpha=0.7, label=label)
     histogram.axvline(threshold, color="black", ls=":", label="threshold")
-    histogram.set(title="Scores", xlabel="Agreement of the creases", ylabel="Photos")
+    histogram.set(title="Scores", xlabel="Score", ylabel="Photos")
     histogram.legend()
     return figure
