@@ -3,6 +3,7 @@
 import old_gallery
 import pytest
 from constellations import mate, scatter
+from PIL import Image
 
 from thenar import Gallery, Template, ThenarError
 from thenar.inputs import Reader
@@ -97,6 +98,15 @@ def test_a_corrected_enrolment_replaces_the_old_template_and_says_so(run, tmp_pa
     assert not any(wrong in path.read_bytes() for path in tmp_path.glob("old.db*"))
     assert run("search", "old.db", "mate.thenar").status == 0
 
-    assert run("enroll", "old.db", "scan.csv", "--json").json["present"] == 1  # other settings, the same template
+    no_difference = "enroll", "old.db", "scan.csv", "--ppi", 500, "--afresh", "--json"
+    assert run(*no_difference).json["present"] == 1
     monkeypatch.setattr(Reader, "decode", lambda *_: pytest.fail("it was extracted again"))
-    assert run("enroll", "old.db", "scan.csv", "--json").json["present"] == 1
+    assert run(*no_difference).json["present"] == 1
+
+
+def test_stating_a_resolution_that_was_assumed_is_a_correction(run, patch, tmp_path):
+    Image.fromarray(patch).save(tmp_path / "patch.png")
+    run("enroll", "g.db", "patch.png")
+    assert run("enroll", "g.db", "patch.png", "--ppi", 500, "--json").json["replaced"] == 1
+    gallery = Gallery(tmp_path / "g.db")
+    assert [gallery.template(row.print).ppi_source for row in gallery.prints()] == ["given"]

@@ -93,6 +93,8 @@ class Cache:
         self._fits_file = fits_file
         self._progress = progress
         self._count = 0
+        self._seen: object = None  # the state in which the index last agreed with the store
+        self._loaded: object = None  # the status of the file that an index in memory started from
         self.start_afresh()
         _CACHES.add(self)
 
@@ -164,8 +166,7 @@ class Cache:
     def _let_go(self) -> None:
         """Windows will not delete a file that is mapped."""
         self._index = _core.Index(self._matcher)
-        self._seen: object = None  # the state in which the index last agreed with the store
-        self._loaded: object = None  # the status of the file that an index in memory started from
+        self._seen = self._loaded = None
 
     def _state(self, db: Transaction) -> object:
         return db.revision, db.unreadable().tolist(), self._fits_file and self.file.status()
@@ -179,7 +180,7 @@ class Cache:
             return False
         self._index.load(os.fsencode(self.file.path))
         keys, held = db.all_keys(), self._index.ids()
-        lacking = np.setdiff1d(db.unreadable(), held)
+        lacking = np.setdiff1d(db.unreadable(), held, assume_unique=True)
         if np.array_equal(np.sort(np.concatenate([held, lacking])), np.sort(keys)):
             self._seen, self._count = state, len(keys)
         return self._seen is not None

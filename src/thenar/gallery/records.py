@@ -1,5 +1,6 @@
 """A stored print, and the digests by which it is found and its damage is noticed."""
 
+import functools
 import hashlib
 import sqlite3
 from collections.abc import Iterator
@@ -50,12 +51,16 @@ def decode(text: bytes) -> str:
 
 
 def select(db: sqlite3.Connection, condition: str = "", *values: object, templates: bool = True) -> Iterator[Record]:
+    return map(Record._make, db.execute(f"{_query(templates)} {condition}", values))
+
+
+@functools.cache
+def _query(templates: bool) -> str:
     """Damage can change a value's type, so each is cast."""
     blobs = [column if templates or column != "template" else "NULL" for column in Record._fields[2:]]
     columns = ", ".join(f"coalesce(CAST({column} AS BLOB), x'')" for column in blobs)
     tables = "prints LEFT JOIN vault USING (print) LEFT JOIN seals USING (key)"
-    query = f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables} {condition}"
-    return map(Record._make, db.execute(query, values))
+    return f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables}"
 
 
 def write_seal(db: sqlite3.Connection, record: Record, digests: "Digests") -> None:

@@ -51,12 +51,8 @@ class Transaction:
     def all_keys(self) -> np.ndarray:
         return np.fromiter((key for (key,) in self._db.execute("SELECT key FROM prints")), np.int64).view(np.uint64)
 
-    def keys(self) -> np.ndarray:
-        """Those of all prints but the ones whose templates are known to be unreadable."""
-        keys = self.all_keys()
-        return keys[~np.isin(keys, self.unreadable())]
-
     def unreadable(self) -> np.ndarray:
+        """The keys of the prints whose templates are known to be damaged."""
         return np.array(sorted(key for key, found in self.damaged().items() if found.template is None), np.uint64)
 
     def damaged(self) -> dict[int, Finding]:
@@ -139,11 +135,7 @@ class Transaction:
         new = self._record_of(enrolment)
         keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ? OR source = ?"
         held = list(select(self._db, f"WHERE key IN ({keys})", new.essence, new.content, new.source or None))
-        same = [
-            record
-            for record in held
-            if (record.essence == new.essence or record.content == new.content) and not self._judge(record).damage
-        ]
+        same = [record for record in held if _is_same(record, new) and not self._judge(record).damage]
         replaced = self.erase([record for record in held if record not in same])
         for record in same:
             if new.source and record.source == new.source:  # so that the source need not be extracted next time
@@ -224,6 +216,15 @@ class Transaction:
             if self._db.execute(query, (number,)).fetchall():  # else it is damaged, and holds nothing
                 with self._db.blobopen("vault", column, number) as blob:
                     blob.write(bytes(len(blob)))
+
+
+def _is_same(held: Record, new: Record) -> bool:
+    if held.content == new.content:
+        return True
+    # Reading a file again may correct only what is known of it, such as that its resolution is no longer assumed.
+    # A print with no recipe is from before templates recorded that.
+    read_again = held.recipe and new.source and held.source == new.source
+    return held.essence == new.essence and not read_again
 
 
 def _signed(key: int) -> int:
