@@ -4,6 +4,7 @@ import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def read(path: PathLike) -> Saved:
             raise ThenarError("this is no hand model, or a damaged one; make one with `thenar hand enroll`") from None
 
 
-def _members(scale: Scale, features: list[Features], elms: dict[Scale, Elm]) -> dict[str, np.ndarray]:
+def _members(scale: Scale, features: list[Features], elms: dict[Scale, Elm]) -> dict[str, Any]:
     if not features:
         return {}
     elm = elms[scale]
