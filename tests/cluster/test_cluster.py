@@ -1,15 +1,23 @@
 """With real worker processes, on loopback."""
 
+import itertools
 import os
+import shutil
 import signal
+import sqlite3
+import threading
 import time
+from contextlib import closing
 
+import numpy as np
 import pytest
 from constellations import pair
 from PIL import Image
 
-from thenar import Gallery, Pose, Template, ThenarError, extract
+from thenar import Gallery, Parameters, Pose, Template, ThenarError, extract
 from thenar.cluster import shards
+from thenar.cluster.tasks import run_on
+from thenar.registration import REFERENCE_FILE, SHIPPED
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -46,11 +54,9 @@ def local(tmp_path, people):
 
 def held(client):
     def count(dask_worker):
-        from thenar.cluster.shards import _SHARDS
+        from thenar.cluster.holding import SHARDS
 
-        return sum(
-            len(shard.index.ids()) for (address, _), (_, shard) in _SHARDS.items() if address == dask_worker.address
-        )
+        return sum(len(shard.held()) for (address, _), shard in SHARDS.items() if address == dask_worker.address)
 
     return sum(client.run(count).values())
 
@@ -109,3 +115,68 @@ def test_a_lost_worker_never_gives_a_partial_answer(local, people):
             time.sleep(0.1)
         with pytest.raises(ThenarError, match="no workers"):
             remote.search(probes[0])
+
+
+def test_searches_carry_on_under_steady_enrolment_and_removal(client, local, people, monkeypatch):
+    """Between any two steps of one search, the gallery changes and another client searches it."""
+    remote, other = (Gallery(local.path, client=client) for _ in range(2))
+    call, changes = remote._shards._call, itertools.count(100)
+    turn = threading.Lock()
+
+    def interrupted(*arguments):
+        with turn:
+            number = next(changes)
+            local.enroll_many((f"new {number} {k}", people[200 + k][1]) for k in range(8))
+            local.remove(str(number))
+            assert other.search(people[2][1])[0].identity == "2"
+        return call(*arguments)
+
+    monkeypatch.setattr(remote._shards, "_call", interrupted)
+    assert remote.search(people[1][1], 1) == local.search(people[1][1], 1)
+
+
+def test_prints_enrolled_during_a_search_push_none_off_its_shortlist(client, local, people, monkeypatch):
+    remote, probe = Gallery(local.path, client=client), people[1][1]
+    expected, earlier = local.search(probe, 300), remote._shards._plan()
+    local.enroll_many((f"copy {k}", people[1][0]) for k in range(700))
+    remote.search(probe)
+    monkeypatch.setattr(remote._shards, "_plan", lambda: earlier)
+    assert remote.search(probe, 300) == expected
+
+
+def test_clients_with_other_settings_share_the_workers_and_removal_reaches_both(client, local, people, monkeypatch):
+    before = held(client)
+    remotes = [Gallery(local.path, client=client, parameters=Parameters(n_r=n_r)) for n_r in (40, 50)]
+    found = [remote.search(people[1][1]) for remote in remotes]
+    assert found[0] != found[1]
+    with monkeypatch.context() as patched:
+        patched.setattr(shards.Shards, "_fill", None)  # nothing more may be sent
+        assert [remote.search(people[1][1]) for remote in remotes] == found
+    remotes[0].remove("1")
+    assert held(client) - before == 798
+
+
+def test_a_damaged_print_is_reported_and_the_rest_are_searched(client, local, run, people):
+    with closing(sqlite3.connect(local.path)) as db, db:
+        db.execute("UPDATE vault SET template = x'00' WHERE print = 5")
+    people[1][1].save("probe.thenar")
+    outcome = run("search", local.path, "probe.thenar", "--scheduler", client.scheduler.address)
+    assert (outcome.status, "match: 1 " in outcome.out, "print 5" in outcome.err) == (2, True, True)
+
+
+def test_workers_need_not_see_the_registration_folder(client, run, impressions):
+    """The path is relative to a folder that the workers are not in."""
+    shutil.copytree(SHIPPED, "mine")
+    np.save(f"mine/{REFERENCE_FILE}", np.roll(np.load(SHIPPED / REFERENCE_FILE), 1, 0))
+    Image.fromarray(impressions[0].image).save("palm.bmp", dpi=(500, 500))
+    address = "--scheduler", client.scheduler.address
+    assert run("extract", "palm.bmp", "-o", "out", "--registration", "mine", *address).err == ""
+    assert Template.load("out/palm.thenar") == extract("palm.bmp", registration="mine") != extract("palm.bmp")
+
+
+def test_a_failure_that_dask_cannot_send_still_arrives(client):
+    def endless():
+        return endless()
+
+    with pytest.raises(ThenarError, match="RecursionError"):
+        run_on(client, endless)

@@ -5,7 +5,7 @@ from PIL import Image
 import thenar
 from thenar import Pose, ThenarError, compare
 from thenar.minutiae import find_minutiae
-from thenar.registration import SHIPPED, Registrar, hough, register_ridges, view
+from thenar.registration import SHIPPED, hough, load_registrar, register_ridges, view
 from thenar.registration.network import read_classes, wrap
 from thenar.ridges import analyse
 
@@ -101,8 +101,9 @@ def test_the_vote_finds_a_known_pose_of_the_reference():
 
 def test_a_damaged_network_is_named(tmp_path):
     (tmp_path / "network.onnx").write_bytes(b"rubbish")
+    (tmp_path / "reference.npy").write_bytes((SHIPPED / "reference.npy").read_bytes())
     with pytest.raises(ThenarError, match=r"network\.onnx: the network is damaged"):
-        Registrar(tmp_path)
+        load_registrar(tmp_path)
 
 
 def test_training_writes_files_that_can_be_selected(run, impressions, patch, tmp_path):

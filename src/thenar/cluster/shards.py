@@ -1,15 +1,13 @@
 """A gallery's prints shared out among workers, which keep them between searches.
 
-Shards live in the workers' memory rather than as Dask futures, so that they outlast the client. Each call
-says which prints the worker must hold, and a worker that holds any others refuses: no answer is partial.
+Shards live in the workers' memory rather than as Dask futures, so that they outlast the client. Each search
+says which prints a worker must search, and the worker says which it lacks: no answer is partial.
 """
 
-import asyncio
 import hashlib
-import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,10 +15,10 @@ import numpy as np
 import thenar
 from thenar import _core
 from thenar.calibration import Calibration
-from thenar.cluster import failing_loudly, worker_threads
-from thenar.errors import ClusterError, ThenarError
+from thenar.cluster.holding import Shard, digest_of, serve
+from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
+from thenar.errors import ClusterError
 from thenar.gallery.store import Store
-from thenar.matching import core_matcher
 from thenar.parallel import chunks, in_parallel
 from thenar.parameters import Parameters
 from thenar.template import Template
@@ -29,123 +27,119 @@ if TYPE_CHECKING:
     from distributed import Client
 
 ATTEMPTS = 3
+BATCH = 1024  # prints sent at a time
+MAX_THREADS = 1024
 
 
-def _digest(keys: np.ndarray) -> bytes:
-    return hashlib.sha256(np.sort(keys).tobytes()).digest()
+@dataclass(frozen=True)
+class Plan:
+    """Who holds what, at one moment."""
 
-
-@dataclass
-class Shard:
-    """On a worker."""
-
-    index: _core.Index
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def keep(self, keys: np.ndarray, threads: int) -> list[int]:
-        """Drop every other print, and return the keys that are still wanted."""
-        for key in np.setdiff1d(self.index.ids(), keys).tolist():
-            self.index.remove(key)
-        return np.setdiff1d(keys, self.index.ids()).tolist()
-
-    def add(self, contents: dict[int, bytes], threads: int) -> None:
-        keys = np.setdiff1d(np.array(list(contents), np.uint64), self.index.ids()).tolist()
-        self.index.add(keys, [Template.from_bytes(contents[key]).core for key in keys], threads)
-
-    def search(
-        self, digest: bytes, probes: Sequence[Template], shortlist: int, threads: int
-    ) -> list[np.ndarray] | None:
-        if _digest(self.index.ids()) != digest:
-            return None
-        return [self.index.search(probe.core, shortlist, threads) for probe in probes]
-
-
-_SHARDS: dict[tuple[str, bytes], tuple[object, Shard]] = {}  # by worker and gallery
-
-
-async def _serve(
-    gallery: bytes, version: str, settings: tuple, method: Callable, arguments: tuple, dask_worker: Any
-) -> Any:
-    if version != thenar.__version__:
-        raise ThenarError(f"a worker runs Thenar {thenar.__version__}; install {version} on all")
-    parameters, calibration = settings
-    name, identity = (dask_worker.address, gallery), (parameters, calibration and calibration.text)
-    if name not in _SHARDS or _SHARDS[name][0] != identity:
-        _SHARDS[name] = identity, Shard(_core.Index(core_matcher(parameters, calibration)))
-    shard = _SHARDS[name][1]
-
-    def work() -> Any:
-        with shard.lock:
-            return method(shard, *arguments, dask_worker.state.nthreads)
-
-    return await asyncio.to_thread(work)  # the event loop must stay free for heartbeats
+    gallery: bytes
+    shares: dict[str, np.ndarray]  # each worker's keys
 
 
 class Shards:
-    """On the client."""
+    """The client's side."""
 
     def __init__(self, client: "Client", store: Store, parameters: Parameters, calibration: Calibration | None) -> None:
-        self._client, self._store, self._settings = client, store, (parameters, calibration)
+        self._client = client
+        self._store = store
+        self._settings = parameters, calibration
 
     def update(self) -> None:
         """Make the workers forget prints that were removed."""
-        gallery, shares = self._plan()
-        for worker, keys in shares.items():
-            self._call(worker, gallery, Shard.keep, keys)
+        plan = self._plan()
+        for worker in plan.shares:
+            self._prune(plan, worker)
 
     def search(
         self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
     ) -> tuple[int, list[np.ndarray]]:
+        plan = self._plan()
         for _ in range(ATTEMPTS - 1):
             try:
-                return self._search(probes, top, exhaustive)
-            except ClusterError:  # a worker was lost, or the gallery changed; the shares are worked out anew
+                return self._search(plan, probes, top, exhaustive)
+            except ClusterError:  # a worker was lost or has joined; the shares are worked out anew
                 time.sleep(1)
-        return self._search(probes, top, exhaustive)
+                wait_for_a_worker(self._client)
+                plan = self._plan()
+        return self._search(plan, probes, top, exhaustive)
 
-    def _search(self, probes: Sequence[Template], top: int, exhaustive: bool) -> tuple[int, list[np.ndarray]]:
-        gallery, shares = self._plan()
-        count = sum(map(len, shares.values()))
+    def _search(
+        self, plan: Plan, probes: Sequence[Template], top: int, exhaustive: bool
+    ) -> tuple[int, list[np.ndarray]]:
+        count = sum(map(len, plan.shares.values()))
         shortlist = 0 if exhaustive else max(_core.shortlist_size(count), top)
 
         def ask(worker: str) -> list[np.ndarray]:
-            question = Shard.search, _digest(shares[worker]), probes, shortlist
-            answer = self._call(worker, gallery, *question)
-            if answer is None:
-                self._fill(worker, gallery, shares[worker])
-                answer = self._call(worker, gallery, *question)
-            if answer is None:
-                raise ClusterError("the gallery kept changing while the workers loaded it; search again")
-            return answer
+            keys = plan.shares[worker]
+            found = self._call(
+                plan, worker, Shard.search_if_current, self._settings, digest_of(keys), probes, shortlist
+            )
+            if found is not None:
+                return found
+            self._prune(plan, worker)
+            lacking = self._call(plan, worker, Shard.lacking, self._settings, keys)
+            for _ in range(ATTEMPTS):
+                self._fill(plan, worker, lacking)
+                found, lacking = self._call(plan, worker, Shard.search_among, self._settings, keys, probes, shortlist)
+                if not any(map(self._templates, chunks(lacking, BATCH))):  # they are removed or damaged
+                    return found
+            raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
 
-        answers = list(in_parallel(ask, list(shares), min(len(shares), 1024)))
+        answers = list(in_parallel(ask, list(plan.shares), min(len(plan.shares), MAX_THREADS)))
         return count, [_merge(np.concatenate(parts), shortlist) for parts in zip(*answers, strict=True)]
 
-    def _plan(self) -> tuple[bytes, dict[str, np.ndarray]]:
-        """Each print goes to the worker that ranks it highest, so a lost worker moves only its own."""
+    def _plan(self) -> Plan:
         with self._store.reading() as db:
-            gallery, keys = db.salt, db.keys()
+            salt, keys = db.salt, db.all_keys()
         workers = list(worker_threads(self._client))
-        best, owners = np.zeros(len(keys), np.uint64), np.zeros(len(keys), int)
-        for number, worker in enumerate(workers):
-            seed, odd = np.frombuffer(hashlib.sha256(worker.encode()).digest()[:16], np.uint64)
-            rank = (keys ^ seed) * (odd | np.uint64(1))
-            owners, best = np.where(rank > best, number, owners), np.maximum(rank, best)
-        return hashlib.sha256(gallery).digest(), {
-            worker: keys[owners == number] for number, worker in enumerate(workers)
-        }
+        owners = _owners(keys, workers)
+        shares = {worker: keys[owners == number] for number, worker in enumerate(workers)}
+        return Plan(hashlib.sha256(salt).digest(), shares)
 
-    def _fill(self, worker: str, gallery: bytes, keys: np.ndarray) -> None:
-        for some in chunks(self._call(worker, gallery, Shard.keep, keys), 1024):
-            with self._store.reading() as db:
-                contents = {key: content for key in some if (content := db.template("key", key))}
-            self._call(worker, gallery, Shard.add, contents)
+    def _prune(self, plan: Plan, worker: str) -> None:
+        """Prints that were enrolled since the plan was made stay, for the searches that began later."""
+        surplus = self._call(plan, worker, Shard.surplus, plan.shares[worker])
+        workers = list(plan.shares)
+        own = _owners(surplus, workers) == workers.index(worker)
+        if unwanted := surplus[~own].tolist() + self._removed(surplus[own].tolist()):
+            self._call(plan, worker, Shard.forget, unwanted)
 
-    def _call(self, worker: str, gallery: bytes, method: Callable, *arguments: object) -> Any:
-        with failing_loudly():
-            return self._client.run(
-                _serve, gallery, thenar.__version__, self._settings, method, arguments, workers=[worker]
-            )[worker]
+    def _fill(self, plan: Plan, worker: str, keys: list[int]) -> None:
+        for some in chunks(keys, BATCH):
+            revision = self._revision()
+            self._call(plan, worker, Shard.add, self._settings, self._templates(some))
+            if self._revision() != revision and (removed := self._removed(some)):  # erased while on their way
+                self._call(plan, worker, Shard.forget, removed)
+
+    def _revision(self) -> int:
+        with self._store.reading() as db:
+            return db.revision
+
+    def _templates(self, keys: list[int]) -> dict[int, bytes]:
+        """The store remembers a damaged print, and the search reports it."""
+        with self._store.reading() as db:
+            return {key: content for key in keys if (content := db.template("key", key))}
+
+    def _removed(self, keys: list[int]) -> list[int]:
+        with self._store.reading() as db:
+            return [key for key in keys if db.examine(key) is None]
+
+    def _call(self, plan: Plan, worker: str, method: Callable, *arguments: object) -> Any:
+        return call_worker(self._client, worker, serve, thenar.__version__, plan.gallery, method, arguments)
+
+
+def _owners(keys: np.ndarray, workers: list[str]) -> np.ndarray:
+    """Each print goes to the worker that ranks it highest, so a lost worker moves only its own."""
+    best, owners = np.zeros(len(keys), np.uint64), np.zeros(len(keys), int)
+    for number, worker in enumerate(workers):
+        seed, odd = np.frombuffer(hashlib.sha256(worker.encode()).digest()[:16], np.uint64)
+        rank = (keys ^ seed) * (odd | np.uint64(1))
+        owners = np.where(rank > best, number, owners)
+        best = np.maximum(rank, best)
+    return owners
 
 
 def _merge(found: np.ndarray, shortlist: int) -> np.ndarray:

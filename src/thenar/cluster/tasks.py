@@ -1,18 +1,29 @@
 """Jobs that any worker can do. The scheduler runs one again if its worker dies."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import ArrayLike
 
-from thenar.cluster import failing_loudly, worker_threads
-from thenar.errors import ThenarError
+import thenar
+from thenar.cluster.watch import (
+    WorkerLostError,
+    check_release,
+    failing_loudly,
+    task_result,
+    wait_for_a_worker,
+    worker_threads,
+)
+from thenar.errors import ClusterError, ThenarError
 from thenar.formats import Source
+from thenar.formats.images import square_pixels
 from thenar.inputs import Entry, Reader
 from thenar.prints import Print
-from thenar.template import Template
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -20,9 +31,30 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-def run_on(client: "Client", job: Callable[..., Result], *arguments: object) -> Result:
+def run_on(client: "Client", job: Callable[..., Result], *arguments: object, worker: str | None = None) -> Result:
+    from distributed import KilledWorker
+
     with failing_loudly():
-        return client.submit(job, *arguments, pure=False).result()
+        task = client.submit(_run, thenar.__version__, job, *arguments, pure=False, workers=worker)
+        try:
+            result = task_result(client, task, worker)
+        except KilledWorker:
+            raise WorkerLostError("workers keep dying, so there is no answer; check their logs and memory") from None
+        finally:
+            task.release()
+    if isinstance(result, ThenarError):
+        raise result
+    return result
+
+
+def _run(version: str, job: Callable[..., Result], *arguments: object) -> Result | ThenarError:
+    """Failures come back as values. Dask would log them, and loses one whose traceback is too deep to send."""
+    try:
+        check_release(version)
+        with failing_loudly("a job failed on its worker"):
+            return job(*arguments)
+    except ThenarError as error:
+        return type(error)(str(error))
 
 
 def slots(client: "Client | None", workers: int) -> int:
@@ -30,29 +62,91 @@ def slots(client: "Client | None", workers: int) -> int:
     return min(2 * sum(worker_threads(client).values()), 1024) if client else workers
 
 
+class Turns:
+    """Lets jobs run together, or one run alone."""
+
+    def __init__(self) -> None:
+        self._door = threading.Lock()
+        self._changed = threading.Condition()
+        self._running = 0
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        with self._door, self._changed:
+            self._running += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with self._door:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._running)
+            yield
+
+
 @dataclass(frozen=True)
 class ClusterReader(Reader):
     """Reads files here, and has their images extracted on the cluster."""
 
     client: Any = None
+    sent_registration: Any = None  # a future that holds the folder's files, which each worker fetches once
+    turns: Turns = field(default_factory=Turns)
 
     def decode(self, entry: Entry, region: ArrayLike | None = None) -> Print:
         if not entry.record.pixels:
-            return super().decode(entry)
+            return super().decode(entry, region)
         plain = Reader(*(getattr(self, field.name) for field in fields(Reader)))
-        job = functools.partial(_extract, plain, entry.source, entry.number, entry.name)
-        result = run_on(self.client, job)
-        if isinstance(result, ThenarError):
-            raise result
-        return Print(entry.name, result, source=entry.record.pixels)
+        job = functools.partial(_extract, plain, entry.source, entry.number, entry.name, entry.ppi, region)
+        try:
+            result = self._run(job, entry.name)
+        except ClusterError as error:
+            raise ClusterError(f"{entry.name}: {error}") from None
+        return replace(result, source=functools.partial(square_pixels, entry.record))
+
+    def _run(self, job: Callable[..., Print], name: str) -> Print:
+        """Dask blames every job that a dead worker had, so an image is blamed only if it kills one by itself."""
+        with suppress(WorkerLostError), self.turns.together():
+            return run_on(self.client, job, self.sent_registration)
+        with self.turns.alone():
+            worker = wait_for_a_worker(self.client)
+            try:
+                return run_on(self.client, job, self.sent_registration, worker=worker)
+            except WorkerLostError:
+                raise ThenarError(
+                    f"{name}: each worker that tried it died, most likely for lack of memory; "
+                    "crop it, or give the workers more"
+                ) from None
 
 
-def _extract(reader: Reader, source: Source, number: int | None, name: str) -> Template | ThenarError:
-    try:
-        return reader.decode(replace(reader.choose(source, number), name=name)).template
-    except ThenarError as error:  # as a value, so that the worker does not log it as its own failure
-        return error.detached()
+def _extract(
+    reader: Reader,
+    source: Source,
+    number: int | None,
+    name: str,
+    ppi: float | None,
+    region: ArrayLike | None,
+    registration: Any,
+) -> Print:
+    reader = replace(reader, registration=registration)
+    entry = replace(reader.choose(source, number, name), name=name, ppi=ppi)
+    print_ = reader.decode(entry, region)
+    return replace(print_, image=None, ridges=None, source=None)
 
 
 def on_cluster(reader: Reader, client: "Client | None") -> Reader:
-    return ClusterReader(**vars(reader), client=client) if client else reader
+    if not client:
+        return reader
+    sent = None
+    if reader.registration:
+        from thenar.registration import RegistrationFiles
+
+        files = RegistrationFiles.read(Path(reader.registration))
+        # As a task rather than scattered data, so that the scheduler can make it again when workers are lost.
+        with failing_loudly():
+            sent = client.submit(functools.partial(replace, files), key=f"registration-{files.digest()}")
+    return ClusterReader(**vars(reader), client=client, sent_registration=sent)

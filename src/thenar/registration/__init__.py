@@ -1,8 +1,11 @@
 """From ridges to a pose. A wrong pose loses a true match without a sign, so every doubt widens the gate."""
 
 import functools
-from dataclasses import dataclass, replace
+import hashlib
+import io
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -39,16 +42,39 @@ class Registration:
     skin: np.ndarray | None = None  # blocks that are on or near the hand; known only with a full pose
 
 
+@dataclass(frozen=True)
+class RegistrationFiles:
+    """A folder with its contents. It stands for the folder on a machine that cannot see it."""
+
+    folder: Path
+    network: bytes = field(repr=False)
+    reference: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        contents = []
+        for name in (NETWORK_FILE, REFERENCE_FILE):
+            with naming(folder / name):
+                contents.append((folder / name).read_bytes())
+        return cls(folder, *contents)
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.network + self.reference).hexdigest()
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
 class Registrar:
-    def __init__(self, folder: Path) -> None:
-        with naming(folder / NETWORK_FILE):
-            self.network = Network(folder / NETWORK_FILE)
-        with naming(folder / REFERENCE_FILE):
+    def __init__(self, files: RegistrationFiles) -> None:
+        with naming(files.folder / NETWORK_FILE):
+            self.network = Network(files.network)
+        with naming(files.folder / REFERENCE_FILE):
             try:
-                field = np.load(folder / REFERENCE_FILE).reshape(hough.SIZE, hough.SIZE, 3)
+                mean_palm = np.load(io.BytesIO(files.reference)).reshape(hough.SIZE, hough.SIZE, 3)
             except (ValueError, EOFError):
                 raise ThenarError("the reference is damaged; run `thenar train registration` again") from None
-        self.reference = hough.Reference(field)
+        self.reference = hough.Reference(mean_palm)
 
     def register(self, ridges: Ridges, position: int = 0) -> Registration:
         channels = view.block_channels(ridges)
@@ -70,10 +96,7 @@ class Registrar:
 def register_ridges(ridges: Ridges, position: int = 0, folder: PathLike | None = None) -> Registration:
     if is_small(ridges.mask) or not allows_pose(position, "unknown"):
         return Registration(None)
-    folder = Path(folder or SHIPPED)
-    with naming(folder / NETWORK_FILE):
-        written = (folder / NETWORK_FILE).stat().st_mtime_ns
-    return _load(folder.resolve(), written).register(ridges, position)
+    return load_registrar(folder).register(ridges, position)
 
 
 def is_small(mask: np.ndarray) -> bool:
@@ -88,6 +111,18 @@ def _beyond_doubt(pose: Pose, opinion: Opinion, margin: float) -> bool:
     return pose.confidence > MIN_Q2 and margin > MIN_MARGIN and chance > MIN_HAND_CHANCE and agreed
 
 
+def load_registrar(folder: PathLike | None = None) -> Registrar:
+    if isinstance(folder, RegistrationFiles):
+        return _registrar(folder)
+    folder = Path(folder or SHIPPED)
+    with naming(folder / NETWORK_FILE):
+        written = (folder / NETWORK_FILE).stat().st_mtime_ns
+    return _registrar(_read(folder.resolve(), written))
+
+
 @functools.lru_cache(maxsize=4)
-def _load(folder: Path, written: int) -> Registrar:
-    return Registrar(folder)
+def _read(folder: Path, written: int) -> RegistrationFiles:
+    return RegistrationFiles.read(folder)
+
+
+_registrar = functools.lru_cache(maxsize=4)(Registrar)

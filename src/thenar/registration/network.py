@@ -1,7 +1,6 @@
 """The rotation network (paper, 2.1), run with ONNX Runtime."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -30,8 +29,8 @@ class Opinion:
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
-        self._session = open_network(path.read_bytes(), FORMAT, "train it again with `thenar train registration`")
+    def __init__(self, content: bytes) -> None:
+        self._session = open_network(content, FORMAT, "train it again with `thenar train registration`")
 
     def judge(self, channels: np.ndarray) -> Opinion:
         """Look from three sides, then again from around the upright that those suggest.
