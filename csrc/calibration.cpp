@@ -63,6 +63,15 @@ bool Calibration::fitted_for(const Parameters& other) const {
   });
 }
 
+bool Calibration::fitted_on(const Extractor& extractor) const {
+  return extractor.name.empty() || std::find(extractors.begin(), extractors.end(), extractor) != extractors.end();
+}
+
+bool Calibration::fitted_with(const std::string& changes) const {
+  const auto same = [&](const Extractor& extractor) { return extractor.changes == changes; };
+  return changes.empty() || std::any_of(extractors.begin(), extractors.end(), same);
+}
+
 void Calibration::check() const {
   if (knots.size() < 2) damaged("it has fewer than two knots");
   for (size_t k = 0; k < knots.size(); ++k) {
@@ -88,13 +97,18 @@ Calibration parse_calibration(const std::string& text) {
       Calibration::Knot& knot = calibration.knots.emplace_back();
       in >> knot.score;
       for (float& weight : knot.weights) in >> weight;
+    } else if (word == "extractor") {
+      Extractor& extractor = calibration.extractors.emplace_back();
+      in >> extractor.name >> extractor.revision >> extractor.changes;
+      if (extractor.changes == "-") extractor.changes.clear();
     } else if (double value; word == "parameter" && in >> word >> value) {
       calibration.parameters.set(word, value);
     } else {
-      damaged("a line is neither a knot nor a parameter");
+      damaged("a line is not a knot, a parameter or an extractor");
     }
   }
   if (!in) damaged("it is cut short, or a number is unreadable");
+  if (calibration.extractors.empty()) calibration.extractors.push_back(Extractor::first());
   calibration.check();
   return calibration;
 }

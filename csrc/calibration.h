@@ -29,11 +29,18 @@ struct Calibration {
     Context weights;
   };
 
-  Parameters parameters;    // those that it was fitted for
-  std::vector<Knot> knots;  // two or more, by rising score; the last stretch carries on for ever
+  Parameters parameters;              // those that it was fitted for
+  std::vector<Extractor> extractors;  // whose minutiae it was fitted on
+  std::vector<Knot> knots;            // two or more, by rising score; the last stretch carries on for ever
 
   float score(float statistic, const Context& context) const;
   bool fitted_for(const Parameters& other) const;
+
+  // Minutiae of unknown origin count as fitted on, since every fit covers bare minutiae.
+  bool fitted_on(const Extractor& extractor) const;
+
+  // Whether it saw minutiae extracted with these changed parameters. True where there are none.
+  bool fitted_with(const std::string& changes) const;
 
   // Throws if the knots are too few, out of order or not finite.
   void check() const;

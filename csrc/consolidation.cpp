@@ -27,11 +27,12 @@ struct Point {
 
 Point position(const Minutia& m) { return {1.f * m.x, -1.f * m.y}; }
 
-// The rigid motion of a seed pair. The warp models only what is left over, in the frame of `a`.
+// The rigid motion of a seed pair, and any change of scale. The warp models only what is left over, in the frame of
+// `a`.
 struct Alignment {
   Point in_a, in_b;
   maths::Angle angle;
-  maths::Rotation turn;
+  maths::Rotation turn, back;  // the same turn, times the scale and over it
 
   Point to_b(Point p) const {
     const float x = p.x - in_a.x, y = p.y - in_a.y;
@@ -39,7 +40,7 @@ struct Alignment {
   }
   Point to_a(Point p) const {
     const float x = p.x - in_b.x, y = p.y - in_b.y;
-    return {in_a.x + x * turn.cos + y * turn.sin, in_a.y + y * turn.cos - x * turn.sin};
+    return {in_a.x + x * back.cos + y * back.sin, in_a.y + y * back.cos - x * back.sin};
   }
 };
 
@@ -82,10 +83,11 @@ class Growth {
 
   // Spreads from the seed, front by front. Each minutia is predicted before it is looked for, so among
   // strangers the evidence can only drift down.
-  float grow(Pair seed) {
+  float grow(Pair seed, float scale) {
     const Minutia &in_a = a_->minutiae()[seed.a], &in_b = b_->minutiae()[seed.b];
     const maths::Angle angle = in_b.direction() - in_a.direction();
-    alignment_ = {position(in_a), position(in_b), angle, maths::rotation(angle)};
+    const auto [cos, sin] = maths::rotation(angle);
+    alignment_ = {position(in_a), position(in_b), angle, {cos * scale, sin * scale}, {cos / scale, sin / scale}};
     clear_pairs();
     add_pair(seed.a, seed.b, 0);
     reset_gaps();
@@ -284,7 +286,7 @@ class Growth {
 
 }  // namespace
 
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth,
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float scale, float min_growth,
                  const Parameters& p, Consolidated& best) {
   thread_local Growth growth;
   thread_local std::vector<bool> explained;
@@ -294,7 +296,7 @@ void consolidate(const Template& a, const Template& b, const std::vector<Pair>& 
   best.evidence = kNoEvidence, best.growth = 0, best.pairs.clear();
   for (size_t s = 0; s < count && best.growth < kBeyondDoubt; ++s) {
     if (explained[s]) continue;
-    float evidence = growth.grow(seeds[s]);
+    float evidence = growth.grow(seeds[s], scale);
     best.growth = std::max(best.growth, evidence);
     if (growth.pairs().size() < 3 || evidence < std::max(best.growth - kReviewMargin, min_growth)) continue;
     if (evidence < kBeyondDoubt) {

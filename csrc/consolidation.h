@@ -15,8 +15,9 @@ struct Consolidated {
 };
 
 // Grows each seed into a correspondence under smooth distortion, and keeps the most convincing.
-// `a` is the smaller template. A growth with less evidence than `min_growth` is dropped.
-void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float min_growth,
+// `a` is the smaller template, and lengths in `b` are `scale` times its own.
+// A growth with less evidence than `min_growth` is dropped.
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float scale, float min_growth,
                  const Parameters& parameters, Consolidated& best);
 
 // The evidence of a mate in which every minutia is found exactly where it should be.

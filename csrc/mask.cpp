@@ -66,6 +66,25 @@ Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minut
   return mask;
 }
 
+Mask rescale_mask(const Mask& mask, float scale) {
+  constexpr int kMostCells = 1 << 18;
+  const auto scaled = [&](int px) { return static_cast<int>(std::floor(px * scale + 0.5f)); };
+  const int width = scaled(mask.columns << mask.shift);
+  const int height = scaled(mask.rows << mask.shift);
+  Mask result{scaled(mask.left), scaled(mask.top), mask.shift, 0, 0, {}};
+  while (int64_t{width >> result.shift} * (height >> result.shift) > kMostCells) ++result.shift;
+  result.columns = (width >> result.shift) + 1;
+  result.rows = (height >> result.shift) + 1;
+  result.bits.assign((result.columns * result.rows + 7) / 8, 0);
+  const float step = (1 << result.shift) / scale;  // px of the original for each cell of the result
+  for (int row = 0; row < result.rows; ++row) {
+    const int y = mask.top + static_cast<int>((row + 0.5f) * step);
+    for (int column = 0; column < result.columns; ++column)
+      if (mask.covers(mask.left + static_cast<int>((column + 0.5f) * step), y)) set_cell(result, column, row);
+  }
+  return result;
+}
+
 Mask mask_from_hull(const std::vector<Minutia>& minutiae) {
   if (minutiae.empty()) return {};
   std::vector<Point> points, corners;

@@ -26,6 +26,9 @@ struct Mask {
 // From one byte for each 16 px block, coarsened until it takes under a byte a minutia.
 Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minutiae);
 
+// With the origin held still.
+Mask rescale_mask(const Mask& mask, float scale);
+
 // The stand-in for a missing mask: the convex hull of the minutiae, with a margin.
 Mask mask_from_hull(const std::vector<Minutia>& minutiae);
 

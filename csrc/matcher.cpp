@@ -1,65 +1,95 @@
 #include "matcher.h"
 
 #include "consolidation.h"
-#include "relaxation.h"
-#include "shortlist.h"
+#include "cylinders.h"
+#include "rescaling.h"
+#include "scale.h"
 
 namespace thenar {
-namespace {
 
-constexpr float kMostGrowth = 22;  // nats
-constexpr size_t kDoubtfulSeeds = 3;
-
-// The statistic of the paper's matcher: its similarity in decibels.
-float decibels(float similarity) { return maths::decibels(std::max(similarity, 1e-9f)); }
-
-}  // namespace
-
-Matcher::Matcher(const Parameters& parameters, const Calibration* calibration)
+Matcher::Matcher(const Parameters& parameters, const Calibration* calibration, const std::string& extraction)
     : parameters_(parameters),
       calibration_(calibration ? *calibration : shipped_calibration(parameters)),
-      calibrated_(calibration_.fitted_for(parameters)) {}
+      calibrated_(calibration_.fitted_for(parameters) && calibration_.fitted_with(extraction)) {}
 
 void Matcher::compare(const Template& first, const Template& second, int threads, Comparison& result) const {
+  const bool swapped = second.distinct().precedes(first.distinct());
+  const Template& a = swapped ? second : first;
+  const Template& b = swapped ? first : second;
+  compare_in_order(a.distinct(), b.distinct(), swapped, threads, result);
+  for (Pair& pair : result.pairs) {
+    pair.a = a.origin(pair.a);
+    pair.b = b.origin(pair.b);
+    if (swapped) std::swap(pair.a, pair.b);
+  }
+  if (swapped) result.scale = 1 / result.scale;
+}
+
+void Matcher::compare_in_order(const Template& a, const Template& b, bool swapped, int threads,
+                               Comparison& result) const {
   const Parameters& p = parameters_;
-  const bool swapped = second.precedes(first);
-  const Template &a = swapped ? second : first, &b = swapped ? first : second;
   const Gate gate = choose_gate(a.pose(), b.pose(), p);
   result.gate = gate.trust;
   result.score = result.similarity = result.support = 0;
-  result.statistic = decibels(0);
+  result.scale = 1;
+  result.statistic = similarity_statistic(0);
   result.pairs.clear();
-  if ((result.skipped = opposite_hands(a.pose(), b.pose(), p))) return;
+  result.skipped = opposite_hands(a.pose(), b.pose(), p);
+  if (result.skipped) return;
 
-  thread_local std::vector<Pair> top;
-  thread_local Relaxed relaxed;
-  thread_local Consolidated consolidated;
-  const int count = static_cast<int>(p.n_r + (gate.trust == kUnregistered ? p.n_r_open : 0));
-  shortlist(*a.cylinders(p), *b.cylinders(p), gate, p.normalise, count, threads, top);
-  relax(a.minutiae(), b.minutiae(), top, p, relaxed);
-  if (relaxed.best.empty()) return;
-  result.similarity = relaxed.similarity, result.support = relaxed.support;
-
-  if (!p.seeds) {
-    result.statistic = decibels(relaxed.similarity), result.pairs = relaxed.best;
-  } else {
-    // Small prints are cheap and always get their chance. With palms, most strangers stop here.
-    const float strictness = palm_likeness(b);
-    const float needed =
-        strictness * static_cast<float>(gate.trust == kUnregistered ? p.min_support_open : p.min_support);
-    result.statistic = kNoEvidence + relaxed.support;
-    if (relaxed.support >= needed) {
-      if (relaxed.support < 2 * needed) relaxed.best.resize(std::min<size_t>(relaxed.best.size(), kDoubtfulSeeds));
-      consolidate(a, b, relaxed.best, strictness * static_cast<float>(p.min_growth), p, consolidated);
-      // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
-      const float unreviewed = kNoEvidence + strictness * std::min(consolidated.growth, kMostGrowth);
-      result.statistic = std::max(consolidated.evidence, unreviewed) + relaxed.support,
-      result.pairs = consolidated.pairs;
-    }
+  thread_local Trial trial;
+  trial.start(a, b, gate, p, threads);
+  if (!trial.relaxed().best.empty()) {
+    result.similarity = trial.relaxed().similarity;
+    result.support = trial.relaxed().support;
+    result.statistic = trial.weigh(result.pairs);
+    result.score = calibration_.score(result.statistic, describe(a, b, gate.trust));
   }
-  result.score = calibration_.score(result.statistic, describe(a, b, gate.trust));
-  if (swapped)
-    for (Pair& pair : result.pairs) std::swap(pair.a, pair.b);
+  if (!p.seeds || result.score >= p.retry_below) return;
+
+  // Over a palm's long distances, a small error of scale is more than relaxation allows.
+  if (palm_likeness(b) > 0 && trial.refit() && trial.promising()) keep_if_better(trial, trial.scale(), result);
+  if (result.score < p.retry_below) try_by_periods(a, b, swapped, threads, result);
+}
+
+// Both prints are rescaled in turn, and both tries must promise. That rule is the same in either order, and yet
+// lets the quicker go first, so that a search seldom rescales anything but its probe.
+void Matcher::try_by_periods(const Template& a, const Template& b, bool swapped, int threads,
+                             Comparison& result) const {
+  const Parameters& p = parameters_;
+  const int steps = steps_between(a.source(), b.source(), p);
+  if (!steps) return;
+  const Gate gate = choose_gate(a.pose(), b.pose(), p);
+  const Template* prints[] = {&a, &b};
+  const float scales[] = {scale_of_steps(steps, p), scale_of_steps(-steps, p)};
+  const int first = swapped;
+  const int quicker = first ^ second_is_quicker_to_rescale(*prints[first], *prints[!first], scales[first], p);
+
+  thread_local Trial trials[2];
+  std::shared_ptr<const Template> forms[2];
+  for (int side : {quicker, 1 - quicker}) {
+    forms[side] = rescaled(*prints[side], scales[side], p);
+    if (!forms[side]) return;
+    trials[side].start(side == 0 ? *forms[0] : a, side == 1 ? *forms[1] : b, gate, p, threads);
+    trials[side].refit();
+    if (!trials[side].promising()) return;
+  }
+  const Trial& trial = trials[is_the_odd_one(a.source(), b.source(), p) ? 0 : 1];
+  keep_if_better(trial, scales[0] * trial.scale(), result);
+}
+
+// A further try is a further chance for a stranger, so it costs points. Below the floor it does not count at all,
+// which leaves the strangers' scores as the calibration was fitted on them.
+void Matcher::keep_if_better(const Trial& trial, float scale, Comparison& result) const {
+  thread_local std::vector<Pair> pairs;
+  const float statistic = trial.weigh(pairs);
+  const float unpaid = calibration_.score(statistic, describe(trial.a(), trial.b(), result.gate));
+  const float score = unpaid - static_cast<float>(parameters_.retry_cost);
+  if (score <= result.score || score < parameters_.retry_floor) return;
+  result.score = score;
+  result.similarity = trial.relaxed().similarity;
+  result.scale = scale;
+  result.pairs = pairs;
 }
 
 void Matcher::score_matrix(const std::vector<const Template*>& probes, const std::vector<const Template*>& references,
@@ -72,21 +102,22 @@ void Matcher::score_matrix(const std::vector<const Template*>& probes, const std
                   at = i - first * columns;
     return std::pair{first + at % size, at / size};
   };
-  parallel_for(rows, threads, [&](int64_t row, int) { probes[row]->cylinders(parameters_); });
-  parallel_for(columns, threads, [&](int64_t column, int) { references[column]->cylinders(parameters_); });
+  parallel_for(rows, threads, [&](int64_t row, int) { probes[row]->distinct().cylinders(parameters_); });
+  parallel_for(columns, threads, [&](int64_t column, int) { references[column]->distinct().cylinders(parameters_); });
   compare_each(
       rows * columns, threads, [&](int64_t i) { return std::pair{probes[cell(i).first], references[cell(i).second]}; },
       [&](int64_t i, const Comparison& result) { scores[cell(i).first * columns + cell(i).second] = result.score; });
 }
 
 bool Matcher::sufficient(const Template& first, const Template& second, float threshold) const {
-  const bool swapped = second.precedes(first);
-  const Template &a = swapped ? second : first, &b = swapped ? first : second;
+  const bool swapped = second.distinct().precedes(first.distinct());
+  const Template& a = (swapped ? second : first).distinct();
+  const Template& b = (swapped ? first : second).distinct();
   if (std::min(a.cylinders(parameters_)->count, b.cylinders(parameters_)->count) < 2) return false;
   const float ceiling =
       parameters_.seeds
           ? evidence_ceiling(a, parameters_) + std::min<float>(a.minutiae().size(), static_cast<float>(parameters_.n_p))
-          : decibels(1);
+          : similarity_statistic(1);
   return calibration_.score(ceiling, describe(a, b, choose_gate(a.pose(), b.pose(), parameters_).trust)) >= threshold;
 }
 

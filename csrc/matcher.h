@@ -6,6 +6,7 @@
 #include "calibration.h"
 #include "template.h"
 #include "threads.h"
+#include "trial.h"
 
 namespace thenar {
 
@@ -14,8 +15,9 @@ constexpr float kDefaultThreshold = 60;
 struct Comparison {
   float score = 0;
   float similarity = 0;  // the raw value of the paper's equations
-  float statistic = 0;   // what the calibration turns into the score
-  float support = 0;
+  float scale = 1;       // of the try that gave the score: lengths in the second print over lengths in the first
+  float statistic = 0;   // what the calibration turns into the score at the stated scale
+  float support = 0;     // at the stated scale
   Trust gate = kUnregistered;
   bool skipped = false;  // opposite hands
   std::vector<Pair> pairs;
@@ -24,10 +26,11 @@ struct Comparison {
 // Immutable, and safe to share between threads.
 class Matcher {
  public:
-  // With no calibration, the shipped one.
-  explicit Matcher(const Parameters& parameters, const Calibration* calibration = nullptr);
+  // With no calibration, the shipped one. `extraction` is the changed parameters that the caller extracts with.
+  explicit Matcher(const Parameters& parameters, const Calibration* calibration = nullptr,
+                   const std::string& extraction = {});
 
-  // Reuses the storage of `result`. The order of `a` and `b` changes only the order within each pair.
+  // Reuses the storage of `result`. The order of `a` and `b` only swaps each pair, and inverts the scale.
   void compare(const Template& a, const Template& b, int threads, Comparison& result) const;
 
   // Calls take(i, comparison) for each i below `count`, where pick(i) gives the two templates.
@@ -50,8 +53,14 @@ class Matcher {
 
   const Parameters& parameters() const { return parameters_; }
   bool calibrated() const { return calibrated_; }
+  bool calibrated_for(const Template& print) const { return calibrated_ && calibration_.fitted_on(print.extractor()); }
 
  private:
+  // `a` is the smaller template. `swapped` says that it came second, which bears on speed alone.
+  void compare_in_order(const Template& a, const Template& b, bool swapped, int threads, Comparison& result) const;
+  void try_by_periods(const Template& a, const Template& b, bool swapped, int threads, Comparison& result) const;
+  void keep_if_better(const Trial& trial, float scale, Comparison& result) const;
+
   Parameters parameters_;
   Calibration calibration_;
   bool calibrated_;

@@ -25,7 +25,8 @@ struct alignas(64) Line {
 
 }  // namespace
 
-void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& p, Relaxed& relaxed) {
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& p,
+           Relaxed& relaxed) {
   relaxed.similarity = relaxed.support = 0;
   relaxed.best.clear();
   const int count = static_cast<int>(shortlist.size()), stride = (count + kLanes - 1) / kLanes * kLanes;
@@ -38,7 +39,10 @@ void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Par
   for (int t = 0; t < stride; ++t) {
     const Pair& pair = shortlist[std::min(t, count - 1)];
     const Minutia &in_a = a.at(pair.a), &in_b = b.at(pair.b);
-    ax[t] = in_a.x, ay[t] = -1.f * in_a.y, bx[t] = in_b.x, by[t] = -1.f * in_b.y;
+    ax[t] = scale * in_a.x;
+    ay[t] = -scale * in_a.y;
+    bx[t] = in_b.x;
+    by[t] = -1.f * in_b.y;
     turn[t] = maths::difference(in_b.direction(), in_a.direction()) / 65536.f;
     similarity[t] = pair.similarity;
   }

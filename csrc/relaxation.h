@@ -13,6 +13,8 @@ struct Relaxed {
 };
 
 // Equations 2 to 5: pairs that agree geometrically keep each other's similarity up, and the rest fade.
-void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, const Parameters& parameters, Relaxed& relaxed);
+// Lengths in `b` are taken to be `scale` times those in `a`.
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& parameters,
+           Relaxed& relaxed);
 
 }  // namespace thenar

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cylinders.h"
+#include "duplicates.h"
 #include "error.h"
 #include "grid.h"
 #include "threads.h"
@@ -119,10 +120,32 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   check(source_);
   check(extractor_);
   minutiae_.shrink_to_fit();
+  for (Minutia& m : minutiae_) m.crowding = 0;
+  Merged merged = merge_duplicates(minutiae_);
+  // Merging would blur a fine lattice, and so disguise it.
+  if (!measure() || merged.minutiae.empty()) return;
+  distinct_ = std::make_shared<const Template>(derive(std::move(merged.minutiae), has_mask_ ? area_ : Mask{}, pose_));
+  origins_ = std::move(merged.origins);
+}
+
+bool Template::measure() {
   texture_ = measure_crowding(minutiae_);
-  if (is_lattice(minutiae_))
-    for (Minutia& m : minutiae_) m.crowding = kOvercrowded;
   if (!has_mask_) area_ = mask_from_hull(minutiae_);
+  if (!is_lattice(minutiae_)) return true;
+  for (Minutia& m : minutiae_) m.crowding = kOvercrowded;
+  return false;
+}
+
+Template Template::derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const {
+  Template derived;
+  derived.minutiae_ = std::move(minutiae);
+  derived.has_mask_ = !mask.empty();
+  derived.area_ = std::move(mask);
+  derived.pose_ = pose;
+  derived.source_ = source_;
+  derived.extracted_ = extracted_;
+  derived.measure();
+  return derived;
 }
 
 std::shared_ptr<const Cylinders> Template::cylinders(const Parameters& parameters) const {
@@ -143,8 +166,9 @@ bool Template::precedes(const Template& other) const {
 }
 
 size_t Template::memory() const {
+  const size_t merged = distinct_ ? distinct_->memory() + origins_.capacity() * sizeof(uint16_t) : 0;
   const CacheLock lock(this);
-  return sizeof(*this) + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() +
+  return sizeof(*this) + merged + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() +
          (cylinders_ ? cylinders_->memory() : 0);
 }
 

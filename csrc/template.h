@@ -85,6 +85,15 @@ class Template {
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
 
+  // The print as it is matched: itself, or a copy with its near-duplicate minutiae merged.
+  const Template& distinct() const { return distinct_ ? *distinct_ : *this; }
+
+  // The index here of a minutia of distinct().
+  uint16_t origin(uint16_t index) const { return distinct_ ? origins_[index] : index; }
+
+  // A form of this print for the matcher's own use. Its minutiae are taken as they are, and never merged.
+  Template derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const;
+
   // Built on first use, and again when the cylinder parameters change.
   std::shared_ptr<const Cylinders> cylinders(const Parameters& parameters) const;
 
@@ -94,15 +103,20 @@ class Template {
   size_t memory() const;  // bytes, with any cylinders
 
  private:
+  Template() = default;
+  bool measure();  // fills in what is derived; false for a lattice
+
   std::vector<Minutia> minutiae_;
   Mask area_;
   Pose pose_;
   Source source_;
   Texture texture_;
-  bool has_mask_;
-  bool extracted_;
+  bool has_mask_ = false;
+  bool extracted_ = false;
   Extractor extractor_;
   std::string later_sections_;
+  std::shared_ptr<const Template> distinct_;
+  std::vector<uint16_t> origins_;
   mutable std::shared_ptr<const Cylinders> cylinders_;
 };
 

@@ -9,7 +9,7 @@ from constellations import pair, scatter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thenar import Parameters, Pose, Template, ThenarError, compare, score_matrix
+from thenar import Parameters, Pose, Template, ThenarError, compare, extract, score_matrix
 
 
 @given(st.integers(0, 10**6), st.integers(3, 120), st.sampled_from(["default", "paper"]))
@@ -69,6 +69,25 @@ def test_changed_parameters_are_marked_uncalibrated():
     assert compare(a, b).calibrated
     assert compare(a, b, parameters=Parameters("paper")).calibrated
     assert not compare(a, b, parameters=Parameters(n_r=30)).calibrated
+
+
+def test_changed_extraction_parameters_are_marked_uncalibrated():
+    assert not compare(*pair(1, 50), parameters=Parameters(gabor_along=7)).calibrated
+
+
+def test_a_saved_template_remembers_that_it_was_extracted_with_changed_parameters(patch):
+    plain = extract(patch, ppi=500, parameters=Parameters(n_r=30))
+    changed = Template.from_bytes(extract(patch, ppi=500, parameters=Parameters(gabor_along=7)).to_bytes())
+    assert compare(plain, plain).calibrated
+    assert not compare(plain, changed).calibrated
+    assert not compare(changed, plain).calibrated
+
+
+def test_another_revision_of_the_extractor_is_scored_but_marked_uncalibrated():
+    a, b = pair(1, 50)
+    later = Template.assemble(b.core.rows(), np.zeros((0, 0)), None, size=(0, 0), extractor=("thenar", 60000))
+    assert compare(a, later).match
+    assert not compare(a, later).calibrated
 
 
 def test_the_threshold_decides_the_match():

@@ -1,7 +1,7 @@
 /* Thenar's matching core.
  *
  * Errors. A function that can fail returns a status, and thenar_last_error() then gives the cause. It
- * hands out no handle. Nothing throws or aborts.
+ * hands out no handle. Nothing throws or aborts. An array may be NULL only if it is empty.
  *
  * Ownership. The caller frees each handle that it is given, once, with the matching _free function, which
  * accepts NULL. Every other argument is only borrowed for the call: a matcher may be freed while an index
@@ -108,6 +108,11 @@ THENAR_API thenar_status thenar_matcher_create(const char* preset, const thenar_
 
 /* 0 if the calibration was fitted for other parameters, so that scores only rank. */
 THENAR_API int thenar_matcher_calibrated(const thenar_matcher* matcher);
+
+/* The same, and also 0 if the print is from an extractor, or was extracted with parameters, that the calibration
+ * was not fitted on. A score is calibrated where this holds for both prints. */
+THENAR_API int thenar_matcher_calibrated_for(const thenar_matcher* matcher, const thenar_template* print);
+
 THENAR_API void thenar_matcher_free(thenar_matcher* matcher);
 
 typedef struct {
@@ -126,6 +131,12 @@ typedef struct {
 THENAR_API thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a,
                                         const thenar_template* b, int threads, thenar_result* result,
                                         thenar_pair* pairs, size_t capacity);
+
+/* The same, and sets `*scale` to how many times larger `b` was taken to be than `a`: 1, unless a try at another
+ * scale gave the score. */
+THENAR_API thenar_status thenar_compare_with_scale(const thenar_matcher* matcher, const thenar_template* a,
+                                                   const thenar_template* b, int threads, thenar_result* result,
+                                                   thenar_pair* pairs, size_t capacity, float* scale);
 
 /* Sets `*sufficient` to 0 if a print has too little detail to reach the threshold with any mate. */
 THENAR_API thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a,

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "screen.h"
+#include "scaled_screens.h"
 
 namespace thenar {
 namespace {
@@ -96,8 +96,8 @@ std::vector<Candidate> Index::search(const Entries& entries, const Template& pro
   std::vector<uint32_t> chosen(entries.size());
   std::iota(chosen.begin(), chosen.end(), 0);
 
-  if (shortlist && probe.cylinders(p)->count >= kLeastScreened) {
-    const Screen screen(probe, p);
+  if (shortlist && probe.distinct().cylinders(p)->count >= kLeastScreened) {
+    const ScaledScreens screen(probe.distinct(), entries, p);
     parallel_for(entries.size(), threads, [&](int64_t i, int) { supports[i] = screen.support(entries, i); });
     const size_t kept =
         std::min<size_t>(chosen.size(), std::min<uint64_t>(shortlist, chosen.size()) +

@@ -57,7 +57,8 @@ bool Slot::sound() const {
          (erased || body_size == Layout(*this).size);
 }
 
-Packed pack(uint64_t id, const Template& print, const Parameters& parameters) {
+Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
+  const Template& print = given.distinct();
   const Cylinders whole = build_cylinders(print, parameters);
   const std::vector<Landmark> summary = summarise(print, whole, kSummarySize, parameters);
   const Mask& area = print.area();

@@ -1,6 +1,7 @@
 #include "screen.h"
 
 #include "../relaxation.h"
+#include "../scale.h"
 
 namespace thenar {
 namespace {
@@ -10,6 +11,8 @@ constexpr uint32_t kLeastWhole = 650;     // the same, for a print with no pose 
 
 constexpr int kLeastLandmarks = 80, kMostLandmarks = 160;  // a probe's; between these, four cylinders in five
 constexpr int kRelaxed = 16;                               // pairs
+constexpr int kPivots = 2;                                 // of those, for measuring a scale
+constexpr int kBackers = 5;                                // of those, that must agree on it
 constexpr size_t kLookAhead = 8;                           // entries
 
 // Votes agree within a shift, which grows with the landmarks' spread since skin stretches, and a turn.
@@ -104,8 +107,15 @@ float judge(Landmarks rows, const Nearest* nearest, const Cylinders& columns, Mi
   thread_local std::vector<Pair> pairs;
   thread_local Relaxed relaxed;
   pairs.assign(ranked, ranked + std::min(count, kRelaxed));
-  relax({own, kMostLandmarks}, {other, kMostLandmarks}, pairs, parameters, relaxed);
-  return relaxed.support;
+  const Minutiae in_rows{own, kMostLandmarks};
+  const Minutiae in_columns{other, kMostLandmarks};
+  relax(in_rows, in_columns, pairs, 1, parameters, relaxed);
+  const float as_stated = relaxed.support;
+
+  const float scale = fit_scale(in_rows, in_columns, pairs, kPivots, kBackers, parameters).scale;
+  if (std::max(scale, 1 / scale) <= parameters.min_fitted_scale) return as_stated;
+  relax(in_rows, in_columns, pairs, scale, parameters, relaxed);
+  return std::max(as_stated, relaxed.support - static_cast<float>(parameters.retry_margin));
 }
 
 }  // namespace

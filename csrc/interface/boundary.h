@@ -42,6 +42,7 @@ thenar_status guarded(Work work) noexcept {
 template <class T>
 T* given(T* pointer, size_t count = 1) {
   if (!pointer && count) throw Error("an argument is NULL");
+  if (count > PTRDIFF_MAX / sizeof(void*)) throw Error("a count is larger than any array can be");
   return pointer;
 }
 

@@ -10,15 +10,27 @@ const Matcher& thenar::matcher_or_default(const thenar_matcher* matcher) {
   return matcher ? *matcher : standard;
 }
 
-thenar_status thenar_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
-                                    const char* calibration, thenar_matcher** matcher) {
+thenar_status thenar_private_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
+                                            const char* calibration, const char* extraction, thenar_matcher** matcher) {
   return guarded([&] {
     *given(matcher) = nullptr;
+    given(settings, count);
     Parameters parameters = Parameters::preset(preset ? preset : "default");
-    for (size_t i = 0; i < count; ++i) parameters.set(given(given(settings)[i].name), settings[i].value);
+    for (size_t i = 0; i < count; ++i) parameters.set(given(settings[i].name), settings[i].value);
     const Calibration fitted = calibration ? parse_calibration(calibration) : shipped_calibration(parameters);
-    *matcher = new thenar_matcher(parameters, &fitted);
+    *matcher = new thenar_matcher(parameters, &fitted, given(extraction));
   });
+}
+
+thenar_status thenar_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
+                                    const char* calibration, thenar_matcher** matcher) {
+  return thenar_private_matcher_create(preset, settings, count, calibration, "", matcher);
+}
+
+int thenar_matcher_calibrated_for(const thenar_matcher* matcher, const thenar_template* print) {
+  bool calibrated = false;
+  guarded([&] { calibrated = matcher_or_default(matcher).calibrated_for(*given(print)); });
+  return calibrated;
 }
 
 int thenar_matcher_calibrated(const thenar_matcher* matcher) { return !matcher || matcher->calibrated(); }
@@ -26,17 +38,32 @@ void thenar_matcher_free(thenar_matcher* matcher) { delete matcher; }
 
 thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
                              int threads, thenar_result* result, thenar_pair* pairs, size_t capacity) {
+  float scale = 1;
+  return thenar_compare_with_scale(matcher, a, b, threads, result, pairs, capacity, &scale);
+}
+
+thenar_status thenar_compare_with_scale(const thenar_matcher* matcher, const thenar_template* a,
+                                        const thenar_template* b, int threads, thenar_result* result,
+                                        thenar_pair* pairs, size_t capacity, float* scale) {
   return guarded([&] {
+    given(result);
+    given(pairs, capacity != 0);
+    given(scale);
     thread_local Comparison c;
     matcher_or_default(matcher).compare(*given(a), *given(b), thread_count(threads), c);
-    *given(result) = {c.score, c.similarity, c.gate, c.skipped, c.pairs.size()};
-    for (size_t i = 0; i < std::min(capacity, c.pairs.size()); ++i) given(pairs)[i] = {c.pairs[i].a, c.pairs[i].b};
+    *result = {c.score, c.similarity, c.gate, c.skipped, c.pairs.size()};
+    *scale = c.scale;
+    for (size_t i = 0; i < std::min(capacity, c.pairs.size()); ++i) pairs[i] = {c.pairs[i].a, c.pairs[i].b};
   });
 }
 
 thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
                                 float threshold, int* sufficient) {
-  return guarded([&] { *given(sufficient) = matcher_or_default(matcher).sufficient(*given(a), *given(b), threshold); });
+  return guarded([&] {
+    given(sufficient);
+    if (std::isnan(threshold)) throw Error("the threshold is not a number");
+    *sufficient = matcher_or_default(matcher).sufficient(*given(a), *given(b), threshold);
+  });
 }
 
 thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_template* const* probes,
@@ -55,7 +82,8 @@ thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar
   return guarded([&] {
     const std::vector<const Template*> templates = templates_of(prints, print_count);
     const auto pick = [&](int64_t i) {
-      const Template *a = templates.at(pairs[i].a), *b = templates.at(pairs[i].b);
+      const Template* a = &templates.at(pairs[i].a)->distinct();
+      const Template* b = &templates.at(pairs[i].b)->distinct();
       return b->precedes(*a) ? std::pair{b, a} : std::pair{a, b};
     };
     matcher->compare_each(count, threads, pick, [&](int64_t i, const Comparison& c) {

@@ -49,6 +49,10 @@ THENAR_API thenar_source thenar_private_source(const thenar_template* print);
 THENAR_API thenar_area thenar_private_area(const thenar_template* print);
 THENAR_API size_t thenar_private_memory(const thenar_template* print);
 
+// `extraction` is the changed parameters that the caller extracts with, as a template records them.
+THENAR_API thenar_status thenar_private_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
+                                                       const char* calibration, const char* extraction,
+                                                       thenar_matcher** matcher);
 THENAR_API thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar_template* const* prints,
                                                 size_t print_count, const thenar_pair* pairs, size_t count, int threads,
                                                 float* measures);

@@ -7,9 +7,10 @@ namespace {
 std::vector<Packed> pack_all(const Index& index, const uint64_t* ids, const thenar_template* const* prints,
                              size_t count, int threads) {
   const std::vector<const Template*> templates = templates_of(prints, count);
+  given(ids, count);
   std::vector<Packed> entries(count);
   parallel_for(count, thread_count(threads),
-               [&](int64_t i, int) { entries[i] = pack(given(ids)[i], *templates[i], index.parameters()); });
+               [&](int64_t i, int) { entries[i] = pack(ids[i], *templates[i], index.parameters()); });
   return entries;
 }
 
@@ -37,7 +38,10 @@ thenar_status thenar_index_save(const thenar_index* index, const char* path) {
 
 thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints,
                                size_t count, int threads) {
-  return guarded([&] { given(index)->add(pack_all(*index, ids, prints, count, threads)); });
+  return guarded([&] {
+    given(index);
+    index->add(pack_all(*index, ids, prints, count, threads));
+  });
 }
 
 thenar_status thenar_index_remove(thenar_index* index, uint64_t id) {
@@ -52,10 +56,11 @@ thenar_status thenar_index_search(const thenar_index* index, const thenar_templa
                                   int threads, thenar_candidate* candidates, size_t* found) {
   return guarded([&] {
     *given(found) = 0;
+    given(candidates, top != 0);
     const auto entries = given(index)->entries();
     const uint64_t shortlist = exhaustive ? 0 : std::max<uint64_t>(shortlist_size(entries->size()), top);
     for (const Candidate& c : index->search(*entries, *given(probe), shortlist, thread_count(threads)))
-      if (*found < top) given(candidates)[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries->size())};
+      if (*found < top) candidates[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries->size())};
   });
 }
 

@@ -6,21 +6,23 @@ using Templates = std::vector<const Template*>;
 
 struct Comparison : thenar_result {
   std::vector<thenar_pair> matched;
+  float scale;
 };
 
-Matcher create(const std::map<std::string, double>& values, const std::optional<std::string>& calibration) {
+Matcher create(const std::map<std::string, double>& values, const std::optional<std::string>& calibration,
+               const std::string& extraction) {
   std::vector<thenar_setting> settings;
   for (const auto& [name, value] : values) settings.push_back({name.c_str(), value});
   Matcher matcher;
-  check(thenar_matcher_create(nullptr, settings.data(), settings.size(), calibration ? calibration->c_str() : nullptr,
-                              &matcher.raw));
+  check(thenar_private_matcher_create(nullptr, settings.data(), settings.size(),
+                                      calibration ? calibration->c_str() : nullptr, extraction.c_str(), &matcher.raw));
   return matcher;
 }
 
 Comparison compare(const Matcher& matcher, const Template& a, const Template& b, int threads) {
   thread_local std::vector<thenar_pair> pairs(THENAR_MAX_MINUTIAE);
   Comparison result{};
-  call(thenar_compare, matcher, a, b, threads, &result, pairs.data(), pairs.size());
+  call(thenar_compare_with_scale, matcher, a, b, threads, &result, pairs.data(), pairs.size(), &result.scale);
   result.matched.assign(pairs.begin(), pairs.begin() + result.pairs);
   return result;
 }
@@ -60,6 +62,7 @@ void bind_matching(py::module_& module) {
   py::class_<Comparison>(module, "Comparison")
       .def_readonly("score", &Comparison::score)
       .def_readonly("similarity", &Comparison::similarity)
+      .def_readonly("scale", &Comparison::scale)
       .def_readonly("skipped", &Comparison::skipped)
       .def_readonly("gate", &Comparison::gate)
       .def("pairs", [](const Comparison& c) {
@@ -67,8 +70,10 @@ void bind_matching(py::module_& module) {
       });
 
   py::class_<Matcher>(module, "Matcher")
-      .def(py::init(&create))
+      .def(py::init(&create), py::arg("values"), py::arg("calibration"), py::arg("extraction") = "")
       .def("calibrated", [](const Matcher& matcher) { return thenar_matcher_calibrated(matcher) != 0; })
+      .def("calibrated_for", [](const Matcher& matcher,
+                                const Template& print) { return thenar_matcher_calibrated_for(matcher, print) != 0; })
       .def("compare", &compare)
       .def("sufficient", &sufficient)
       .def("score_matrix", &score_matrix)

@@ -56,10 +56,14 @@ cdef extern from "thenar.h" nogil:
     thenar_status thenar_matcher_create(
         const char* preset, const thenar_setting*, size_t count, const char* calibration, thenar_matcher**)
     int thenar_matcher_calibrated(const thenar_matcher*)
+    int thenar_matcher_calibrated_for(const thenar_matcher*, const thenar_template*)
     void thenar_matcher_free(thenar_matcher*)
     thenar_status thenar_compare(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
         thenar_result*, thenar_pair*, size_t capacity)
+    thenar_status thenar_compare_with_scale(
+        const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
+        thenar_result*, thenar_pair*, size_t capacity, float* scale)
     thenar_status thenar_sufficient(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, float threshold, int* sufficient)
     thenar_status thenar_score_matrix(

@@ -43,6 +43,11 @@ class Comparison:
         return self._raw.similarity
 
     @property
+    def scale(self) -> float:
+        """How many times larger the second print was taken to be: 1, unless a try at another scale gave the score."""
+        return self._raw.scale
+
+    @property
     def pairs(self) -> np.ndarray:
         """Shaped (n, 2): indices of corresponding minutiae in the first and the second template."""
         return self._raw.pairs()
@@ -64,8 +69,8 @@ class Comparison:
 
     @property
     def calibrated(self) -> bool:
-        """False when the calibration was fitted for other parameters, so that the score only ranks."""
-        return self._matcher.calibrated()
+        """False when the calibration was fitted for other parameters or extractors, so that the score only ranks."""
+        return all(self._matcher.calibrated_for(template.core) for template in self._templates)
 
     @property
     def verdict(self) -> str:
@@ -120,7 +125,9 @@ def score_matrix(
 
 @functools.lru_cache(maxsize=16)
 def core_matcher(parameters: Parameters = DEFAULTS, calibration: Calibration | None = None) -> _core.Matcher:
-    return _core.Matcher(parameters.select(MATCHING), calibration.text if calibration else None)
+    return _core.Matcher(
+        parameters.select(MATCHING), calibration.text if calibration else None, parameters.extraction_changes()
+    )
 
 
 def threads(workers: int) -> int:

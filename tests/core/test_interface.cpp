@@ -145,6 +145,81 @@ void bad_arguments_give_a_status_and_a_message() {
   EXPECT(refused(thenar_matcher_create(nullptr, nullptr, 0, "thenar-calibration 1 knot 1", &matcher), "damaged"));
 }
 
+void null_arguments_are_refused_before_any_work() {
+  const Print owned = impression(1, 1, 3);
+  const thenar_template *print = owned.get(), *none = nullptr;
+  const thenar_setting nameless{nullptr, 1};
+  const uint64_t id = 1;
+  thenar_matcher* matcher = nullptr;
+  thenar_template* made = nullptr;
+  thenar_index *index = nullptr, *loaded = nullptr;
+  thenar_result result;
+  thenar_candidate candidate;
+  size_t size = 0;
+  float score = 0;
+  int sufficient = 0;
+  OK(thenar_index_create(nullptr, &index));
+#define INVALID(call) EXPECT((call) == THENAR_INVALID)
+  INVALID(thenar_matcher_create(nullptr, nullptr, 2, nullptr, &matcher));
+  INVALID(thenar_matcher_create(nullptr, &nameless, 1, nullptr, &matcher));
+  INVALID(thenar_matcher_create(nullptr, &nameless, SIZE_MAX, nullptr, &matcher));
+  INVALID(thenar_matcher_create(nullptr, nullptr, 0, nullptr, nullptr));
+  INVALID(thenar_template_create(nullptr, 0, nullptr, nullptr));
+  INVALID(thenar_template_load(nullptr, 9, &made));
+  INVALID(thenar_template_load(nullptr, 0, &made));
+  INVALID(thenar_template_load("x", 1, nullptr));
+  INVALID(thenar_template_save(nullptr, nullptr, 0, &size));
+  INVALID(thenar_template_save(print, nullptr, 0, nullptr));
+  INVALID(thenar_compare(nullptr, print, nullptr, 1, &result, nullptr, 0));
+  INVALID(thenar_compare(nullptr, print, print, 1, nullptr, nullptr, 0));
+  INVALID(thenar_compare(nullptr, print, print, 1, &result, nullptr, 5));
+  INVALID(thenar_compare(nullptr, print, print, -1, &result, nullptr, 0));
+  INVALID(thenar_compare_with_scale(nullptr, print, print, 1, &result, nullptr, 0, nullptr));
+  INVALID(thenar_sufficient(nullptr, nullptr, print, 60, &sufficient));
+  INVALID(thenar_sufficient(nullptr, print, print, 60, nullptr));
+  INVALID(thenar_sufficient(nullptr, print, print, NAN, &sufficient));
+  INVALID(thenar_score_matrix(nullptr, nullptr, 1, &print, 1, 1, &score));
+  INVALID(thenar_score_matrix(nullptr, &print, 1, &none, 1, 1, &score));
+  INVALID(thenar_score_matrix(nullptr, &print, SIZE_MAX, &print, 1, 1, &score));
+  INVALID(thenar_score_matrix(nullptr, &print, 1, &print, 1, 1, nullptr));
+  INVALID(thenar_index_create(nullptr, nullptr));
+  INVALID(thenar_index_load(nullptr, nullptr, &loaded));
+  INVALID(thenar_index_load(nullptr, "index", nullptr));
+  INVALID(thenar_index_save(nullptr, "index"));
+  INVALID(thenar_index_save(index, nullptr));
+  INVALID(thenar_index_add(nullptr, &id, &print, 1, 1));
+  INVALID(thenar_index_add(index, nullptr, &print, 1, 1));
+  INVALID(thenar_index_add(index, &id, nullptr, 1, 1));
+  INVALID(thenar_index_add(index, &id, &none, 1, 1));
+  INVALID(thenar_index_remove(nullptr, id));
+  INVALID(thenar_index_search(nullptr, print, 1, 0, 1, &candidate, &size));
+  INVALID(thenar_index_search(index, nullptr, 1, 0, 1, &candidate, &size));
+  INVALID(thenar_index_search(index, print, 1, 0, 1, nullptr, &size));
+  INVALID(thenar_index_search(index, print, 1, 0, 1, &candidate, nullptr));
+#undef INVALID
+  EXPECT(!matcher && !made && !loaded && thenar_index_size(index) == 0);
+  EXPECT(thenar_matcher_calibrated_for(nullptr, print) && !thenar_matcher_calibrated_for(nullptr, nullptr));
+  thenar_index_free(index);
+}
+
+void a_palm_that_is_too_large_matches_and_gives_its_scale() {
+  const Print palm = impression(1, 1, 1000, true);
+  std::vector<thenar_minutia> minutiae(1000);
+  thenar_template_minutiae(impression(1, 2, 1000).get(), minutiae.data(), minutiae.size());
+  for (thenar_minutia& m : minutiae) {
+    m.x *= 1.15;
+    m.y *= 1.15;
+  }
+  const thenar_pose pose = thenar_template_pose(palm.get());
+  thenar_template* large = nullptr;
+  OK(thenar_template_create(minutiae.data(), minutiae.size(), &pose, &large));
+  thenar_result result{};
+  float scale = 0;
+  OK(thenar_compare_with_scale(nullptr, palm.get(), large, 1, &result, nullptr, 0, &scale));
+  EXPECT(result.score > 500 && std::fabs(scale - 1.15f) < 0.01f);
+  EXPECT(compare({large, thenar_template_free}, palm).score == result.score);
+}
+
 void add(thenar_index* index, uint64_t id, int count = 240, bool posed = true) {
   const Print print = impression(static_cast<unsigned>(id), 1, count, posed);
   const thenar_template* raw = print.get();
@@ -246,7 +321,7 @@ void mutated_templates_are_refused_or_match_safely() {
     const uint8_t extremes[] = {
         0, 0x7F, 0x80, 0xFF, 0x75, 0x8B, static_cast<uint8_t>(rng()), static_cast<uint8_t>(rng())};
     for (unsigned changes = 1 + rng() % 4; changes; --changes)
-      bytes[rng() % (rng() % 2 ? 70 : bytes.size())] = extremes[rng() % 8];
+      bytes[rng() % (rng() % 2 ? 130 : bytes.size())] = extremes[rng() % 8];
     const uint32_t crc = crc32(bytes.data(), bytes.size() - 4);
     std::memcpy(&bytes[bytes.size() - 4], &crc, 4);
     thenar_template* print = nullptr;
@@ -264,7 +339,8 @@ int main() {
   int passed = 0, failed = 0;
   for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
                     a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
-                    bad_arguments_give_a_status_and_a_message, an_index_finds_saves_loads_and_notices_damage,
+                    bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
+                    a_palm_that_is_too_large_matches_and_gives_its_scale, an_index_finds_saves_loads_and_notices_damage,
                     the_first_stage_is_the_same_on_every_kernel_and_processor, an_index_changes_beside_running_searches,
                     mutated_templates_are_refused_or_match_safely}) {
     failures = 0;

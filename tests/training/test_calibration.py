@@ -31,6 +31,30 @@ def test_a_users_calibration_holds_on_strangers_kept_out_of_it(run, tmp_path):
     assert not compare(*pair(1, 50), calibration=options["calibration"]).calibrated
 
 
+def extracted(seed, parameters):
+    rows = np.column_stack([scatter(seed, 30), np.ones((30, 2))])
+    return Template.assemble(rows, np.zeros((0, 0)), None, size=(0, 0), extracted=True, parameters=parameters)
+
+
+def test_a_calibration_holds_for_the_extraction_parameters_that_it_was_fitted_with(run, tmp_path):
+    changed = Parameters(gabor_along=7)
+    for k in range(90):
+        extracted(k, changed).save(tmp_path / f"{k}_1.thenar")
+    assert run("train", "calibration", ".", "-o", "mine", "--palms", 0, "--set", "gabor_along=7").status == 0
+    mine = Calibration.load(tmp_path / "mine")
+    a, b = extracted(1, changed), extracted(2, changed)
+    assert compare(a, b, calibration=mine, parameters=changed).calibrated
+    assert compare(a, b, calibration=mine).calibrated
+    assert not compare(a, b, calibration=mine, parameters=Parameters(gabor_along=8)).calibrated
+    assert not compare(a, extracted(2, Parameters()), calibration=mine).calibrated
+
+
+def test_a_calibration_that_names_no_extractor_holds_for_the_first():
+    zeros = " 0" * 19
+    older = Calibration(f"thenar-calibration 1 knot 0 0{zeros} knot 10 9{zeros} parameter n_r 48 end")
+    assert compare(extracted(1, Parameters()), extracted(2, Parameters()), calibration=older).calibrated
+
+
 def test_too_few_pairs_are_refused(run, tmp_path):
     for k in range(5):
         pair(k, 40)[0].save(tmp_path / f"{k}_1.thenar")

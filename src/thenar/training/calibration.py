@@ -15,7 +15,7 @@ from thenar.matching import core_matcher, threads
 from thenar.parallel import Progress, attempt, in_parallel, silent
 from thenar.parameters import MATCHING, Parameters
 from thenar.synthesis import Palm
-from thenar.template import PPI, Template
+from thenar.template import FIRST_EXTRACTOR, PPI, Template
 from thenar.training.strangers import Strangers, conditions
 
 LEVELS = (3, 10, 15, 20, 25, 30, 35, 40)
@@ -45,7 +45,9 @@ def train_calibration(
     """The calibration, the number of pairs behind it, and the inputs that failed."""
     sets, failures = stranger_sets(groups, reader, palms, seed, workers, progress)
     measured = measure(sets, reader.parameters, pairs, None, workers, progress)
-    return fit_calibration(measured, reader.parameters), sum(len(part.rows) for part in measured), failures
+    prints = (template for strangers in sets for template in (*strangers.left, *strangers.right))
+    calibration = fit_calibration(measured, reader.parameters, prints)
+    return calibration, sum(len(part.rows) for part in measured), failures
 
 
 def stranger_sets(
@@ -99,7 +101,10 @@ def measure(
     return measured
 
 
-def fit_calibration(measured: Sequence[Measured], parameters: Parameters) -> Calibration:
+def fit_calibration(
+    measured: Sequence[Measured], parameters: Parameters, prints: Iterable[Template] = ()
+) -> Calibration:
+    """`prints` are those that were measured; the calibration holds for their extractors."""
     count = sum(len(part.rows) for part in measured)
     if count < LEAST_PAIRS:
         raise ThenarError(f"{count} impostor pairs are too few to calibrate on; give at least {LEAST_PAIRS}")
@@ -111,7 +116,14 @@ def fit_calibration(measured: Sequence[Measured], parameters: Parameters) -> Cal
     knots[levels[-1] + 10] = _extrapolate(knots, measured)
     lines = [f"knot {level} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items()]
     lines += [f"parameter {name} {value:.12g}" for name, value in parameters.select(MATCHING).items()]
+    lines += _extractor_lines(prints, parameters)
     return Calibration("\n".join(["thenar-calibration 1", *lines, "end\n"]))
+
+
+def _extractor_lines(prints: Iterable[Template], parameters: Parameters) -> list[str]:
+    seen = {(extractor, template.extraction_changes) for template in prints if (extractor := template.extractor)}
+    seen = seen or {(FIRST_EXTRACTOR, parameters.extraction_changes())}
+    return [f"extractor {name} {revision} {changes or '-'}" for (name, revision), changes in sorted(seen)]
 
 
 def _extrapolate(knots: dict[int, np.ndarray], measured: Sequence[Measured]) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from thenar.parameters import Parameters
 from thenar.pose import Pose
 from thenar.template import BLOCK, Template
 
@@ -45,10 +46,19 @@ def blocks_of(template: Template, size: int) -> np.ndarray:
     return template.covers((np.dstack(np.meshgrid(*[np.arange(size)] * 2)) + 0.5) * BLOCK)
 
 
+def _like(template: Template, rows: np.ndarray, blocks: np.ndarray, pose: Pose | None) -> Template:
+    """Other minutiae, as if the same extractor had found them."""
+    changes = (change.split("=") for change in template.extraction_changes.split(",") if change)
+    parameters = Parameters("default", **{name: float(value) for name, value in changes})
+    return Template.assemble(
+        rows, blocks, pose, size=template.size, extractor=template.extractor, parameters=parameters
+    )
+
+
 def with_pose(template: Template, pose: Pose | None) -> Template:
     size = int(template.minutiae[:, :2].max(initial=0)) // BLOCK + 8
     blocks = blocks_of(template, size) if template.core.has_mask() else np.zeros((0, 0))
-    return Template.assemble(template.core.rows(), blocks, pose, size=template.size, extracted=template.extracted)
+    return _like(template, template.core.rows(), blocks, pose)
 
 
 def bare(template: Template) -> Template:
@@ -63,7 +73,7 @@ def fragment(template: Template, rng: np.random.Generator) -> Template:
     near = np.abs((np.arange(size) + 0.5) * BLOCK - centre[:, None]) < half
     blocks = blocks_of(template, size) & np.outer(near[1], near[0])
     inside = (np.abs(rows[:, :2] - centre) < half).all(1)
-    return Template.assemble(rows[inside], blocks, None, size=(0, 0), extracted=template.extracted)
+    return _like(template, rows[inside], blocks, None)
 
 
 def tiling(prints: Sequence[Template], side: int, rng: np.random.Generator) -> Template:
@@ -79,7 +89,7 @@ def tiling(prints: Sequence[Template], side: int, rng: np.random.Generator) -> T
         centres = (np.dstack(np.meshgrid(*[np.arange(cells)] * 2)) + 0.5) * BLOCK + corner
         blocks[y * cells : (y + 1) * cells, x * cells : (x + 1) * cells] = prints[index].covers(centres)
     pose = Pose("left", 0, (-side * TILE / 2,) * 2)
-    return Template.assemble(np.vstack(rows), blocks, pose, size=(0, 0), extracted=prints[0].extracted)
+    return _like(prints[0], np.vstack(rows), blocks, pose)
 
 
 def conditions(
