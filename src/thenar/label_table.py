@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from thenar.errors import ThenarError
 from thenar.formats.tables import Table, decode
+from thenar.identities import likeness, normalise
 
 # The first name of each kind is the documented one, and settles which column is meant.
 PATH_COLUMNS = ("path", "file", "filename", "image", "filepath", "imagepath")
@@ -62,8 +62,7 @@ def _label(line: int, path: str, identity: str, side: str, session: str) -> Labe
         raise ThenarError(f"the row that ends on line {line} has a line break in a name; check its quotes")
     if SPREADSHEET_DAMAGE.fullmatch(identity):
         raise ThenarError(f"line {line} has {identity}, where a spreadsheet has lost the identity; save it as text")
-    visible = re.sub("[\u200b\u2060\ufeff]", "", identity)
-    return Label(line, path, " ".join(unicodedata.normalize("NFC", visible).split()), _side(line, side), session)
+    return Label(line, path, normalise(identity), _side(line, side), session)
 
 
 def _side(line: int, cell: str) -> str:
@@ -75,7 +74,7 @@ def _side(line: int, cell: str) -> str:
     return SIDES[word]
 
 
-def _choose(columns: dict[str, Sequence[str]], names: Sequence[str]) -> Sequence[str]:
+def _choose(columns: Mapping[str, Sequence[str]], names: Sequence[str]) -> Sequence[str]:
     """The cells of the one column that can be meant, or none where there is no such column."""
     present = [name for name in names if any(columns.get(name, ()))] or [name for name in names if name in columns]
     if not present:
@@ -87,7 +86,7 @@ def _choose(columns: dict[str, Sequence[str]], names: Sequence[str]) -> Sequence
     return columns[first]
 
 
-def _refuse_row_numbers(columns: dict[str, Sequence[str]]) -> None:
+def _refuse_row_numbers(columns: Mapping[str, Sequence[str]]) -> None:
     """Beside a column of names, `id` may number the rows rather than the people."""
     ids = columns.get("id", ())
     if "identity" in columns or len(set(ids)) < max(len(ids), 1):
@@ -130,7 +129,7 @@ def _refuse_split_people(labels: list[Label]) -> None:
     """Rows that may be one person or two, or one hand or two."""
     seen: dict[str, Label] = {}
     for label in labels:
-        key = label.identity.casefold()
+        key = likeness(label.identity).casefold()
         if re.fullmatch(r"\d+(\.0)?", key):  # spreadsheets drop leading zeros, and pandas adds a point
             key = key.removesuffix(".0").lstrip("0")
         first = seen.setdefault(key, label)

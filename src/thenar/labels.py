@@ -10,6 +10,7 @@ from pathlib import Path
 
 from thenar.batch import expand
 from thenar.errors import ThenarError, naming
+from thenar.identities import normalise
 from thenar.label_table import SIDES, Label, read_table
 
 
@@ -33,7 +34,7 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
                 identity = identity.rpartition("_")[0]
             if not identity:
                 raise ThenarError(f"{path}: the name has no underscore after an identity; see --labels for other ways")
-            samples.append(Sample(path, unicodedata.normalize("NFC", identity), _side(identity)))
+            samples.append(Sample(path, normalise(identity), _side(identity)))
     if labels != "folder":
         _refuse_namesakes(samples)
     return samples
