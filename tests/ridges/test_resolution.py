@@ -37,9 +37,25 @@ def test_an_untagged_real_palm_at_1000_ppi_is_refused_with_an_estimate(real_imag
         extract(scaled(real_images[0], 2))
 
 
+def test_a_real_palm_scanned_15_percent_too_large_is_not_refused(real_images):
+    assert extract(scaled(real_images[1], 1.15)).ppi_source == "assumed"
+
+
 @pytest.mark.parametrize("tag", [72, 96, 120, 240, 300, 350, 1000, 2400])
 def test_a_false_tag_changes_nothing(patch, save, tag):
     assert extract(save(patch, dpi=(tag, tag))) == extract(patch)
+
+
+def test_a_tag_that_the_ridges_cannot_confirm_does_not_lose_a_mate(real_images, real_templates, save):
+    template = extract(save(real_images[0], "a.bmp", dpi=(650, 650)))
+    assert (template.ppi, template.ppi_source) == (650, "assumed")
+    assert compare(template, real_templates[1]).match
+
+
+def test_an_untagged_real_finger_at_700_ppi_matches_at_the_scale_that_its_ridges_suggest(run, fingers, save):
+    values = run("compare", save(scaled(fingers[0], 1.4)), save(fingers[1], "mate.png"), "--json").json
+    assert values["match"]
+    assert values["scale"] == pytest.approx(1 / 1.4, rel=0.08)
 
 
 def test_an_editors_300_does_no_harm_to_a_finger_with_fine_ridges(fingers, save):

@@ -69,6 +69,7 @@ def compare(
         "skipped": result.skipped,
         "sufficient": result.sufficient,
         "calibrated": result.calibrated,
+        "scale": result.scale,
         "ppi_a": first.template.ppi,
         "ppi_source_a": first.template.ppi_source,
         "ppi_b": second.template.ppi,
@@ -76,7 +77,10 @@ def compare(
     }
     kind = "score" if result.calibrated else "uncalibrated score"
     detail = f"{kind} {result.score:.1f}, threshold {threshold:g}, {len(result.pairs)} pairs"
-    report(as_json, values, [f"{result.verdict} ({detail})", f"A at {_resolution(first)}, B at {_resolution(second)}"])
+    resolutions = f"A at {_resolution(first)}, B at {_resolution(second)}"
+    if result.match and result.scale != 1:
+        resolutions += f"; B matched as {result.scale:.2f} times the size of A"
+    report(as_json, values, [f"{result.verdict} ({detail})", resolutions])
     raise Exit(0 if result.match else 1)
 
 
