@@ -48,7 +48,8 @@ void Matcher::compare_in_order(const Template& a, const Template& b, bool swappe
   if (!p.seeds || result.score >= p.retry_below) return;
 
   // Over a palm's long distances, a small error of scale is more than relaxation allows.
-  if (palm_likeness(b) > 0 && trial.refit() && trial.promising()) keep_if_better(trial, trial.scale(), result);
+  if (palm_likeness(b) > 0 && trial.refit(p.min_fitted_scale) && trial.promising())
+    keep_if_better(trial, trial.scale(), result);
   if (result.score < p.retry_below) try_by_periods(a, b, swapped, threads, result);
 }
 
@@ -71,7 +72,7 @@ void Matcher::try_by_periods(const Template& a, const Template& b, bool swapped,
     forms[side] = rescaled(*prints[side], scales[side], p);
     if (!forms[side]) return;
     trials[side].start(side == 0 ? *forms[0] : a, side == 1 ? *forms[1] : b, gate, p, threads);
-    trials[side].refit();
+    trials[side].refit(p.min_residual_scale);
     if (!trials[side].promising()) return;
   }
   const Trial& trial = trials[is_the_odd_one(a.source(), b.source(), p) ? 0 : 1];

@@ -24,12 +24,12 @@ void Trial::start(const Template& a, const Template& b, Gate gate, const Paramet
   relax(a.minutiae(), b.minutiae(), shortlist_, 1, p, relaxed_);
 }
 
-bool Trial::refit() {
+bool Trial::refit(double least_ratio) {
   const Parameters& p = *parameters_;
   const int pivots = static_cast<int>(p.scale_pivots);
   const int backers = static_cast<int>(p.scale_backers * std::max(support_needed(), 1.f));
   const float scale = fit_scale(a_->minutiae(), b_->minutiae(), shortlist_, pivots, backers, p).scale;
-  if (std::max(scale, 1 / scale) <= p.min_fitted_scale) return false;
+  if (std::max(scale, 1 / scale) <= least_ratio) return false;
   relax(a_->minutiae(), b_->minutiae(), shortlist_, scale, p, refitted_);
   if (refitted_.support <= relaxed_.support) return false;
   std::swap(relaxed_, refitted_);

@@ -15,7 +15,8 @@ class Trial {
   void start(const Template& a, const Template& b, Gate gate, const Parameters& parameters, int threads);
 
   // Relaxes again at the scale that the shortlist suggests, and keeps to it if its support is higher.
-  bool refit();
+  // A scale within `least_ratio` of 1 is not worth the work.
+  bool refit(double least_ratio);
 
   // Whether its support earns it a consolidation, as a further try.
   bool promising() const;
