@@ -9,11 +9,11 @@ from PIL import Image
 from real_data import FINGER_SETS, fingers, identity, palm_pair
 
 import thenar
-from thenar import evaluation
+from thenar.base.parallel import attempt, in_parallel
+from thenar.evaluation import samples as evaluation
 from thenar.evaluation.summary import percent
-from thenar.inputs import Reader
-from thenar.labels import Sample
-from thenar.parallel import attempt, in_parallel
+from thenar.extraction.inputs import Reader
+from thenar.formats.labels import Sample
 from thenar.synthesis import Palm
 
 SEED = 9300

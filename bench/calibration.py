@@ -9,8 +9,8 @@ from real_data import FINGER_SETS, fingers, identity, palm_pair
 
 import thenar
 from thenar.cli.output import columns
-from thenar.inputs import Reader
-from thenar.labels import Sample
+from thenar.extraction.inputs import Reader
+from thenar.formats.labels import Sample
 from thenar.training.calibration import SCORE, fit_calibration, measure, stranger_sets
 from thenar.training.strangers import fragment
 

@@ -11,7 +11,7 @@ from results import Results
 
 import thenar
 from thenar import _core
-from thenar.parallel import in_parallel
+from thenar.base.parallel import in_parallel
 from thenar.synthesis import Palm
 
 SEED, PALMS = 6000, 20

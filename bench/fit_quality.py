@@ -1,4 +1,4 @@
-"""Fits the weights of minutia quality, and prints them for src/thenar/minutiae/quality.py.
+"""Fits the weights of minutia quality, and prints them for src/thenar/extraction/minutiae/quality.py.
 
 The labels are the matcher's own: within the overlap of two mates, whether a minutia found a partner.
 """
@@ -13,10 +13,10 @@ from scipy.optimize import minimize
 from scipy.spatial import KDTree
 
 import thenar
-from thenar.minutiae import find_candidates
-from thenar.minutiae.quality import qualities
-from thenar.parallel import in_parallel
-from thenar.ridges import analyse
+from thenar.base.parallel import in_parallel
+from thenar.extraction.minutiae.finding import find_candidates
+from thenar.extraction.minutiae.quality import qualities
+from thenar.extraction.ridges.analysis import analyse
 from thenar.synthesis import Palm
 
 SEED = 7000

@@ -16,7 +16,7 @@ from test_matching import turned_fragment
 from yardsticks import best_time
 
 import thenar
-from thenar.parallel import chunks
+from thenar.base.parallel import chunks
 from thenar.synthesis.sketch import Sketch
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

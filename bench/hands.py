@@ -6,9 +6,9 @@ from functools import partial
 from real_data import data_folder
 from yardsticks import best_time
 
+from thenar.formats.labels import read_labels
 from thenar.hand import Model, find_region
 from thenar.hand.evaluation import evaluate, split
-from thenar.labels import read_labels
 
 HANDS = data_folder() / "hands"
 

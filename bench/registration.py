@@ -10,8 +10,8 @@ from PIL import Image
 from real_data import palm_pair
 
 import thenar
-from thenar.parallel import attempt, in_parallel
-from thenar.registration.network import wrap
+from thenar.base.parallel import attempt, in_parallel
+from thenar.extraction.registration.network import wrap
 from thenar.synthesis import Palm
 
 SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 9100

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from thenar import _core, plotting
+from thenar import _core
 from thenar.cli.output import columns
+from thenar.pictures import prints as plotting
 
 # Tables 1 and 2 of Ahmadi and Soleimani, on processors of about 2010.
 PUBLISHED = [

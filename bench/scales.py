@@ -5,7 +5,7 @@ from PIL import Image
 from real_data import data_folder, fingers, identity
 
 import thenar
-from thenar.parallel import attempt
+from thenar.base.parallel import attempt
 
 SCALES = (1, 0.9, 1.12, 1.4, 1.5)
 ONE_TRY = thenar.Parameters(retry_below=0)

@@ -10,12 +10,12 @@ from PIL import Image
 from results import duration, least
 
 import thenar
-from thenar.minutiae import find_minutiae
-from thenar.minutiae._skeleton import thin
-from thenar.minutiae.enhancement import binarise, enhance
-from thenar.registration import register_ridges
-from thenar.ridges import analyse
-from thenar.ridges.resolution import settle_ppi
+from thenar.extraction.minutiae._skeleton import thin
+from thenar.extraction.minutiae.enhancement import binarise, enhance
+from thenar.extraction.minutiae.finding import find_minutiae
+from thenar.extraction.registration.registrar import register_ridges
+from thenar.extraction.resolution import settle_ppi
+from thenar.extraction.ridges.analysis import analyse
 
 # Linux hands a child its parent's peak in ru_maxrss, so the kernel's own record is read.
 PEAK = """

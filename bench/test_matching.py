@@ -9,7 +9,7 @@ from results import duration, least
 from yardsticks import best_time, floor, floor_seconds, plain_match
 
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
-from thenar.matching import core_matcher
+from thenar.matching.comparison import core_matcher
 from thenar.training.strangers import with_pose
 
 GALLERY = 3000  # about 145 MB

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from thenar import Parameters
-from thenar.matching import core_matcher
+from thenar.matching.comparison import core_matcher
 
 SCALAR = ["-fno-tree-vectorize", *(["-mpopcnt"] if platform.machine() == "x86_64" else [])]
 FLAGS = {

@@ -9,7 +9,7 @@ from PIL import Image
 
 import thenar
 from thenar import _core
-from thenar.cli import main
+from thenar.cli.app import main
 from thenar.synthesis import Palm
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -7,8 +7,8 @@ import numpy as np
 from constellations import scatter
 
 from thenar import Pose, Template, ThenarError
-from thenar.exporting import SUFFIXES, encode
-from thenar.formats import read_records
+from thenar.formats.exporting import SUFFIXES, encode
+from thenar.formats.reading import read_records
 
 PIECES = [
     b"",

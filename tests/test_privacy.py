@@ -18,7 +18,7 @@ INTERNET_ADDRESS = re.compile(r'sa_family=AF_INET6?, sin6?_port=htons\((\d+)\)[^
 DNS_PORT = "53"
 PRELUDE = """
 def command(*arguments):
-    from thenar.cli import main
+    from thenar.cli.app import main
     try:
         main(list(arguments))
     except SystemExit as stopped:
@@ -87,7 +87,7 @@ def test_events_are_turned_off_in_a_program_that_imported_onnx_runtime_first(iso
     code = """
 from unittest import mock
 import onnxruntime
-from thenar.registration import load_registrar
+from thenar.extraction.registration.registrar import load_registrar
 
 spy = mock.Mock(wraps=onnxruntime)
 with mock.patch.dict("sys.modules", onnxruntime=spy):

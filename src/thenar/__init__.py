@@ -1,17 +1,17 @@
 """Palmprint matching."""
 
 from thenar._core import VERSION as __version__
-from thenar.calibration import Calibration
-from thenar.errors import NoRidgesError, ResolutionError, ThenarError
-from thenar.exporting import export
-from thenar.gallery import Candidate, Gallery
-from thenar.inputs import extract, extract_all, register
-from thenar.linking import get_include, get_library_dir
-from thenar.matching import Comparison, compare, score_matrix
-from thenar.networks import refuse_telemetry as _refuse_telemetry
-from thenar.parameters import Parameters
-from thenar.pose import Pose
-from thenar.template import Template
+from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError
+from thenar.base.linking import get_include, get_library_dir
+from thenar.base.networks import refuse_telemetry as _refuse_telemetry
+from thenar.extraction.inputs import extract, extract_all, register
+from thenar.formats.exporting import export
+from thenar.gallery.gallery import Candidate, Gallery
+from thenar.matching.comparison import Comparison, compare, score_matrix
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import Parameters
+from thenar.model.pose import Pose
+from thenar.model.template import Template
 
 _refuse_telemetry()  # now, since the program or PyTorch may import ONNX Runtime before Thenar needs it
 

@@ -1,3 +1,3 @@
-from thenar.cli import main
+from thenar.cli.app import main
 
 main()

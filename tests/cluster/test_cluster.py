@@ -17,7 +17,7 @@ from PIL import Image
 from thenar import Gallery, Parameters, Pose, Template, ThenarError, extract
 from thenar.cluster import shards
 from thenar.cluster.tasks import run_on
-from thenar.registration import REFERENCE_FILE, SHIPPED
+from thenar.extraction.registration.registrar import REFERENCE_FILE, SHIPPED
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 # Workers run this as they start, so that an image's name decides how its extraction goes wrong.
 MISHAPS = """
 import os
-from thenar import inputs
+from thenar.extraction import inputs
 
 def unlucky(self, entry, region=None, decode=inputs.Reader.decode):
     if "fatal" in entry.name:

@@ -6,7 +6,7 @@ import pytest
 from constellations import mate, pair, scatter
 
 from thenar import Parameters, Pose, Template, compare
-from thenar.matching import core_matcher
+from thenar.matching.comparison import core_matcher
 
 PAPER = Parameters("paper")
 # With its own max_stretch, strangers have so little support that rounding decides the order of eq. 5.

@@ -6,7 +6,7 @@ from constellations import mate, scatter
 from PIL import Image
 
 from thenar import Gallery, Parameters, Template, _core, compare, extract, score_matrix
-from thenar.matching import core_matcher
+from thenar.matching.comparison import core_matcher
 from thenar.synthesis.sketch import Sketch
 
 ONE_TRY = Parameters(retry_below=0)

@@ -6,7 +6,7 @@ from constellations import pair
 from mutations import fuzz, seeds
 
 from thenar import ThenarError, extract
-from thenar.exporting import encode
+from thenar.formats.exporting import encode
 
 CLEAN = "x,y,angle,type\n10,20,270.5,ending\n30,40,15,bifurcation\n"
 

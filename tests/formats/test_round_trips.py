@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from thenar import Template, ThenarError, compare, export, extract, extract_all
-from thenar.exporting import SUFFIXES, encode
+from thenar.formats.exporting import SUFFIXES, encode
 from thenar.formats.images import encode_png
 from thenar.formats.transaction import write_record
 

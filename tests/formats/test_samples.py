@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from thenar import ThenarError, compare, extract, extract_all
-from thenar.formats import read_records
+from thenar.formats.reading import read_records
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from constellations import mate, scatter
 from PIL import Image
 
 from thenar import Gallery, Template, ThenarError
-from thenar.inputs import Reader
+from thenar.extraction.inputs import Reader
 
 SPELLINGS = {
     "decomposed": ("Jose\u0301", "Jos\u00e9"),

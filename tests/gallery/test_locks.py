@@ -12,7 +12,7 @@ import pytest
 from crashes import print_of
 
 from thenar import Gallery
-from thenar.files import exclusive
+from thenar.base.files import exclusive
 
 START = """
 import os, pathlib, signal, sys, threading, time, numpy, thenar, thenar.files, thenar.parallel
@@ -27,8 +27,8 @@ WAITS = {
     "to read": ("BEGIN EXCLUSIVE", "gallery.search(template)"),
     "to commit": ("BEGIN; SELECT * FROM about", "gallery.enroll('new', template)"),
     "to compact": ("BEGIN; SELECT * FROM about", "gallery.compact()"),
-    "in a job": ("BEGIN EXCLUSIVE", "list(thenar.parallel.in_parallel(len, [gallery] * 9, 2))"),
-    "for a file": ("", "with thenar.files.exclusive(path): pass"),
+    "in a job": ("BEGIN EXCLUSIVE", "list(thenar.base.parallel.in_parallel(len, [gallery] * 9, 2))"),
+    "for a file": ("", "with thenar.base.files.exclusive(path): pass"),
 }
 
 # The thread stops with its locks held, for long enough that the fork comes meanwhile.
@@ -43,7 +43,7 @@ def slowly(work):
     return slow
 thenar.Template.from_bytes, thenar.Template.to_bytes = slowly(parse), slowly(pack)
 def hold():
-    with thenar.files.exclusive(path):
+    with thenar.base.files.exclusive(path):
         eval(sys.argv[2])
 os.unlink(f"{path}.cache")
 thread = threading.Thread(target=hold)
@@ -51,7 +51,7 @@ thread.start()
 inside.wait()
 if not os.fork():
     signal.alarm(20)
-    with thenar.files.exclusive(path):
+    with thenar.base.files.exclusive(path):
         gallery.enroll("child", template)
     os._exit(not gallery.search(template)[0].match)
 thread.join()

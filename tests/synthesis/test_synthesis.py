@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from thenar import Template, compare, extract
-from thenar.ridges import analyse
+from thenar.extraction.ridges.analysis import analyse
 from thenar.synthesis import Palm
 from thenar.synthesis.sketch import Sketch
 

@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from thenar.base.errors import ThenarError, require
+from thenar.base.files import refuse_overwrite
 from thenar.cli import options as o
 from thenar.cli.output import columns, progress, report, tell
-from thenar.cluster import connect
+from thenar.cluster.connection import connect
 from thenar.cluster.tasks import on_cluster, slots
-from thenar.errors import ThenarError, require
-from thenar.files import refuse_overwrite
-from thenar.inputs import Reader
-from thenar.matching import THRESHOLD
-from thenar.parameters import Parameters
+from thenar.extraction.inputs import Reader
+from thenar.matching.comparison import THRESHOLD
+from thenar.model.parameters import Parameters
 
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="Images or templates, in any subfolders.")]
 Protocol = Annotated[Literal["thupalmlab"] | None, Option(help="Follow the paper's protocol.")]
@@ -43,7 +43,7 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Score every pair in a folder and report error rates."""
-    from thenar import evaluation
+    from thenar.evaluation import samples as evaluation
     from thenar.evaluation import summary, thupalmlab
     from thenar.evaluation.report import write_report
 

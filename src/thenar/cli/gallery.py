@@ -7,21 +7,21 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from thenar.batch import expand
-from thenar.calibration import Calibration
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import attempt, in_parallel
 from thenar.cli import options as o
 from thenar.cli.output import columns, progress, report, tell
 from thenar.cli.prints import read_one
-from thenar.cluster import connect
+from thenar.cluster.connection import connect
 from thenar.cluster.tasks import on_cluster, slots
-from thenar.errors import ThenarError
-from thenar.gallery import Gallery, Search
+from thenar.extraction.inputs import Reader
+from thenar.formats.folders import expand
+from thenar.formats.labels import Sample, label_files
 from thenar.gallery.enrolment import enroll_files
-from thenar.inputs import Reader
-from thenar.labels import Sample, label_files
-from thenar.matching import INCONCLUSIVE, compare
-from thenar.parallel import attempt, in_parallel
-from thenar.template import Template
+from thenar.gallery.gallery import Gallery, Search
+from thenar.matching.comparison import INCONCLUSIVE, compare
+from thenar.model.calibration import Calibration
+from thenar.model.template import Template
 
 app = Typer(help="List, check and prune a gallery.")
 GalleryFile = Annotated[Path, Argument(metavar="GALLERY", help="The gallery's file.")]

@@ -7,16 +7,16 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from thenar import plotting
-from thenar.batch import expand
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import exclusive, refuse_overwrite, write_private
 from thenar.cli import options as o
 from thenar.cli.evaluation import Protocol
 from thenar.cli.output import columns, progress, report, tell
-from thenar.errors import ThenarError, naming
-from thenar.files import exclusive, refuse_overwrite, write_private
-from thenar.formats import read_records
+from thenar.formats.folders import expand
 from thenar.formats.images import encode_image
-from thenar.labels import Sample, label_files, read_labels
+from thenar.formats.labels import Sample, label_files, read_labels
+from thenar.formats.reading import read_records
+from thenar.pictures import prints as plotting
 
 app = Typer(help="Recognise photos of hands and scans of palms.")
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The file of enrolled hands.")]

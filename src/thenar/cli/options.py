@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thenar.calibration import Calibration
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.text import Convention
-from thenar.parameters import Parameters
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import Parameters
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Ppi = Annotated[float | None, Option(help="Resolution of the inputs, where they do not state it reliably.")]

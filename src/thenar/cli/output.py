@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from thenar.printable import printable
+from thenar.base.printable import printable
 
 
 def tell(message: str) -> None:

@@ -8,14 +8,15 @@ from typing import Annotated
 from typer import Exit, Option
 
 import thenar
-from thenar import _core, plotting
+from thenar import _core
+from thenar.base.files import refuse_overwrite
 from thenar.cli import options as o
 from thenar.cli.output import report, tell
-from thenar.files import refuse_overwrite
-from thenar.inputs import Reader, with_image
-from thenar.matching import THRESHOLD
-from thenar.parameters import TUNABLES
-from thenar.prints import Print
+from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.prints import Print
+from thenar.matching.comparison import THRESHOLD
+from thenar.model.parameters import TUNABLES
+from thenar.pictures import prints as plotting
 
 
 def read_one(reader: Reader, path: Path, number: int | None) -> Print:

@@ -39,7 +39,7 @@ def demo(
     as_json: o.Json = False,
 ) -> None:
     """Make synthetic palms, match a second impression and a stranger, and leave pictures."""
-    from thenar.demo import run_demo
+    from thenar.operations.demo import run_demo
 
     outcomes = run_demo(output, seed, progress)
     lines = [f"{o['who']:10}{o['verdict']} (score {o['score']:.1f}); see {o['picture']}" for o in outcomes]

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from thenar.batch import expand
+from thenar.base.files import refuse_overwrite
 from thenar.cli import options as o
 from thenar.cli.evaluation import Protocol
 from thenar.cli.output import progress, report, tell
-from thenar.files import refuse_overwrite
-from thenar.inputs import Reader
-from thenar.labels import label_files
+from thenar.extraction.inputs import Reader
+from thenar.formats.folders import expand
+from thenar.formats.labels import label_files
 
 app = Typer(help="Refit the registration or the calibration.")
 

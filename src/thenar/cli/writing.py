@@ -5,16 +5,17 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from thenar.batch import Outcome, expand, write_each
+from thenar.base.errors import ThenarError
 from thenar.cli import options as o
 from thenar.cli.output import progress, report, tell
-from thenar.cluster import connect
+from thenar.cluster.connection import connect
 from thenar.cluster.tasks import on_cluster, slots
-from thenar.errors import ThenarError
-from thenar.exporting import SUFFIXES, Format, encode
+from thenar.extraction.inputs import Reader
+from thenar.extraction.prints import Print
+from thenar.formats.exporting import SUFFIXES, Format, encode
+from thenar.formats.folders import expand
 from thenar.formats.submission import Submission
-from thenar.inputs import Reader
-from thenar.prints import Print
+from thenar.operations.writing import Outcome, write_each
 
 Output = Annotated[Path, Option("--output", "-o", help="The folder to write into.")]
 

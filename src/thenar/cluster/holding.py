@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from thenar import _core
-from thenar.calibration import Calibration
 from thenar.cluster.watch import check_release
-from thenar.matching import core_matcher
-from thenar.parameters import Parameters
-from thenar.template import Template
+from thenar.matching.comparison import core_matcher
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import Parameters
+from thenar.model.template import Template
 
 MAX_SETTINGS = 2  # for which a gallery is packed at once; each takes the whole memory again
 

@@ -14,14 +14,14 @@ import numpy as np
 
 import thenar
 from thenar import _core
-from thenar.calibration import Calibration
+from thenar.base.errors import ClusterError
+from thenar.base.parallel import chunks, in_parallel
 from thenar.cluster.holding import Shard, digest_of, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
-from thenar.errors import ClusterError
 from thenar.gallery.store import Store
-from thenar.parallel import chunks, in_parallel
-from thenar.parameters import Parameters
-from thenar.template import Template
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import Parameters
+from thenar.model.template import Template
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from numpy.typing import ArrayLike
 
 import thenar
+from thenar.base.errors import ClusterError, ThenarError
 from thenar.cluster.watch import (
     WorkerLostError,
     check_release,
@@ -19,11 +20,10 @@ from thenar.cluster.watch import (
     wait_for_a_worker,
     worker_threads,
 )
-from thenar.errors import ClusterError, ThenarError
-from thenar.formats import Source
+from thenar.extraction.inputs import Entry, Reader
+from thenar.extraction.prints import Print
 from thenar.formats.images import square_pixels
-from thenar.inputs import Entry, Reader
-from thenar.prints import Print
+from thenar.formats.reading import Source
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -143,7 +143,7 @@ def on_cluster(reader: Reader, client: "Client | None") -> Reader:
         return reader
     sent = None
     if reader.registration:
-        from thenar.registration import RegistrationFiles
+        from thenar.extraction.registration.registrar import RegistrationFiles
 
         files = RegistrationFiles.read(Path(reader.registration))
         # As a task rather than scattered data, so that the scheduler can make it again when workers are lost.

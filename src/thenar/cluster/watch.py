@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import thenar
-from thenar.errors import ClusterError, ThenarError
-from thenar.parallel import stop_if_abandoned
+from thenar.base.errors import ClusterError, ThenarError
+from thenar.base.parallel import stop_if_abandoned
 
 if TYPE_CHECKING:
     from distributed import Client, Future

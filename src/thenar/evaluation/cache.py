@@ -9,10 +9,10 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 import thenar
-from thenar.errors import ThenarError, naming
-from thenar.formats import read_bytes
-from thenar.inputs import Reader
-from thenar.template import MAGIC, Template
+from thenar.base.errors import ThenarError, naming
+from thenar.extraction.inputs import Reader
+from thenar.formats.reading import read_bytes
+from thenar.model.template import MAGIC, Template
 
 LIBRARIES = ("numpy", "scipy", "pillow", "onnxruntime", "wsq")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from thenar.evaluation.rates import det_curve
 from thenar.evaluation.scoring import Scores
-from thenar.plotting import BLUE, GREEN, ORANGE, new_figure
+from thenar.pictures.prints import BLUE, GREEN, ORANGE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

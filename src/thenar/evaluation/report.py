@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from thenar.base.files import write_private
+from thenar.base.printable import printable
 from thenar.evaluation.charts import plot_curves
 from thenar.evaluation.rates import FAILED
 from thenar.evaluation.scoring import Scores
 from thenar.evaluation.summary import table
-from thenar.files import write_private
-from thenar.inputs import Reader, with_image
-from thenar.matching import compare
-from thenar.plotting import plot_comparison, render
-from thenar.printable import printable
+from thenar.extraction.inputs import Reader, with_image
+from thenar.matching.comparison import compare
+from thenar.pictures.prints import plot_comparison, render
 
 WORST = 3
 PAGE = """<!doctype html>

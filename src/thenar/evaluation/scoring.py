@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thenar.calibration import Calibration
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import Progress, chunks, in_parallel, silent, threads
 from thenar.cluster.tasks import run_on, slots
-from thenar.errors import ThenarError
 from thenar.evaluation.cache import Extracted
 from thenar.evaluation.rates import FAILED
-from thenar.labels import Sample
-from thenar.matching import core_matcher, threads
-from thenar.parallel import Progress, chunks, in_parallel, silent
-from thenar.parameters import Parameters
-from thenar.template import Template
+from thenar.formats.labels import Sample
+from thenar.matching.comparison import core_matcher
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import Parameters
+from thenar.model.template import Template
 
 if TYPE_CHECKING:
     from distributed import Client

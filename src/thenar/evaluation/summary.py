@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import thenar
-from thenar.errors import ThenarError, naming
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import write_private
 from thenar.evaluation import rates
 from thenar.evaluation.scoring import Scores
-from thenar.files import write_private
-from thenar.matching import core_matcher
+from thenar.matching.comparison import core_matcher
 
 
 def summarise(scores: Scores, threshold: float) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from thenar.errors import ThenarError
-from thenar.labels import Sample
+from thenar.base.errors import ThenarError
+from thenar.formats.labels import Sample
 
 TRAINING, TEST = range(1, 21), range(21, 81)
 GENUINE, IMPOSTOR = 3360, 456_960

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats import efs, type9, wsq
 from thenar.formats.images import check_size, grey_array, grey_pixels, open_image
 from thenar.formats.record import Markup, Record, aspect_of, nominal_ppi, scaled_ppi
 from thenar.formats.transaction import DATA, Fields, damaged, read_transaction
-from thenar.positions import UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
+from thenar.model.positions import UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
 
 IMAGE_TYPES = (4, 13, 14, 15)
 FINGER_TYPES, LATENT_TYPE = (4, 14), 13

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.record import Markup
 from thenar.formats.rows import source_rows
 from thenar.formats.transaction import Fields, damaged
-from thenar.pose import Pose
-from thenar.positions import (
+from thenar.model.pose import Pose
+from thenar.model.positions import (
     FINGER_CODES,
     PALM_CODES,
     PALM_PARTS,
@@ -20,7 +20,7 @@ from thenar.positions import (
     allows_pose,
     single_finger,
 )
-from thenar.template import Template
+from thenar.model.template import Template
 
 REGION, ORIENTATION, POSITIONS, TONAL_REVERSAL, LATERAL_REVERSAL = 300, 301, 302, 314, 315
 MINUTIAE, NONE_PRESENT = 331, 334

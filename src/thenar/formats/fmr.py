@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.record import Record, metric_ppi
 from thenar.formats.rows import restate, source_of, source_rows
-from thenar.positions import single_finger
-from thenar.template import Template
+from thenar.model.positions import single_finger
+from thenar.model.template import Template
 
 MAGIC = b"FMR\0"
 ISO_STEPS, ANSI_STEPS = 256, 180  # of direction, in a turn

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence
 from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from thenar import _core
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.record import Record, aspect_of
 
 MAX_PIXELS = 100_000_000

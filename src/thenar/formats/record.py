@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from thenar.template import Template
+from thenar.model.template import Template
 
 SQUARE = 0.02  # resolutions that differ by less are one
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from thenar.errors import ThenarError
-from thenar.pose import Pose
-from thenar.template import PpiSource, Template
+from thenar.base.errors import ThenarError
+from thenar.model.pose import Pose
+from thenar.model.template import PpiSource, Template
 
 
 def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndarray, tuple[int, int]]:

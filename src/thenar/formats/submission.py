@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats import efs
 from thenar.formats.images import encode_png
 from thenar.formats.record import Markup
 from thenar.formats.transaction import DATA, write_record
-from thenar.positions import FINGER_CODES, PALM_CODES, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
-from thenar.template import Template
+from thenar.model.positions import FINGER_CODES, PALM_CODES, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
+from thenar.model.template import Template
 
 LATENT_IMPRESSION, UNKNOWN_IMPRESSION = 4, 29
 MAX_LATENT_POSITIONS = 6

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 
 HEADER_SEARCH = 20  # lines; titles and notes often come first
 

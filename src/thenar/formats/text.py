@@ -10,11 +10,11 @@ from typing import Literal
 import numpy as np
 
 from thenar import _core
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.rows import restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
-from thenar.pose import Pose
-from thenar.template import PPI, Template
+from thenar.model.pose import Pose
+from thenar.model.template import PPI, Template
 
 Convention = Literal["nbis", "m1"]
 MAX_SIZE = 8 << 20  # bytes; ample for the most minutiae that a template holds

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 
 FS, GS, RS, US = b"\x1c", b"\x1d", b"\x1e", b"\x1f"
 START = re.compile(rb"0*1\.0*1:\d+\x1d")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from thenar import _core
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats import efs
 from thenar.formats.record import aspect_of, scaled_ppi
 from thenar.formats.rows import restate, source_of
 from thenar.formats.transaction import Fields, damaged
-from thenar.template import PPI, Template
+from thenar.model.template import PPI, Template
 
 EFS, INCITS, LEGACY = efs.MINUTIAE, 137, 12  # the field that holds each block's minutiae
 POSITIONS = {EFS: efs.POSITIONS, INCITS: 134, LEGACY: 6}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.formats.images import check_size
 from thenar.formats.record import nominal_ppi
 

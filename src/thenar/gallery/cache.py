@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from thenar import _core
-from thenar.errors import StaleIndexError, ThenarError, naming
+from thenar.base.errors import StaleIndexError, ThenarError, naming
+from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Transaction
-from thenar.parallel import Progress, attempt, chunks, in_parallel, silent
-from thenar.template import Template
+from thenar.model.template import Template
 
 BATCH = 256
 MAGIC = b"THENAR INDEX"

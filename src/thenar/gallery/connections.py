@@ -12,8 +12,8 @@ from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import quote
 
-from thenar.errors import ThenarError
-from thenar.parallel import stop_if_abandoned
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import stop_if_abandoned
 
 PATIENCE = 900  # seconds to wait for another process, which may be rebuilding the cache
 TURN = 0.1  # seconds that SQLite waits at a time, during which it is deaf to Ctrl-C

@@ -7,14 +7,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from thenar import _core
-from thenar.errors import ThenarError, naming
-from thenar.gallery import Gallery
+from thenar.base.errors import ThenarError, naming
+from thenar.base.parallel import Progress, in_parallel, silent
+from thenar.extraction.inputs import Reader
+from thenar.formats.labels import Sample
 from thenar.gallery.cache import BATCH
+from thenar.gallery.gallery import Gallery
 from thenar.gallery.transaction import Enrolment
-from thenar.identities import check_new_identity
-from thenar.inputs import Reader
-from thenar.labels import Sample
-from thenar.parallel import Progress, in_parallel, silent
+from thenar.model.identities import check_new_identity
 
 COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thenar.errors import ThenarError
-from thenar.identities import likeness
-from thenar.template import Template
+from thenar.base.errors import ThenarError
+from thenar.model.identities import likeness
+from thenar.model.template import Template
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.gallery.records import Digests, seal_all
 
 APPLICATION_ID = 0x54484E52  # "THNR"

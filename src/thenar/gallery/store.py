@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from thenar.errors import ThenarError, naming
-from thenar.files import make_private
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import make_private
 from thenar.gallery import schema
 from thenar.gallery.connections import PATIENCE, connected, patiently
 from thenar.gallery.transaction import Transaction

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thenar.errors import ThenarError
+from thenar.base.errors import ThenarError
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
 from thenar.gallery.records import Digests, Record, Row, encode, select, write_seal
-from thenar.identities import likeness, normalise, plain
-from thenar.template import Template
+from thenar.model.identities import likeness, normalise, plain
+from thenar.model.template import Template
 
 
 class Enrolment(NamedTuple):

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from thenar.errors import ThenarError, naming
+from thenar.base.errors import ThenarError, naming
+from thenar.base.parallel import Progress, attempt, in_parallel, silent
 from thenar.evaluation.rates import det_curve, equal_error_rate, share_interval
+from thenar.formats.labels import Sample
 from thenar.hand.description import Description, describe
 from thenar.hand.model import Model
 from thenar.hand.region import find_region
-from thenar.identities import plain
-from thenar.labels import Sample
-from thenar.parallel import Progress, attempt, in_parallel, silent
+from thenar.model.identities import plain
 
 FOLDS = 5
 UNSCORED = -1.0  # for a hand that was not among a probe's finalists

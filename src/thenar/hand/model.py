@@ -7,14 +7,14 @@ from typing import Literal, Self
 
 import numpy as np
 
-from thenar.errors import ThenarError
-from thenar.files import PathLike
+from thenar.base.errors import ThenarError
+from thenar.base.files import PathLike
 from thenar.hand import storage
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale, describe
 from thenar.hand.elm import Elm
 from thenar.hand.index import Index
 from thenar.hand.region import Region
-from thenar.identities import check_identity, check_new_identity, likeness, normalise, plain
+from thenar.model.identities import check_identity, check_new_identity, likeness, normalise, plain
 
 MAX_PHOTOS = 50_000
 THRESHOLD, THRESHOLD_GROWTH = 0.31, 0.015  # the second for each tenfold of photos

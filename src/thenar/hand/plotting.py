@@ -7,7 +7,7 @@ import numpy as np
 from thenar.evaluation.charts import draw_cmc
 from thenar.hand.evaluation import UNSCORED, Trial
 from thenar.hand.region import Region
-from thenar.plotting import BLUE, GREEN, ORANGE, new_figure
+from thenar.pictures.prints import BLUE, GREEN, ORANGE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

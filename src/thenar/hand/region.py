@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from thenar.errors import NoRidgesError, ResolutionError, ThenarError, naming
-from thenar.formats import Source, name_of, read_records
+from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError, naming
 from thenar.formats.images import squared
+from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Record
 from thenar.hand.valleys import cut, find_valleys
-from thenar.pose import Pose
-from thenar.template import PPI
+from thenar.model.pose import Pose
+from thenar.model.template import PPI
 
 SIZE = 128  # px a side
 RIDGE_SIZE = 512  # px a side, at which a scan's region shows its ridges
@@ -109,8 +109,8 @@ def _is_region_of_scan(grey: np.ndarray) -> bool:
     """As `thenar hand roi` saves one."""
     if grey.shape != (RIDGE_SIZE, RIDGE_SIZE):
         return False
-    from thenar.ridges.period import measure_period
-    from thenar.ridges.resolution import fits_500
+    from thenar.extraction.period import measure_period
+    from thenar.extraction.resolution import fits_500
 
     return fits_500(measure_period(cv2.resize(grey, (SCAN_SIDE, SCAN_SIDE), interpolation=cv2.INTER_CUBIC)))
 
@@ -119,9 +119,9 @@ def _register(grey: np.ndarray, record: Record) -> _Scan | None:
     """None for an image that is too small to be the scan of a palm, or that shows no ridges."""
     if min(grey.shape) < LEAST_SCAN_SIDE:
         return None
-    from thenar.inputs import register
-    from thenar.ridges.period import measure_period
-    from thenar.ridges.resolution import settle_ppi
+    from thenar.extraction.inputs import register
+    from thenar.extraction.period import measure_period
+    from thenar.extraction.resolution import settle_ppi
 
     if not measure_period(grey):
         return None

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from thenar.errors import ThenarError, naming
-from thenar.files import PathLike, write_private
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import PathLike, write_private
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale
 from thenar.hand.elm import HIDDEN, Elm
 

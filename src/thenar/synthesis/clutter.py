@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from thenar.minutiae.gabor import kernel_choice
+from thenar.extraction.minutiae.gabor import kernel_choice
 from thenar.synthesis.noise import ramp, smooth_noise
 from thenar.synthesis.skin import grow_ridges
 

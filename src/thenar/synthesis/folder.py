@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from thenar.errors import ThenarError, naming
-from thenar.files import write_private
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import write_private
+from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.formats.images import encode_png
-from thenar.parallel import Progress, in_parallel, silent
 from thenar.synthesis.impression import Impression
 from thenar.synthesis.palm import MAX_ROTATION, Palm
 from thenar.synthesis.pressing import Kind

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from thenar.pose import Pose
+from thenar.model.pose import Pose
 from thenar.synthesis import clutter
 from thenar.synthesis.noise import ramp, smooth_noise
 from thenar.synthesis.pressing import Pressing, hollow

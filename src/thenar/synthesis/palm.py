@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from thenar.pose import Hand
+from thenar.model.pose import Hand
 from thenar.synthesis.anatomy import draw_anatomy
 from thenar.synthesis.impression import Impression, press
 from thenar.synthesis.pressing import FRAMES, Kind, Pressing

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from thenar.pose import Hand, Pose
+from thenar.model.pose import Hand, Pose
 from thenar.synthesis.anatomy import as_xy
 from thenar.synthesis.noise import Ripple
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from thenar.pose import Hand
+from thenar.model.pose import Hand
+from thenar.model.template import BLOCK, Template
 from thenar.synthesis.anatomy import as_xy, draw_anatomy
 from thenar.synthesis.noise import smooth_noise
 from thenar.synthesis.palm import MAX_ROTATION
 from thenar.synthesis.pressing import Pressing, hollow
-from thenar.template import BLOCK, Template
 
 FLOWS = 512  # ridge flows are slow to draw, so palms share them; that only makes strangers more alike
 CELL, CELLS = 32, 72

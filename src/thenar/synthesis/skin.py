@@ -5,10 +5,10 @@ import functools
 import cv2
 import numpy as np
 
-from thenar.minutiae._skeleton import thin
-from thenar.minutiae.candidates import read_minutiae, without_artefacts
-from thenar.minutiae.enhancement import binarise
-from thenar.minutiae.gabor import gabor, kernel_choice
+from thenar.extraction.minutiae._skeleton import thin
+from thenar.extraction.minutiae.candidates import read_minutiae, without_artefacts
+from thenar.extraction.minutiae.enhancement import binarise
+from thenar.extraction.minutiae.gabor import gabor, kernel_choice
 from thenar.synthesis.anatomy import Anatomy, as_xy, heading
 from thenar.synthesis.creases import finger_creases, palm_creases
 from thenar.synthesis.noise import smooth_noise

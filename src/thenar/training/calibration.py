@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from thenar.calibration import Calibration
-from thenar.errors import ThenarError
-from thenar.inputs import Reader
-from thenar.labels import Sample
-from thenar.matching import core_matcher, threads
-from thenar.parallel import Progress, attempt, in_parallel, silent
-from thenar.parameters import MATCHING, Parameters
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import Progress, attempt, in_parallel, silent, threads
+from thenar.extraction.inputs import Reader
+from thenar.formats.labels import Sample
+from thenar.matching.comparison import core_matcher
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import MATCHING, Parameters
+from thenar.model.template import FIRST_EXTRACTOR, PPI, Template
 from thenar.synthesis import Palm
-from thenar.template import FIRST_EXTRACTOR, PPI, Template
 from thenar.training.strangers import Strangers, conditions
 
 LEVELS = (3, 10, 15, 20, 25, 30, 35, 40)

@@ -6,16 +6,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from thenar.inputs import Reader
-from thenar.pose import Pose
-from thenar.registration import view
-from thenar.registration.network import CLASSES
-from thenar.ridges import analyse
+from thenar.extraction.inputs import Reader
+from thenar.extraction.registration import view
+from thenar.extraction.registration.network import CLASSES
+from thenar.extraction.ridges.analysis import analyse
+from thenar.model.pose import Pose
+from thenar.model.template import BLOCK
 from thenar.synthesis import Palm
 from thenar.synthesis.anatomy import as_xy
 from thenar.synthesis.noise import Ripple, ramp, smooth_noise
 from thenar.synthesis.pressing import Kind
-from thenar.template import BLOCK
 
 KINDS: tuple[Kind, ...] = ("palm",) * 16 + ("full", "lower", "lower", "upper")
 MASK_SIZE = 32

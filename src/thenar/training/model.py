@@ -11,8 +11,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from thenar.registration import view
-from thenar.registration.network import CLASSES, FORMAT, OUTPUTS
+from thenar.extraction.registration import view
+from thenar.extraction.registration.network import CLASSES, FORMAT, OUTPUTS
 
 WIDTHS = (view.CHANNELS, 16, 24, 32, 48, 64, 96, 128, 256)
 LEARNING_RATE = 4e-3

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from thenar.errors import naming, require
-from thenar.files import write_private
-from thenar.inputs import Reader
-from thenar.parallel import Progress, attempt, in_parallel, silent
-from thenar.registration import NETWORK_FILE, REFERENCE_FILE, hough, view
+from thenar.base.errors import naming, require
+from thenar.base.files import write_private
+from thenar.base.parallel import Progress, attempt, in_parallel, silent
+from thenar.extraction.inputs import Reader
+from thenar.extraction.registration import hough, view
+from thenar.extraction.registration.registrar import NETWORK_FILE, REFERENCE_FILE
 from thenar.training.examples import Example, real_example, synthetic_example, vary
 
 BATCH = 32

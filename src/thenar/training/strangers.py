@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from thenar.parameters import Parameters
-from thenar.pose import Pose
-from thenar.template import BLOCK, Template
+from thenar.model.parameters import Parameters
+from thenar.model.pose import Pose
+from thenar.model.template import BLOCK, Template
 
 PALM_SIZE = 400  # minutiae; a smaller print is tiled, and a larger one is cut into fragments
 TILE = 400  # px

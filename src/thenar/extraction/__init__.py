@@ -1,0 +1,1 @@
+"""From an image to a template. `pipeline` shows every stage."""

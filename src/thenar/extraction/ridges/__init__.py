@@ -1,0 +1,1 @@
+"""From an image at 500 ppi to its ridges."""

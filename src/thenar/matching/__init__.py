@@ -1,0 +1,1 @@
+"""Comparing templates, by way of the core."""

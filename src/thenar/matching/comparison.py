@@ -1,0 +1,137 @@
+"""Comparing templates, by way of the core."""
+
+import functools
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from thenar import _core
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import threads
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import DEFAULTS, MATCHING, Parameters
+from thenar.model.template import Template
+
+THRESHOLD = _core.DEFAULT_THRESHOLD
+INCONCLUSIVE = "inconclusive: too little detail ever to reach the threshold"
+Gate = Literal["open", "rotation", "full"]
+GATES: tuple[Gate, ...] = ("open", "rotation", "full")
+
+
+class Comparison:
+    """The outcome of `compare`. It is true when the prints match."""
+
+    __slots__ = ("_matcher", "_raw", "_templates", "threshold")
+
+    def __init__(
+        self, raw: _core.Comparison, threshold: float, matcher: _core.Matcher, a: Template, b: Template
+    ) -> None:
+        self._raw, self.threshold, self._matcher, self._templates = raw, threshold, matcher, (a, b)
+
+    @property
+    def score(self) -> float:
+        """-10 log10 of the chance that a different palm scores as high."""
+        return self._raw.score
+
+    @property
+    def match(self) -> bool:
+        return self._raw.score >= self.threshold
+
+    @property
+    def similarity(self) -> float:
+        """The raw value of the paper's equations."""
+        return self._raw.similarity
+
+    @property
+    def scale(self) -> float:
+        """How many times larger the second print was taken to be: 1, unless a try at another scale gave the score."""
+        return self._raw.scale
+
+    @property
+    def pairs(self) -> np.ndarray:
+        """Shaped (n, 2): indices of corresponding minutiae in the first and the second template."""
+        return self._raw.pairs()
+
+    @property
+    def gate(self) -> Gate:
+        return GATES[self._raw.gate]
+
+    @property
+    def skipped(self) -> bool:
+        """Whether the palms are of opposite hands, and so were not compared."""
+        return self._raw.skipped
+
+    @property
+    def sufficient(self) -> bool:
+        """False when a print has too little detail to reach the threshold with any mate."""
+        a, b = self._templates
+        return self.match or self._matcher.sufficient(a.core, b.core, self.threshold)
+
+    @property
+    def calibrated(self) -> bool:
+        """False when the calibration was fitted for other parameters or extractors, so that the score only ranks."""
+        return all(self._matcher.calibrated_for(template.core) for template in self._templates)
+
+    @property
+    def verdict(self) -> str:
+        """The outcome in words."""
+        if self.match:
+            return "match"
+        if self.skipped:
+            return "no match: opposite hands"
+        return "no match" if self.sufficient else INCONCLUSIVE
+
+    def __bool__(self) -> bool:
+        return self.match
+
+    def __repr__(self) -> str:
+        return f"<Comparison: score {self.score:.1f}, {self.verdict}>"
+
+
+def compare(
+    a: Template,
+    b: Template,
+    *,
+    threshold: float = THRESHOLD,
+    parameters: Parameters | None = None,
+    calibration: Calibration | None = None,
+    workers: int = 1,
+) -> Comparison:
+    """Compare two templates. Their order does not change the score.
+
+    Parameters
+    ----------
+    threshold
+        The least score that matches. 60 stands for one false match in a million.
+    workers
+        Threads that a large comparison may split over; -1 is one a core.
+    """
+    matcher = core_matcher(parameters or DEFAULTS, calibration)
+    return Comparison(matcher.compare(core_of(a), core_of(b), threads(workers)), threshold, matcher, a, b)
+
+
+def score_matrix(
+    probes: Iterable[Template],
+    references: Iterable[Template],
+    *,
+    parameters: Parameters | None = None,
+    calibration: Calibration | None = None,
+    workers: int = -1,
+) -> np.ndarray:
+    """The score of every probe (rows) against every reference (columns), as float32."""
+    matcher = core_matcher(parameters or DEFAULTS, calibration)
+    return matcher.score_matrix(list(map(core_of, probes)), list(map(core_of, references)), threads(workers))
+
+
+@functools.lru_cache(maxsize=16)
+def core_matcher(parameters: Parameters = DEFAULTS, calibration: Calibration | None = None) -> _core.Matcher:
+    return _core.Matcher(
+        parameters.select(MATCHING), calibration.text if calibration else None, parameters.extraction_changes()
+    )
+
+
+def core_of(template: Template) -> _core.Template:
+    if not isinstance(template, Template):
+        raise ThenarError(f"expected a Template, not a {type(template).__name__}; make one with thenar.extract")
+    return template.core

@@ -1,0 +1,1 @@
+"""The data: templates, poses, positions, parameters and calibrations."""

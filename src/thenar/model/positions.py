@@ -1,0 +1,67 @@
+"""Friction ridge position codes, as ANSI/NIST-ITL numbers them."""
+
+from collections.abc import Iterable
+
+from thenar.model.pose import Hand
+
+# Each part of the palm with its right and left code, and whether it can show enough to be registered.
+PALM_PARTS = {
+    "full palm": (21, 23, True),
+    "writer's palm": (22, 24, False),
+    "lower palm": (25, 27, True),
+    "upper palm": (26, 28, True),
+    "other palm": (29, 30, True),
+    "interdigital": (31, 34, False),
+    "thenar": (32, 35, False),
+    "hypothenar": (33, 36, False),
+    "grasp": (37, 38, False),
+    "carpal delta": (81, 82, False),
+    "full and writer's palm": (83, 84, True),
+    "wrist": (85, 86, False),
+}
+FINGERS = ("thumb", "index finger", "middle finger", "ring finger", "little finger")
+NAMES = {
+    0: "unknown",
+    **{1 + i: f"right {finger}" for i, finger in enumerate(FINGERS)},
+    **{6 + i: f"left {finger}" for i, finger in enumerate(FINGERS)},
+    11: "plain right thumb",
+    12: "plain left thumb",
+    13: "plain right four fingers",
+    14: "plain left four fingers",
+    15: "plain thumbs",
+    18: "unknown skin",
+    19: "joints or tip",
+    20: "unknown palm",
+    **{right: f"right {part}" for part, (right, _, _) in PALM_PARTS.items()},
+    **{left: f"left {part}" for part, (_, left, _) in PALM_PARTS.items()},
+}
+
+UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
+FINGER_CODES = {*range(18), 19, *range(40, 55)}
+PALM_CODES = {*range(20, 39), *range(81, 87)}
+PLAIN_THUMBS = {11: 1, 12: 6}
+
+
+def single_finger(position: int) -> int:
+    """The code among 0 to 10, for formats that have no others."""
+    return position if position <= 10 else PLAIN_THUMBS.get(position, UNKNOWN_FINGER)
+
+
+def common_position(candidates: Iterable[int]) -> int:
+    """The one code that is true of a print which may be any of these."""
+    codes = set(candidates)
+    if len(codes) <= 1:
+        return max(codes, default=UNKNOWN_FINGER)
+    return UNKNOWN_FINGER if codes <= FINGER_CODES else UNKNOWN_PALM if codes <= PALM_CODES else UNKNOWN_SKIN
+
+
+def position_name(position: int) -> str:
+    return NAMES.get(position, f"position {position}")
+
+
+def allows_pose(position: int, hand: Hand) -> bool:
+    """Whether a print declared to be this position could be a whole palm of that hand."""
+    return position in (0, 18, 20) or any(
+        whole and position in {"right": [right], "left": [left], "unknown": [right, left]}[hand]
+        for right, left, whole in PALM_PARTS.values()
+    )

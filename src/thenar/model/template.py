@@ -1,0 +1,269 @@
+"""What Thenar keeps of one print."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple, Self, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from thenar import _core
+from thenar.base.errors import ThenarError, naming
+from thenar.base.files import PathLike, write_private
+from thenar.model.parameters import DEFAULTS, Parameters
+from thenar.model.pose import HANDS, TRUSTS, Pose
+
+PPI = 500
+BLOCK = 16  # px
+MAGIC = b"THENAR"
+MAX_FILE_SIZE = 1 << 20  # several times the largest template
+OTHER, ENDING, BIFURCATION = range(3)
+
+PpiSource = Literal["unknown", "given", "declared", "tag", "ridges", "assumed"]
+PPI_SOURCES: tuple[PpiSource, ...] = get_args(PpiSource)
+
+
+class Extractor(NamedTuple):
+    """Who found a template's minutiae."""
+
+    name: str
+    revision: int
+
+
+FIRST_EXTRACTOR = Extractor("thenar", 1)
+
+
+class Template:
+    """The minutiae of one print, with its pose, mask and source. Immutable.
+
+    Coordinates are pixels at 500 ppi from the top left, y down. Directions are radians, counter-clockwise
+    as seen, in the sense of ISO 19794-2. Make one with `thenar.extract`, `from_minutiae` or `load`.
+    """
+
+    __slots__ = ("core",)
+
+    def __init__(self, core: _core.Template) -> None:
+        self.core = core
+
+    @classmethod
+    def from_minutiae(
+        cls,
+        points: ArrayLike,
+        *,
+        ppi: float = PPI,
+        pose: Pose | None = None,
+        mask: ArrayLike | None = None,
+        kinds: ArrayLike = OTHER,
+        qualities: ArrayLike = 0,
+        size: tuple[int, int] | None = None,
+        position: int = 0,
+    ) -> Self:
+        """A template from any extractor's minutiae.
+
+        Parameters
+        ----------
+        points
+            Shaped (n, 3): x and y in the source's pixels, and direction in radians.
+        ppi
+            The source's resolution.
+        pose
+            From `thenar.register`. Without one, matching uses the open gate.
+        mask
+            True where the source shows ridges, with one value for each of its pixels.
+        kinds, qualities
+            For each minutia: 0 other, 1 ending or 2 bifurcation; and 1 to 100, or 0 for unknown.
+        size
+            The source's width and height.
+        position
+            The ANSI/NIST-ITL position code.
+        """
+        check_ppi(ppi)
+        rows = _minutia_rows(points, kinds, qualities)
+        blocks = np.zeros((0, 0), bool)
+        if mask is not None:
+            mask = np.asarray(mask)
+            blocks = _mask_blocks(mask, rows[:, :2], ppi)
+            size = size or (mask.shape[1], mask.shape[0])
+        rows[:, :2] = (rows[:, :2] + 0.5) * PPI / ppi - 0.5
+        return cls.assemble(rows, blocks, pose, size=size or (0, 0), ppi=ppi, position=position)
+
+    @classmethod
+    def assemble(
+        cls,
+        rows: np.ndarray,
+        blocks: np.ndarray,
+        pose: Pose | None,
+        *,
+        size: tuple[int, int],
+        ppi: float = PPI,
+        position: int = 0,
+        quality: int = 0,
+        ppi_source: PpiSource = "unknown",
+        period: float = 0,
+        extractor: tuple[str, int] | None = None,
+        parameters: Parameters = DEFAULTS,
+        extracted: bool = False,
+    ) -> Self:
+        """From rows of x, y, direction, kind and quality at 500 ppi, and a mask of 16 px blocks.
+
+        An extractor must pass the `parameters` that it ran with, since changes to them void the calibration.
+        `extracted=True` is short for `extractor=FIRST_EXTRACTOR`.
+        """
+        if not 0 <= position <= 255 or not 0 <= min(size) <= max(size) < 2**31:
+            raise ThenarError("the position code must be from 0 to 255, and the size a width and a height")
+        if ppi_source not in PPI_SOURCES:
+            raise ThenarError(f"ppi_source is {ppi_source!r}; choose from {', '.join(PPI_SOURCES)}")
+        name, revision = extractor or (FIRST_EXTRACTOR if extracted else ("", 0))
+        if not 0 <= revision < 2**16:
+            raise ThenarError("an extractor's revision must be from 0 to 65535")
+        fields = (0, 0, 0.0, 0.0, 0.0, 0.0)
+        if pose:
+            trust, hand = TRUSTS.index(pose.trust) + 1, HANDS.index(pose.hand)
+            fields = (trust, hand, pose.rotation, *pose.shift, pose.confidence)
+        source = (*size, ppi, position, quality, PPI_SOURCES.index(ppi_source), period)
+        return cls(_core.Template(rows, blocks, fields, (*source, name, revision, parameters.extraction_changes())))
+
+    @property
+    def minutiae(self) -> np.ndarray:
+        """Shaped (n, 3): x, y and direction, at 500 ppi."""
+        return self.core.rows()[:, :3]
+
+    @property
+    def source_minutiae(self) -> np.ndarray:
+        """The same in the source's own pixels, for drawing on it."""
+        points = self.minutiae
+        points[:, :2] = (points[:, :2] + 0.5) * self.ppi / PPI - 0.5
+        return points
+
+    @property
+    def kinds(self) -> np.ndarray:
+        """For each minutia: 0 other, 1 ending or 2 bifurcation."""
+        return self.core.rows()[:, 3].astype(int)
+
+    @property
+    def qualities(self) -> np.ndarray:
+        """For each minutia: 1 to 100, or 0 for unknown."""
+        return self.core.rows()[:, 4].astype(int)
+
+    @property
+    def pose(self) -> Pose | None:
+        """None for an unregistered print."""
+        trust, hand, rotation, x, y, confidence = self.core.pose()
+        return Pose(HANDS[hand], rotation, (x, y), TRUSTS[trust - 1], confidence) if trust else None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The source's width and height in its own pixels, or zeros for unknown."""
+        return self.core.source()[:2]
+
+    @property
+    def ppi(self) -> float:
+        """The source's resolution."""
+        return self.core.source()[2]
+
+    @property
+    def ppi_source(self) -> PpiSource:
+        """How the resolution was settled: given by the user, declared by a record, a tag, the ridges, or assumed."""
+        return PPI_SOURCES[self.core.source()[5]]
+
+    @property
+    def period(self) -> float:
+        """The typical distance from one ridge to the next, in pixels at 500 ppi; 0 for unknown."""
+        return self.core.source()[6]
+
+    @property
+    def position(self) -> int:
+        """The ANSI/NIST-ITL position code, or 0 for unknown."""
+        return self.core.source()[3]
+
+    @property
+    def quality(self) -> int:
+        """From 1 to 100, higher for a print more likely to match its mates; 0 for unknown."""
+        return self.core.source()[4]
+
+    @property
+    def extracted(self) -> bool:
+        """Whether Thenar found the minutiae itself."""
+        return self.core.source()[7] == FIRST_EXTRACTOR.name
+
+    @property
+    def extractor(self) -> Extractor | None:
+        """The name and revision of what found the minutiae, or None for unknown."""
+        name, revision = self.core.source()[7:9]
+        return Extractor(name, revision) if name else None
+
+    @property
+    def extraction_changes(self) -> str:
+        """The extraction parameters that were not at their defaults, such as "gabor_along=7"."""
+        return self.core.source()[9]
+
+    def covers(self, points: ArrayLike) -> np.ndarray:
+        """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""
+        left, top, cell, cells = self.core.area()
+        column, row = np.moveaxis((np.asarray(points, float) - (left, top)) // cell, -1, 0).astype(int)
+        rows, columns = cells.shape
+        return np.pad(cells, 1)[row.clip(-1, rows) + 1, column.clip(-1, columns) + 1]
+
+    def to_bytes(self) -> bytes:
+        return self.core.to_bytes()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls(_core.Template.from_bytes(bytes(content)))
+
+    def save(self, path: PathLike) -> None:
+        """Write the file whole or not at all, readable by its owner alone."""
+        write_private(path, self.to_bytes())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        with naming(path), Path(path).open("rb") as file:
+            return cls.from_bytes(file.read(MAX_FILE_SIZE))
+
+    def __len__(self) -> int:
+        return len(self.core)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Template) and self.to_bytes() == other.to_bytes()
+
+    def __hash__(self) -> int:
+        return hash(self.to_bytes())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self).from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<Template: {len(self)} minutiae, {f'{self.pose.hand} hand' if self.pose else 'unregistered'}>"
+
+
+def check_ppi(ppi: float) -> None:
+    if not 50 <= ppi <= 10000:
+        raise ThenarError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
+
+
+def _minutia_rows(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> np.ndarray:
+    try:
+        points = np.asarray(points, float)
+        if points.size and points.shape[1:] != (3,):
+            raise ValueError(f"their shape is {points.shape}")
+        rows = np.column_stack(np.broadcast_arrays(*points.reshape(-1, 3).T, kinds, qualities)).astype(float)
+    except (TypeError, ValueError) as error:
+        raise ThenarError(
+            f"minutiae must be rows of x, y and direction, with one kind and quality each ({error})"
+        ) from None
+    if not np.isfinite(rows).all():
+        raise ThenarError(f"minutia {np.isfinite(rows).all(1).argmin()} is not finite; remove it")
+    rows[:, 3:] = rows[:, 3:].clip(-1, 255).round()
+    return rows
+
+
+def _mask_blocks(mask: np.ndarray, points: np.ndarray, ppi: float) -> np.ndarray:
+    if mask.ndim != 2 or not mask.any() or (points > np.add(mask.shape[::-1], BLOCK)).any():
+        raise ThenarError("the mask does not cover the minutiae; give one value for each pixel of the source")
+    if max(mask.shape) * PPI / ppi > _core.MAX_COORDINATE:
+        raise ThenarError(f"the mask is over {_core.MAX_COORDINATE} px long at 500 ppi; crop it")
+    step = BLOCK * ppi / PPI
+    rows, columns = (np.arange(step / 2, side + step / 2, step).astype(int).clip(0, side - 1) for side in mask.shape)
+    return mask[np.ix_(rows, columns)] != 0

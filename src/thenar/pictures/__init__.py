@@ -1,0 +1,1 @@
+"""Draws plain data, for every plot and report."""

@@ -1,0 +1,131 @@
+"""Pictures of what was extracted and what was matched."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from thenar.base.errors import ThenarError, require
+from thenar.base.files import PathLike, write_private
+from thenar.base.printable import printable
+from thenar.extraction.prints import Print
+from thenar.matching.comparison import Comparison
+from thenar.model.pose import Pose
+from thenar.model.template import BIFURCATION, BLOCK, Template
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#a0309f"  # distinct to the colour-blind too
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    figure: Figure = require("matplotlib.figure", "plot").Figure(figsize=(width, height), layout="constrained")
+    return figure
+
+
+def render(figure: "Figure", kind: str = "png", dpi: int = 130) -> bytes:
+    from matplotlib.text import Text
+
+    if kind not in figure.canvas.get_supported_filetypes():
+        raise ThenarError(f"a picture cannot be saved as .{kind}; end its name in .png, .jpg, .svg or .pdf")
+    for text in figure.findobj(Text):  # titles hold users' file names
+        text.set_text("\n".join(map(printable, text.get_text().split("\n"))))
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, dpi=dpi)
+    return buffer.getvalue()
+
+
+def save(figure: "Figure", path: PathLike) -> None:
+    write_private(path, render(figure, Path(path).suffix[1:].lower() or "png"))
+
+
+def plot_print(print_: Print) -> "Figure":
+    """The mask, orientation and pose on the left, and the minutiae on the right."""
+    figure = new_figure(16, 8.4)
+    left, right = figure.subplots(1, 2)
+    for axes in (left, right):
+        _draw_ground(axes, print_)
+    _draw_flow(left, print_)
+    pose = print_.template.pose
+    if pose:
+        _draw_pose(left, pose)
+    left.set_title(f"Mask, orientation and pose ({f'{pose.hand} hand' if pose else 'unregistered'})")
+    _draw_minutiae(right, print_.template)
+    right.set_title(f"{len(print_.template)} minutiae: endings orange, bifurcations blue, paler when poorer")
+    figure.suptitle(print_.name, parse_math=False)
+    return figure
+
+
+def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -> "Figure":
+    """Both prints, with each matched pair in one colour."""
+    figure = new_figure(width, 0.5 * width + 0.5)
+    pairs = result.pairs
+    x, y, _ = a.template.minutiae[pairs[:, 0]].T
+    hues = np.arctan2(y - y.mean(), x - x.mean()) if len(pairs) else []
+    for axes, print_, paired in zip(figure.subplots(1, 2), (a, b), pairs.T, strict=True):
+        _draw_ground(axes, print_)
+        if width >= 16:
+            _draw_flow(axes, print_, alpha=0.35)
+        _draw_minutiae(axes, print_.template, "0.15")
+        points = print_.template.minutiae[paired]
+        size = width * (2 if len(pairs) > 60 else 5)
+        axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
+        axes.set_title(print_.name, parse_math=False)
+    figure.suptitle(f"Score {result.score:.1f}: {result.verdict}. {len(pairs)} pairs, each in one colour")
+    return figure
+
+
+def _draw_ground(axes: "Axes", print_: Print) -> None:
+    left, top, cell, cells = print_.template.core.area()
+    if print_.image is None:
+        axes.set(
+            xlim=(left - 50, left + cell * cells.shape[1] + 50),
+            ylim=(top + cell * cells.shape[0] + 50, top - 50),
+        )
+    else:
+        axes.imshow(print_.image, cmap="gray", alpha=0.7)
+        axes.autoscale(False)
+    if cells.any():
+        rows, columns = (np.arange(-0.5, count + 1) * cell for count in cells.shape)
+        axes.contour(left + columns, top + rows, np.pad(cells, 1), [0.5], colors=GREEN, linewidths=1.2)
+    axes.set(aspect="equal", xticks=[], yticks=[])
+
+
+def _draw_flow(axes: "Axes", print_: Print, alpha: float = 1) -> None:
+    if not print_.ridges:
+        return
+    mask = print_.ridges.mask
+    step = max(round(max(mask.shape) / 64), 1)
+    rows, columns = np.multiply(np.nonzero(mask[::step, ::step]), step)
+    angle = print_.ridges.orientation[rows, columns]
+    half = 0.4 * step * BLOCK * np.exp(-1j * angle)
+    centre = (columns + 0.5 + 1j * (rows + 0.5)) * BLOCK
+    _draw_strokes(axes, centre - half, centre + half, colors=BLUE, alpha=alpha)
+
+
+def _draw_minutiae(axes: "Axes", template: Template, colour: str | None = None) -> None:
+    if not len(template):
+        return
+    x, y, direction = template.minutiae.T
+    colours = colour or np.where(template.kinds == BIFURCATION, BLUE, ORANGE).tolist()
+    alpha = np.where(template.qualities > 0, 0.25 + 0.0075 * template.qualities, 1)
+    start = x + 1j * y
+    _draw_strokes(axes, start, start + 18 * np.exp(-1j * direction), colors=colours, alpha=alpha)
+    axes.scatter(x, y, 9 if len(x) > 200 else 30, colours, linewidths=0, zorder=3).set_alpha(alpha.tolist())
+
+
+def _draw_pose(axes: "Axes", pose: Pose) -> None:
+    centre, fingers = pose.to_image([(0, 0), (0, -600)])
+    style = {"color": PURPLE, "lw": 3, "arrowstyle": "->", "ls": "-" if pose.trust == "full" else ":"}
+    axes.annotate("", tuple(fingers), tuple(centre), arrowprops=style, annotation_clip=False)
+    axes.plot(*centre, "o", color=PURPLE, markersize=10)
+
+
+def _draw_strokes(axes: "Axes", starts: np.ndarray, ends: np.ndarray, **style: Any) -> None:
+    from matplotlib.collections import LineCollection
+
+    strokes = np.column_stack([starts, ends])
+    axes.add_collection(LineCollection(list(np.dstack([strokes.real, strokes.imag])), linewidths=1, **style))
