@@ -1,7 +1,17 @@
 """Palmprint matching."""
 
 from thenar._core import VERSION as __version__
-from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError
+from thenar.base.errors import (
+    BusyError,
+    DamagedStoreError,
+    DamageWarning,
+    LimitError,
+    NoRidgesError,
+    OutOfMemoryError,
+    ResolutionError,
+    ThenarError,
+    UnreadableError,
+)
 from thenar.base.linking import get_include, get_library_dir
 from thenar.base.networks import refuse_telemetry as _refuse_telemetry
 from thenar.extraction.inputs import extract, extract_all, register
@@ -16,16 +26,22 @@ from thenar.model.template import Template
 _refuse_telemetry()  # now, since the program or PyTorch may import ONNX Runtime before Thenar needs it
 
 __all__ = [
+    "BusyError",
     "Calibration",
     "Candidate",
     "Comparison",
+    "DamageWarning",
+    "DamagedStoreError",
     "Gallery",
+    "LimitError",
     "NoRidgesError",
+    "OutOfMemoryError",
     "Parameters",
     "Pose",
     "ResolutionError",
     "Template",
     "ThenarError",
+    "UnreadableError",
     "__version__",
     "compare",
     "export",

@@ -10,25 +10,72 @@ from typing import Self
 # OpenCV and ONNX Runtime raise errors of their own, and tell a failed allocation only in words: theirs or C++'s.
 FAILED_ALLOCATION = re.compile(r"insufficient memory|failed to allocate|bad_alloc|bad allocation", re.IGNORECASE)
 
+# How a message names a keyword argument, with or without a value: `ppi=`, `best=True`.
+SETTING = re.compile(r"`(?P<name>[a-z_]+)=(?P<value>[^`]*)`")
+
 
 class ThenarError(Exception):
-    """A failure whose message names the input, the cause and the way out."""
+    """A failure whose message names the input, the cause and the way out.
+
+    A message speaks Python, with each name in backquotes: `ppi=` or `Gallery.prints`. A front, such as the command
+    line, puts its own words in their place.
+    """
+
+    kind = "invalid"  # the class's name in JSON
+
+    @property
+    def settings(self) -> list[str]:
+        """The keyword arguments that offer a way out."""
+        return list(dict.fromkeys(found["name"] for found in SETTING.finditer(str(self))))
+
+    def to_json(self) -> dict[str, str]:
+        return {"kind": self.kind, "message": str(self)}
 
     def detached(self) -> Self:
         """A copy to keep as a value while a batch carries on. The traceback would keep the image alive."""
         return type(self)(str(self))
 
 
+class UnreadableError(ThenarError):
+    """An input is missing, damaged or in no format that Thenar reads."""
+
+    kind = "unreadable"
+
+
 class NoRidgesError(ThenarError):
     """The image shows no friction ridges."""
 
+    kind = "no_ridges"
+
 
 class ResolutionError(ThenarError):
-    """The image's resolution is unknown, or its ridges contradict it."""
+    """The resolution is unknown or impossible, or the ridges contradict it."""
+
+    kind = "resolution"
+
+
+class LimitError(ThenarError):
+    """An input is over one of the stated limits."""
+
+    kind = "over_limit"
+
+
+class DamagedStoreError(ThenarError):
+    """A gallery or a hand model is damaged, or the file is something else."""
+
+    kind = "damaged_store"
+
+
+class BusyError(ThenarError):
+    """Another program held the gallery for too long. The same call may succeed later."""
+
+    kind = "busy"
 
 
 class OutOfMemoryError(ThenarError):
     """One input needed more memory than there is."""
+
+    kind = "out_of_memory"
 
 
 class DamageWarning(UserWarning):
@@ -42,24 +89,26 @@ class StaleIndexError(ThenarError):
 class ClusterError(ThenarError):
     """The cluster failed, rather than one input."""
 
+    kind = "cluster"
+
     def detached(self) -> Self:
         raise self  # so no batch may carry on
 
 
 @contextmanager
-def naming(name: object) -> Iterator[None]:
-    """Put the input's name before any failure, the file system's and a lack of memory included."""
+def naming(name: object, file_error: type[ThenarError] = ThenarError) -> Iterator[None]:
+    """Put the input's name before any failure, a lack of memory included. The file system's becomes a `file_error`."""
     try:
         yield
     except ThenarError as error:
         raise type(error)(f"{name}: {error}") from None
     except OSError as error:
-        raise ThenarError(f"{name}: {error.strerror or error}; check the path and its permissions") from None
+        raise file_error(f"{name}: {error.strerror or error}; check the path and its permissions") from None
     except Exception as error:
         if not is_out_of_memory(error):
             raise
         raise OutOfMemoryError(
-            f"{name}: there is not enough memory for it; crop it, use fewer --workers, or free some memory"
+            f"{name}: there is not enough memory for it; crop it, use fewer `workers=`, or free some memory"
         ) from None
 
 
