@@ -1,9 +1,9 @@
 """The right person: spellings, erasure and corrected enrolments."""
 
-import old_gallery
 import pytest
 from constellations import mate, scatter
 from PIL import Image
+from released import old_gallery
 
 from thenar import Gallery, Template, ThenarError
 from thenar.extraction.inputs import Reader

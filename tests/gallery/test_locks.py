@@ -15,7 +15,7 @@ from thenar import Gallery
 from thenar.base.files import exclusive
 
 START = """
-import os, pathlib, signal, sys, threading, time, numpy, thenar, thenar.files, thenar.parallel
+import os, pathlib, signal, sys, threading, time, numpy, thenar, thenar.base.files, thenar.base.parallel
 signal.signal(signal.SIGINT, signal.default_int_handler)
 path = pathlib.Path(sys.argv[1])
 gallery = thenar.Gallery(path)

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import closing
 
-import old_gallery
 import pytest
+from released import old_gallery
 
 from thenar import Gallery
 from thenar.gallery import schema

@@ -9,9 +9,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-import old_gallery
 import pytest
 from constellations import pair
+from released import old_gallery
 
 from thenar import Gallery, Template, ThenarError
 

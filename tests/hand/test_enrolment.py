@@ -9,7 +9,7 @@ from thenar import ThenarError
 from thenar.hand import Model, find_region
 
 # Saved by 0.2.0: creases(0) to creases(2), under these identities.
-FORMAT_1 = Path(__file__).with_name("format-1.npz")
+FORMAT_1 = Path(__file__).parents[1] / "released" / "0.2.0" / "hands.npz"
 OLD_IDENTITIES = ["Jose\u0301", "Smith", "Smith "]
 
 

@@ -1,4 +1,4 @@
-"""What `gallery/format1.gallery` holds. Thenar 0.2.0 wrote it, by running this file."""
+"""What `0.2.0/gallery.db` holds. Thenar 0.2.0 wrote it, by running this file."""
 
 import shutil
 import subprocess
@@ -10,7 +10,7 @@ from constellations import pair, scatter
 
 from thenar import Gallery, Pose
 
-FILE = Path(__file__).parent / "gallery" / "format1.gallery"
+FILE = Path(__file__).parent / "0.2.0" / "gallery.db"
 IDENTITIES = ["case-1000", "Smith", "Smith ", "Jos\u00e9", "Jose\u0301", "Zoe\u0308 ", "posed", "erased"]
 PRINTS = {
     identity: pair(seed, 80, Pose("left", 0.1, (-200, -200)) if identity == "posed" else None)
