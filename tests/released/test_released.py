@@ -1,0 +1,54 @@
+"""Files that Thenar 0.2.0 wrote open whole, and give the answers that it gave."""
+
+import json
+
+import pytest
+from released import answers, old_gallery
+from released.answers import FOLDER
+
+import thenar
+from thenar.extraction.registration.registrar import load_registrar
+from thenar.hand import Model
+
+GIVEN = json.loads((FOLDER / "answers.json").read_text())
+
+
+@pytest.mark.parametrize("name", answers.TEMPLATES)
+def test_a_template_opens_whole_and_stays_so_when_saved_again(name):
+    old = answers.template(name)
+    given = GIVEN["contents"][name]
+    for template in (old, thenar.Template.from_bytes(old.to_bytes())):
+        assert answers.contents(template) == given | {"columns": pytest.approx(given["columns"], rel=1e-12)}
+
+
+@pytest.mark.parametrize("pair", answers.PAIRS)
+def test_templates_score_to_the_bit_as_they_did(pair):
+    assert answers.comparison(pair) == GIVEN["comparisons"][pair]
+
+
+@pytest.mark.parametrize("pair", answers.PAIRS)
+def test_a_users_calibration_gives_the_scores_that_it_gave(pair):
+    assert answers.comparison(pair, own_calibration=True) == GIVEN["own calibration"][pair]
+
+
+def test_a_gallery_gives_the_same_candidates_before_and_after_its_migration(tmp_path):
+    path = old_gallery.copy_to(tmp_path)
+    assert answers.best_candidates(path) == GIVEN["gallery"]
+    thenar.Gallery(path).upgrade()
+    assert answers.best_candidates(path) == GIVEN["gallery"]
+
+
+def test_a_hand_model_scores_as_it_did_and_after_it_is_saved_again(tmp_path):
+    Model.load(FOLDER / "hands.npz").save(tmp_path / "hands.npz")
+    for folder in (FOLDER, tmp_path):
+        for best, given in zip(answers.best_hands(folder / "hands.npz"), GIVEN["hands"], strict=True):
+            assert best == pytest.approx(given, abs=0.002)  # OpenCV's filters round differently among processors
+
+
+def test_a_registration_folder_gives_the_opinion_and_the_votes_that_it_gave():
+    assert answers.registration(load_registrar(FOLDER / "registration")) == pytest.approx(GIVEN["registration"], 1e-4)
+
+
+def test_a_registration_folder_takes_the_place_of_the_shipped_one(impressions, templates):
+    assert templates[0].pose.trust == "full"
+    assert thenar.register(impressions[0].image, registration=FOLDER / "registration") is None  # it is untrained
