@@ -101,3 +101,9 @@ def test_a_broken_page_costs_only_its_print(gallery, people, tmp_path):
 def test_check_finds_a_print_that_lost_its_entry(gallery):
     change(gallery, "DELETE FROM prints WHERE print = 4")
     assert [problem[:26] for problem in gallery.check()] == ["print 4: its entry is lost"]
+
+
+def test_erasing_a_print_whose_number_is_damaged_spares_the_print_of_that_number(gallery, people):
+    change(gallery, "UPDATE prints SET print = '8x' WHERE print = 4")
+    assert gallery.remove("person 3") == 1
+    assert gallery.template(8) == people[7][0]

@@ -4,7 +4,7 @@ import sys
 import pytest
 from crashes import ENROL, kill_enrolments, print_of, start_enrolling
 
-from thenar import Gallery
+from thenar import Gallery, ThenarError
 
 
 def test_kills_lose_nothing_that_was_acknowledged(tmp_path):
@@ -39,3 +39,11 @@ def test_searches_and_removals_go_on_while_two_processes_enrol(tmp_path):
             first.kill()
             second.kill()
     assert gallery.check() == []
+
+
+def test_a_batch_that_fails_at_its_end_enrols_none_of_its_prints(gallery, tmp_path):
+    (tmp_path / "palms.db.cache").unlink()
+    (tmp_path / "palms.db.cache").mkdir()  # the cache is written after the store's last row
+    with pytest.raises(ThenarError):
+        gallery.enroll_many((str(k), print_of(k)) for k in range(3))
+    assert len(gallery) == 10

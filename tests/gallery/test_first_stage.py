@@ -9,6 +9,7 @@ from thenar.synthesis.sketch import Sketch
 
 SEED, PALMS, SHORTLIST = 310, 120, 3
 MATES = range(0, PALMS, 15)
+LARGE = 700
 
 
 def palm(number, impression, registered=True):
@@ -50,17 +51,41 @@ def test_a_mate_is_shortlisted_and_scored_as_in_an_exhaustive_search(palms, coun
     assert matches >= len(MATES) / 2
 
 
-def test_a_gallery_shortlists_by_default_and_finds_what_an_exhaustive_search_does(tmp_path):
-    people = [pair(seed, 400, Pose("left", 0, (-400, -400))) for seed in range(700)]
-    gallery = Gallery(tmp_path / "large.db")
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """A gallery with more prints than a shortlist holds, and the mates of every 70th."""
+    people = [pair(seed, 400, Pose("left", 0, (-400, -400))) for seed in range(LARGE)]
+    gallery = Gallery(tmp_path_factory.mktemp("large") / "large.db")
     gallery.enroll_many((str(k), first) for k, (first, _) in enumerate(people))
-    wholes = [second for _, second in people[::70]]
+    return gallery, [second for _, second in people[::70]]
+
+
+def test_a_gallerys_shortlist_finds_what_an_exhaustive_search_does(large):
+    gallery, wholes = large
     probes = wholes + [fragment(whole, count) for count in (200, 50) for whole in wholes]
     quick, exhaustive = (gallery.search_many(probes, 1, exhaustive=flag) for flag in (False, True))
     assert quick == exhaustive
-    assert [found[0].identity for found in quick] == [str(k) for k in range(0, 700, 70)] * 3
-    compared = [len(found) for found in gallery._cache.search([probes[0], probes[-1]], 1, False, 1)[1]]
-    assert compared == [300, 700]  # the small probe skips the first stage
+    assert [found[0].identity for found in quick] == [str(k) for k in range(0, LARGE, 70)] * 3
+
+
+@pytest.mark.parametrize(
+    ("minutiae", "exhaustive", "compared"), [(400, False, 300), (400, True, LARGE), (50, False, LARGE)]
+)
+def test_a_gallery_shortlists_unless_told_not_to_or_the_probe_is_small(
+    large, monkeypatch, minutiae, exhaustive, compared
+):
+    gallery, wholes = large
+    probe = wholes[0] if minutiae == 400 else fragment(wholes[0], minutiae)
+    results, search = [], gallery._cache.search
+    monkeypatch.setattr(gallery._cache, "search", lambda *given: results.append(search(*given)) or results[-1])
+    gallery.search(probe, 1, exhaustive=exhaustive)
+    [(_, [scored])] = results
+    assert len(scored) == compared
+
+
+def test_the_shortlist_grows_to_hold_as_many_candidates_as_are_asked_for(large):
+    gallery, wholes = large
+    assert len(gallery.search(wholes[0], top=400)) == 400
 
 
 def test_a_tiny_probe_meets_every_print(palms):

@@ -105,6 +105,12 @@ def test_the_cache_mends_itself(gallery, people, damage, reopen):
     assert gallery.check() == []
 
 
+def test_check_mends_cylinders_that_no_search_has_read(gallery):
+    overwrite(cache_of(gallery), -5000)
+    assert gallery.check() == []
+    assert b"damage" not in cache_of(gallery).read_bytes()
+
+
 def test_a_restored_backup_does_not_use_the_newer_cache(gallery, people, tmp_path):
     shutil.copy(gallery.path, tmp_path / "backup")
     gallery.remove("person 9")
@@ -135,6 +141,15 @@ def test_removal_leaves_no_trace_in_any_file(tmp_path):
     gallery.compact()
     assert gallery.path.stat().st_size < 0.8 * size
     assert (len(gallery), gallery.check()) == (180, [])
+
+
+def test_removal_leaves_no_digest_by_which_to_confirm_a_guessed_name(tmp_path):
+    gallery = Gallery(tmp_path / "palms.db")
+    gallery.enroll_many([("kept", pair(1, 40)[0]), ("erased", pair(2, 40)[0])])
+    with closing(sqlite3.connect(gallery.path)) as db:
+        digests = db.execute("SELECT owner, content FROM prints WHERE print = 2").fetchone()
+    gallery.remove("erased")
+    assert not any(digest in gallery.path.read_bytes() for digest in digests)
 
 
 def test_only_the_owner_can_read_the_files(gallery, tmp_path):

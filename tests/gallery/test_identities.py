@@ -90,12 +90,14 @@ def test_a_corrected_enrolment_replaces_the_old_template_and_says_so(run, tmp_pa
     gallery = Gallery(tmp_path / "old.db")
     wrong = gallery.template(gallery.prints("scan")[0].print).to_bytes()[-18:-4]
     assert run("search", "old.db", "mate.thenar").status == 1
+    packed = wrong[-7:]  # the cache holds the minutiae one by one
+    assert packed in (tmp_path / "old.db.cache").read_bytes()
 
     corrected = run("enroll", "old.db", "scan.csv", "--ppi", 500)
     assert (corrected.status, corrected.out) == (0, "0 enrolled, 1 replaced, 0 there already, 0 failed\n")
     assert "scan.csv: replaced" in corrected.err
     assert [gallery.template(row.print).ppi for row in gallery.prints("scan")] == [500]
-    assert not any(wrong in path.read_bytes() for path in tmp_path.glob("old.db*"))
+    assert not any(packed in path.read_bytes() for path in tmp_path.glob("old.db*"))
     assert run("search", "old.db", "mate.thenar").status == 0
 
     no_difference = "enroll", "old.db", "scan.csv", "--ppi", 500, "--afresh", "--json"

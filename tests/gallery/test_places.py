@@ -146,7 +146,7 @@ def test_changes_are_flushed_as_macos_needs_and_in_the_sql_of_rhel_8(gallery, mo
     class Watched(sqlite3.Connection):
         def close(self):
             if self.total_changes:
-                flushed.extend(self.execute("PRAGMA fullfsync").fetchone())
+                flushed.append(self.execute("SELECT * FROM pragma_fullfsync, pragma_synchronous").fetchone())
             super().close()
 
     def watch(*arguments, **options):
@@ -157,7 +157,7 @@ def test_changes_are_flushed_as_macos_needs_and_in_the_sql_of_rhel_8(gallery, mo
     monkeypatch.setattr(sqlite3, "connect", watch)
     gallery.enroll("new", Template.from_minutiae([(1, 2, 3)]))
     gallery.remove("new")
-    assert flushed == [1, 1]
+    assert flushed == [(1, 3)] * 2  # 3 is EXTRA, which also flushes the folder once the journal is deleted
     gallery.compact()
     newer = ("RETURNING", "VACUUM INTO", "sqlite_schema", "DROP COLUMN", "STRICT")  # than SQLite 3.26
     assert [statement for statement in statements if any(word in statement for word in newer)] == []
