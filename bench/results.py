@@ -6,7 +6,7 @@ import pytest
 
 from thenar import _core
 from thenar.cli.output import columns
-from thenar.pictures import prints as plotting
+from thenar.pictures import figures
 
 # Tables 1 and 2 of Ahmadi and Soleimani, on processors of about 2010.
 PUBLISHED = [
@@ -73,17 +73,17 @@ class Results:
         ]
 
     def plot(self, path):
-        figure = plotting.new_figure(14, 4.6)
+        figure = figures.new_figure(14, 4.6)
         bars, *lines = figure.subplots(1, 3, width_ratios=(1.2, 1, 1))
         targets = {name: pair for name, pair in self.floors.items() if pair[1]}
-        bars.barh(list(targets), [floors for floors, _ in targets.values()], color=plotting.BLUE, label="measured")
+        bars.barh(list(targets), [floors for floors, _ in targets.values()], color=figures.BLUE, label="measured")
         bars.plot(
             [most for _, most in targets.values()],
             list(targets),
             "|",
             ms=22,
             mew=3,
-            color=plotting.ORANGE,
+            color=figures.ORANGE,
             label="target",
         )
         bars.set(xlabel="Floors", title="Matching, one core")
@@ -98,4 +98,4 @@ class Results:
             axes.tick_params("x", which="minor", bottom=False, labelbottom=False)
             axes.grid(alpha=0.3)
             axes.legend()
-        plotting.save(figure, path)
+        figures.save(figure, path)

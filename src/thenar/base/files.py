@@ -1,10 +1,11 @@
 """Writing files that hold biometrics."""
 
+import errno
 import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from thenar import _core
@@ -30,10 +31,38 @@ def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
                 file.write(content)
                 file.flush()
                 if durable:
-                    os.fsync(handle)
+                    _sync(handle)
             Path(draft).replace(path)
+            if durable:
+                _sync_folder(path.parent)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def _sync(handle: int) -> None:
+    if sys.platform == "darwin":  # where a plain fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # some network file systems have only the plain one
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then, a power cut could undo the renaming. The file is in place by now, so a refusal is no failure.
+
+    Windows opens no folder, nor does any system one that may only be written to.
+    """
+    with suppress(PermissionError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(handle)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # a file system that syncs no folder
+                raise
+        finally:
+            os.close(handle)
 
 
 @contextmanager

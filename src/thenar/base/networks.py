@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError, is_out_of_memory
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -24,8 +24,10 @@ def open_network(content: bytes, format_name: str, remedy: str) -> "InferenceSes
     options.intra_op_num_threads = 1  # callers work on many prints at once, and a pool would not survive fork
     try:
         session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-    except Exception:  # ONNX Runtime's errors share no narrower base
-        raise ThenarError(f"the network is damaged; {remedy}") from None
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        if is_out_of_memory(error):
+            raise
+        raise UnreadableError(f"the network is damaged; {remedy}") from None
     if session.get_modelmeta().custom_metadata_map.get("format") != format_name:
-        raise ThenarError(f"the network is not of format {format_name}; use the release that trained it")
+        raise UnreadableError(f"the network is not of format {format_name}; use the release that trained it")
     return session

@@ -11,3 +11,8 @@ def printable(text: object) -> str:
 def _escape(character: str) -> str:
     code = ord(character)
     return f"\\x{code & 0xFF:02x}" if code in UNDECODED else ascii(character)[1:-1]
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Such as "1 print" or "1,200 prints"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,15 +1,17 @@
-"""The `thenar` command. Its modules parse arguments and print, and load the heavy code only when run."""
+"""The `thenar` command. Its modules parse, call one operation and print, and load the heavy code only when run."""
 
+import itertools
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
-from thenar.base.errors import ThenarError
+from thenar._core import VERSION
+from thenar.base.errors import OutOfMemoryError, ThenarError, is_out_of_memory
 from thenar.cli import evaluation, gallery, hand, prints, synthesis, training, writing
-from thenar.cli.output import tell
+from thenar.cli.output import ERROR, report_error
 
-app = typer.Typer(help="Palmprint matching.", add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (
     prints.compare,
     writing.extract,
@@ -28,15 +30,47 @@ app.add_typer(hand.app, name="hand")
 app.add_typer(training.app, name="train")
 
 
+class UsageError(ThenarError):
+    kind = "usage"
+
+
+class UnexpectedError(ThenarError):
+    kind = "unexpected"
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"thenar {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def thenar(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Palmprint matching."""
+
+
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0, with 1 for "no match", or with 2 for any error."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         sys.exit(app(arguments or ["--help"], prog_name="thenar", standalone_mode=False) or 0)
-    except (ThenarError, OSError) as error:
-        tell(f"error: {error}")
-    except typer.TyperException as error:
-        tell(f"error: {error.format_message()} See --help.")
     except Exception as error:  # left alone, Python would exit with 1, which means "no match"
-        tell(f"error: unexpected {type(error).__name__}: {error}")
-    sys.exit(2)
+        options = itertools.takewhile(lambda argument: argument != "--", arguments)  # parsing may be what failed
+        report_error(_explained(error), as_json="--json" in options)
+    sys.exit(ERROR)
+
+
+def _explained(error: Exception) -> ThenarError:
+    if isinstance(error, ThenarError):
+        return error
+    if isinstance(error, OSError):
+        return ThenarError(str(error))
+    if isinstance(error, typer.TyperException):
+        return UsageError(f"{error.format_message()} See --help.")
+    if is_out_of_memory(error):
+        return OutOfMemoryError("there is not enough memory; use fewer `workers=`, or free some memory")
+    return UnexpectedError(f"unexpected {type(error).__name__}: {error}")

@@ -3,23 +3,38 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
+from typer import Exit
+
+from thenar.base.errors import ThenarError
 from thenar.base.printable import printable
+from thenar.cli.wording import reworded
+from thenar.operations.results import Result
+
+SUCCESS, NO_MATCH, ERROR = 0, 1, 2  # exit statuses
+MESSAGE_LISTS = ("failures", "damage", "problems")  # the keys in JSON that hold the library's messages
 
 
-def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
-def report(as_json: bool, values: dict[str, Any], lines: Iterable[str] | None = None) -> None:
-    """Print the values, as JSON or as the given lines or one to a line."""
+def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) -> NoReturn:
+    """Print the result, as JSON or as the given lines or one value to a line, and exit with its status."""
+    for note in result.notes:
+        _tell(note)
+    for failure in result.failures:
+        _tell(f"error: {failure}")
     if as_json:
-        print(json.dumps(values))
-        return
-    encoding = sys.stdout.encoding or "utf-8"
-    for line in lines if lines is not None else (f"{key:12}{_plain(value)}" for key, value in values.items()):
-        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+        _print_json(result.to_json())
+    elif lines is None:
+        _print_lines(f"{key:12}{_plain(value)}" for key, value in result.to_json().items())
+    else:
+        _print_lines(lines)
+    raise Exit(ERROR if result.failed else NO_MATCH if result.unmatched else SUCCESS)
+
+
+def report_error(error: ThenarError, as_json: bool) -> None:
+    _tell(f"error: {error}")
+    if as_json:
+        _print_json({"error": error.to_json()})
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -34,6 +49,23 @@ def progress(items: Iterable[Any], description: str, total: int) -> Iterable[Any
 
     console = Console(stderr=True)
     return track(items, description, total, console=console, transient=True, disable=not console.is_terminal)
+
+
+def _tell(message: str) -> None:
+    print(printable(reworded(message)), file=sys.stderr)
+
+
+def _print_json(values: dict[str, Any]) -> None:
+    messages: dict[str, Any] = {key: list(map(reworded, values[key])) for key in MESSAGE_LISTS if key in values}
+    if error := values.get("error"):
+        messages["error"] = error | {"message": reworded(error["message"])}
+    print(json.dumps(values | messages))
+
+
+def _print_lines(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _plain(value: object) -> str:

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from thenar.base.printable import counted
 from thenar.cli import options as o
-from thenar.cli.output import progress, report
+from thenar.cli.output import finish, progress
+from thenar.operations.workforce import Workforce
 
 
 def synth(
@@ -24,11 +26,12 @@ def synth(
     as_json: o.Json = False,
 ) -> None:
     """Make synthetic prints, as FOLDER/<subject>_<l or r>_<k>.png, with their truth in FOLDER/truth."""
-    from thenar.synthesis.folder import Plan, write_folder
+    from thenar.operations.synthesis import synthesise
+    from thenar.synthesis.folder import Plan
 
     plan = Plan(palms, impressions, seed, kind, max_rotation, first_subject, minutiae_only)
-    count = write_folder(folder, plan, workers, progress)
-    report(as_json, {"written": count, "folder": str(folder)}, [f"Wrote {count} synthetic prints to {folder}"])
+    made = synthesise(folder, plan, workforce=Workforce(workers, progress=progress))
+    finish(made, as_json, [f"Wrote {counted(made.written, 'synthetic print')} to {folder}"])
 
 
 def demo(
@@ -41,6 +44,5 @@ def demo(
     """Make synthetic palms, match a second impression and a stranger, and leave pictures."""
     from thenar.operations.demo import run_demo
 
-    outcomes = run_demo(output, seed, progress)
-    lines = [f"{o['who']:10}{o['verdict']} (score {o['score']:.1f}); see {o['picture']}" for o in outcomes]
-    report(as_json, {"comparisons": outcomes}, lines)
+    shown = run_demo(output, seed, progress)
+    finish(shown, as_json, [f"{t.who:10}{t.verdict} (score {t.score:.1f}); see {t.picture}" for t in shown.trials])

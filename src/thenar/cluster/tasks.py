@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import ArrayLike
 
-import thenar
-from thenar.base.errors import ClusterError, ThenarError
+from thenar import _core
+from thenar.base.errors import ClusterError, OutOfMemoryError, ThenarError
 from thenar.cluster.watch import (
     WorkerLostError,
     check_release,
@@ -35,7 +35,7 @@ def run_on(client: "Client", job: Callable[..., Result], *arguments: object, wor
     from distributed import KilledWorker
 
     with failing_loudly():
-        task = client.submit(_run, thenar.__version__, job, *arguments, pure=False, workers=worker)
+        task = client.submit(_run, _core.VERSION, job, *arguments, pure=False, workers=worker)
         try:
             result = task_result(client, task, worker)
         except KilledWorker:
@@ -117,7 +117,7 @@ class ClusterReader(Reader):
             try:
                 return run_on(self.client, job, self.sent_registration, worker=worker)
             except WorkerLostError:
-                raise ThenarError(
+                raise OutOfMemoryError(
                     f"{name}: each worker that tried it died, most likely for lack of memory; "
                     "crop it, or give the workers more"
                 ) from None

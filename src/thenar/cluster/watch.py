@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import thenar
+from thenar import _core
 from thenar.base.errors import ClusterError, ThenarError
 from thenar.base.parallel import stop_if_abandoned
 
@@ -40,8 +40,8 @@ def failing_loudly(what: str = "the cluster failed, so there is no answer") -> I
 
 def check_release(version: str) -> None:
     """On a worker, which may have joined at any time."""
-    if version != thenar.__version__:
-        raise ClusterError(f"a worker runs Thenar {thenar.__version__}; install {version} on all")
+    if version != _core.VERSION:
+        raise ClusterError(f"a worker runs Thenar {_core.VERSION}; install {version} on all")
 
 
 def worker_threads(client: "Client") -> dict[str, int]:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
-import thenar
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import ThenarError, UnreadableError, naming
 from thenar.extraction.inputs import Reader
 from thenar.formats.reading import read_bytes
 from thenar.model.template import MAGIC, Template
@@ -30,7 +29,7 @@ def extractor_digest() -> bytes:
     import cv2
 
     digest = hashlib.sha256()
-    package = Path(thenar.__file__).parent
+    package = Path(__file__).parents[1]
     for file in sorted(package.rglob("*")):
         if file.is_file() and file.parent.name != "__pycache__":
             digest.update(hashlib.sha256(file.read_bytes()).digest())
@@ -51,7 +50,7 @@ class TemplateCache:
 
     def extract(self, path: Path) -> Extracted:
         try:
-            with naming(path):
+            with naming(path, UnreadableError):
                 content = read_bytes(path)
             entry, image = None, not content.startswith(MAGIC)
             if self._folder and image:

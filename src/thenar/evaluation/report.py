@@ -1,7 +1,5 @@
-"""An evaluation as one self-contained HTML page."""
+"""What goes on an evaluation's HTML page."""
 
-import base64
-import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,33 +7,16 @@ from typing import Any
 import numpy as np
 
 from thenar.base.files import write_private
-from thenar.base.printable import printable
-from thenar.evaluation.charts import plot_curves
-from thenar.evaluation.rates import FAILED
+from thenar.evaluation.rates import FAILED, det_curve
 from thenar.evaluation.scoring import Scores
 from thenar.evaluation.summary import table
 from thenar.extraction.inputs import Reader, with_image
 from thenar.matching.comparison import compare
-from thenar.pictures.prints import plot_comparison, render
+from thenar.pictures import pages
+from thenar.pictures.curves import Det, plot_curves
+from thenar.pictures.prints import plot_comparison
 
 WORST = 3
-PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Thenar evaluation</title>
-<style>
-body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }}
-img {{ max-width: 100% }}
-table {{ border-collapse: collapse }}
-th, td {{ text-align: left; padding: .2rem 2rem .2rem 0; border-bottom: 1px solid #ddd; font-weight: normal }}
-th {{ color: #666 }}
-</style>
-<h1>Thenar evaluation</h1>
-<p>{subtitle}. This page shows prints: handle it as you would the data.</p>
-{body}
-</html>
-"""
 
 
 def write_report(
@@ -47,33 +28,26 @@ def write_report(
     published: Sequence[Sequence[str]] = (),
 ) -> None:
     threshold = summary["threshold"]
-    parts = [_table(table(summary))]
+    parts = [pages.table(table(summary))]
     if published:
-        parts += ["<h2>Beside the paper</h2>", _table(published)]
-    parts += [
-        "<h2>Curves</h2>",
-        _picture(render(plot_curves(scores, threshold)), "png", "DET, CMC and score histograms"),
-    ]
-    parts += ["<h2>Lowest genuine pairs</h2>", *_worst(scores, scores.genuine, 1, reader, threshold)]
-    parts += ["<h2>Highest impostor pairs</h2>", *_worst(scores, scores.impostor, -1, reader, threshold)]
+        parts += [pages.heading("Beside the paper"), pages.table(published)]
+    parts += [pages.heading("Curves"), _curves(scores, summary["identities"], threshold)]
+    parts += [pages.heading("Lowest genuine pairs"), *_worst(scores, scores.genuine, 1, reader, threshold)]
+    parts += [pages.heading("Highest impostor pairs"), *_worst(scores, scores.impostor, -1, reader, threshold)]
     if summary["failures"]:
-        parts += ["<h2>Failed inputs</h2>", *(f"<p>{_text(failure)}</p>" for failure in summary["failures"])]
-    page = PAGE.format(subtitle=_text(f"{title}, with Thenar {summary['version']}"), body="\n".join(parts))
+        parts += [pages.heading("Failed inputs"), *map(pages.paragraph, summary["failures"])]
+    page = pages.page("Thenar evaluation", f"{title}, with Thenar {summary['version']}", parts)
     write_private(path, page.encode())
 
 
-def _text(text: str) -> str:
-    return html.escape(printable(text))
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    lines = (f"<tr><th>{_text(name)}" + "".join(f"<td>{_text(cell)}" for cell in cells) for name, *cells in rows)
-    return "<table>\n" + "\n".join(lines) + "\n</table>"
-
-
-def _picture(content: bytes, kind: str, description: str) -> str:
-    source = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-    return f'<p><img alt="{_text(description)}" src="{source}"></p>'
+def _curves(scores: Scores, identities: int, threshold: float) -> str:
+    genuine = scores.matrix[scores.genuine]
+    impostor = scores.matrix[scores.impostor]
+    kinds = {"all impostors": impostor, "same side": scores.matrix[scores.same_side]}
+    dets = [Det(label, *det_curve(genuine, some)) for label, some in kinds.items() if len(some)]
+    ranks, _ = scores.ranks()
+    figure = plot_curves(genuine, impostor, dets, ranks, identities, threshold)
+    return pages.picture(figure, "DET, CMC and score histograms")
 
 
 def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, threshold: float) -> Iterator[str]:
@@ -88,4 +62,4 @@ def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, thresho
             parameters=scores.parameters,
             calibration=scores.calibration,
         )
-        yield _picture(render(plot_comparison(a, b, result, width=11), "jpeg", 110), "jpeg", f"{a.name} and {b.name}")
+        yield pages.picture(plot_comparison(a, b, result, width=11), f"{a.name} and {b.name}", "jpeg", 110)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, ThenarError
 from thenar.base.parallel import Progress, chunks, in_parallel, silent, threads
+from thenar.base.printable import counted
 from thenar.cluster.tasks import run_on, slots
 from thenar.evaluation.cache import Extracted
 from thenar.evaluation.rates import FAILED
@@ -83,11 +84,12 @@ def _side(sample: Sample, extracted: Extracted) -> str:
 def check_pairs(samples: Sequence[Sample]) -> None:
     identities = len({sample.identity for sample in samples})
     if len(samples) > MAX_SAMPLES:
-        raise ThenarError(f"{len(samples)} prints are over the limit of {MAX_SAMPLES}; evaluate a part")
+        raise LimitError(f"{len(samples)} prints are over the limit of {MAX_SAMPLES}; evaluate a part")
     if not 1 < identities < len(samples):
         raise ThenarError(
-            f"{len(samples)} prints have {identities} identities, but error rates need both mates and strangers; "
-            "add prints, or see --labels"
+            f"there is no rate for {counted(len(samples), 'print')} of "
+            f"{counted(identities, 'identity', 'identities')}, as error rates need both mates and strangers; "
+            "add prints, or see `labels=`"
         )
 
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-import thenar
+from thenar._core import VERSION
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import write_private
+from thenar.base.printable import counted
 from thenar.evaluation import rates
 from thenar.evaluation.scoring import Scores
 from thenar.matching.comparison import core_matcher
@@ -18,7 +19,7 @@ def summarise(scores: Scores, threshold: float) -> dict[str, Any]:
     failures = [result.error for result in scores.extracted if result.error]
     if not len(impostor):
         raise ThenarError(
-            f"{len(failures)} inputs failed, which leaves no strangers to compare; the first: {failures[0]}"
+            f"{counted(len(failures), 'input')} failed, which leaves no strangers to compare; the first: {failures[0]}"
         )
     owners = scores.owners[np.nonzero(scores.genuine)[0]]
     same_side = scores.matrix[scores.same_side]
@@ -43,7 +44,7 @@ def summarise(scores: Scores, threshold: float) -> dict[str, Any]:
         "seconds_per_match": scores.seconds / (len(poses) * (len(poses) - 1) / 2),
         "parameters": repr(scores.parameters),
         "calibrated": core_matcher(scores.parameters, scores.calibration).calibrated(),
-        "version": thenar.__version__,
+        "version": VERSION,
     }
 
 
@@ -56,7 +57,9 @@ def percent(rate: float | None, interval: list[float] | None = None) -> str:
 def table(summary: dict[str, Any]) -> list[tuple[str, str]]:
     s = summary
     extraction = (
-        f"{s['seconds_per_extraction']:.3f} s each, {s['extracted']} prints" if s["extracted"] else "none needed"
+        f"{s['seconds_per_extraction']:.3f} s each, {counted(s['extracted'], 'print')}"
+        if s["extracted"]
+        else "none needed"
     )
     return [
         ("Prints", f"{s['prints']} of {s['identities']} identities; {s['failed']} failed to extract"),
@@ -65,9 +68,10 @@ def table(summary: dict[str, Any]) -> list[tuple[str, str]]:
         ("Rank-1", percent(s["rank1"], s["rank1_interval"])),
         (
             f"At threshold {s['threshold']:g}",
-            f"{s['false_matches']} false matches, {s['false_non_matches']} false non-matches",
+            f"{counted(s['false_matches'], 'false match', 'false matches')}, "
+            f"{counted(s['false_non_matches'], 'false non-match', 'false non-matches')}",
         ),
-        ("Not fully registered", f"{s['registration_failures']} prints"),
+        ("Not fully registered", counted(s["registration_failures"], "print")),
         ("Extraction", extraction),
         ("Matching", f"{s['seconds_per_match'] * 1e6:.0f} µs a pair, elapsed"),
         ("Parameters", s["parameters"] + ("" if s["calibrated"] else "; scores are uncalibrated")),

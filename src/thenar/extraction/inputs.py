@@ -11,8 +11,9 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike
+from thenar.base.printable import counted
 from thenar.extraction.prints import Print
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source, name_of, read_bytes, read_records
@@ -58,7 +59,7 @@ class Reader:
 
     def entries(self, source: Source, name: str = "") -> list[Entry]:
         name = name or name_of(source)
-        with naming(name):
+        with naming(name, UnreadableError):
             source = read_bytes(source) if isinstance(source, str | os.PathLike) else source
             records = read_records(source, self.convention)
         if len(records) == 1:
@@ -83,8 +84,8 @@ class Reader:
         if number is None or not 1 <= number <= len(entries):
             held = ", ".join(f"{n}: {_label(entry.record)}" for n, entry in enumerate(entries, 1))
             raise ThenarError(
-                f"{name or name_of(source)}: it holds {len(entries)} prints ({held}); choose one with --print "
-                "(--print-a and --print-b for compare) or number=, or extract them all"
+                f"{name or name_of(source)}: it holds {counted(len(entries), 'print')} ({held}); "
+                "choose one with `number=`, or extract them all"
             )
         return entries[number - 1]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thenar import _core
-from thenar.base.errors import NoRidgesError, ThenarError
+from thenar.base.errors import LimitError, NoRidgesError, ThenarError
 from thenar.base.files import PathLike
 from thenar.extraction.minutiae.finding import find_minutiae
 from thenar.extraction.registration.registrar import register_ridges
@@ -49,7 +49,7 @@ def extract_record(
 
     minutiae = find_minutiae(ridges, parameters)
     if len(minutiae) > _core.MAX_MINUTIAE:
-        raise ThenarError(
+        raise LimitError(
             f"it has {len(minutiae)} minutiae, over the limit of {_core.MAX_MINUTIAE}; crop it to one print"
         )
 
@@ -80,7 +80,7 @@ def read_ridges(record: Record, given: float | None, parameters: Parameters, reg
     ridges = analyse(image, parameters, None if outline is None else to_standard(outline, ppi))
     if not ridges.mask.any() or min(image.shape) < LEAST_SIDE:
         raise NoRidgesError(
-            "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar hand` for a photo"
+            "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar.hand` for a photo"
         )
     return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 

@@ -26,7 +26,7 @@ class Print:
     def note(self) -> str:
         """What the user should be told of how it was read, if anything."""
         if self.source and not self.template.extracted:
-            return f"{self.name}: used the minutiae that came with the image; --afresh extracts new ones"
+            return f"{self.name}: used the minutiae that came with the image; `afresh=True` extracts new ones"
         if self.template.ppi_source == "ridges":
-            return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; --ppi sets another"
+            return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; `ppi=` sets another"
         return ""

@@ -71,7 +71,7 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
         return PPI, "assumed"
     raise ResolutionError(
         f"the resolution is not stated reliably, and the ridges suggest about {round(estimate, -1):.0f} ppi "
-        f"rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with --ppi or ppi="
+        f"rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with `ppi=`"
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError
 from thenar.formats import efs, type9, wsq
 from thenar.formats.images import check_size, grey_array, grey_pixels, open_image
 from thenar.formats.record import Markup, Record, aspect_of, nominal_ppi, scaled_ppi
@@ -40,7 +40,7 @@ class Picture:
             return grey_pixels(open_image(self.data), upright=False)  # minutiae are marked on the stored pixels
         width, height = self.size
         if self.raw_depth not in (8, 16, 24):
-            raise ThenarError(f"uncompressed pixels of {self.raw_depth} bits are not read; export 8-bit grey")
+            raise UnreadableError(f"uncompressed pixels of {self.raw_depth} bits are not read; export 8-bit grey")
         count = width * height * self.raw_depth // 8
         if not 0 < count <= len(self.data):
             raise damaged("an image is smaller than its stated size")
@@ -69,7 +69,7 @@ def read_ansi_nist(content: bytes) -> list[Record]:
         else:
             prints.append(_print(image, features, reversal == "L"))
     if not prints:
-        raise ThenarError("it holds no print: no image of Type 4, 13, 14 or 15, and no standard Type-9 minutiae")
+        raise UnreadableError("it holds no print: no image of Type 4, 13, 14 or 15, and no standard Type-9 minutiae")
     return prints + alternatives
 
 

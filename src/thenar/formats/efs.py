@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError
 from thenar.formats.record import Markup
 from thenar.formats.rows import source_rows
 from thenar.formats.transaction import Fields, damaged
@@ -51,7 +51,7 @@ class Region:
         ImageDraw.Draw(canvas).polygon(points.round().ravel().tolist(), fill=1)
         inside = np.asarray(canvas)
         if not inside.any():
-            raise ThenarError("the region in field 9.300 lies outside the image; check the resolution")
+            raise UnreadableError("the region in field 9.300 lies outside the image; check the resolution")
         return None if inside.all() else inside[:, ::-1] if mirrored else inside
 
 

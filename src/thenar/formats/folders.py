@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError
 from thenar.formats.text import text_format
 
 # What a folder of prints also tends to hold. Everything else in it is tried, whatever its extension.
@@ -17,7 +17,7 @@ def expand(inputs: Iterable[Path]) -> list[Path]:
     for path in inputs:
         found = [file for file in sorted(path.rglob("*")) if _may_be_print(file, path)] if path.is_dir() else [path]
         if not found:
-            raise ThenarError(f"{path}: the folder holds no images or templates")
+            raise UnreadableError(f"{path}: the folder holds no images or templates")
         files += found
     return list({file.absolute(): file for file in files}.values())
 

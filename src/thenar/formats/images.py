@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence
 from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from thenar import _core
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, ThenarError, UnreadableError
 from thenar.formats.record import Record, aspect_of
 
 MAX_PIXELS = 100_000_000
@@ -25,7 +25,7 @@ SCREEN_PPI = 200  # unequal tags below it describe a screen or a fax, not the pi
 
 def check_size(width: float, height: float) -> None:
     if width * height > MAX_PIXELS or max(width, height) > _core.MAX_COORDINATE:
-        raise ThenarError(
+        raise LimitError(
             f"{width:.0f} x {height:.0f} px is over the limit of {MAX_PIXELS // 10**6} megapixels "
             f"and {_core.MAX_COORDINATE} px a side; crop it to the print"
         )
@@ -36,9 +36,11 @@ def open_image(content: bytes) -> Image.Image:
     try:
         image = Image.open(io.BytesIO(content), formats=FORMATS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise ThenarError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it") from None
+        raise LimitError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it") from None
+    except MemoryError:  # which is no fault of the file
+        raise
     except Exception:  # Pillow's plug-ins raise many types
-        raise ThenarError(
+        raise UnreadableError(
             "the file is damaged, or in no format that Thenar reads; save it as PNG, or see docs/formats.md"
         ) from None
     check_size(*image.size)
@@ -59,11 +61,11 @@ def read_pages(content: bytes) -> list[Record]:
     try:
         for page, _ in enumerate(ImageSequence.Iterator(image)):
             if page == MAX_PAGES:
-                raise ThenarError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
+                raise LimitError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
             if not page or not image.tag_v2.get(SUBFILE_TYPE, 0) & THUMBNAIL:
                 pages.append(replace(image_record(image), pixels=functools.partial(pixels, page)))
     except (OSError, ValueError, SyntaxError, TypeError, KeyError):
-        raise ThenarError("the TIFF is damaged or cut short; copy or scan it again") from None
+        raise UnreadableError("the TIFF is damaged or cut short; copy or scan it again") from None
     return pages
 
 
@@ -131,7 +133,7 @@ def grey_pixels(image: Image.Image, upright: bool = True) -> np.ndarray:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.asarray(image.convert("L"))
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise ThenarError(f"the image is damaged or cut short ({error}); copy or scan it again") from None
+        raise UnreadableError(f"the image is damaged or cut short ({error}); copy or scan it again") from None
 
 
 def _inverted(array: np.ndarray) -> np.ndarray:
@@ -145,12 +147,12 @@ def grey_array(array: np.ndarray) -> np.ndarray:
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     if array.dtype.kind not in "buif" or not array.size or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
-        raise ThenarError(f"an array of {array.dtype} shaped {array.shape} is no image; give rows of pixels")
+        raise UnreadableError(f"an array of {array.dtype} shaped {array.shape} is no image; give rows of pixels")
     check_size(array.shape[1], array.shape[0])
     if array.dtype != np.uint8 or array.max() == 1:
         low, high = min(float(array.min()), 0), float(array.max())
         if not np.isfinite(high - low):
-            raise ThenarError("some pixels are not finite; replace them with the background's value")
+            raise UnreadableError("some pixels are not finite; replace them with the background's value")
         span = 1 if high - low <= 1 else max(high - low, 255)
         array = ((array.astype(np.float32) - low) * (255 / span) + 0.5).astype(np.uint8)
     return np.ascontiguousarray(array) if array.ndim == 2 else grey_pixels(Image.fromarray(array))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError
 from thenar.formats.tables import Table, decode
 from thenar.model.identities import likeness, normalise
 
@@ -42,7 +42,7 @@ def read_table(content: bytes) -> list[Label]:
     _refuse_open_quotes(decode(content), table.delimiter)
     rows = list(table.rows())
     if not rows:
-        raise ThenarError("it lists no files")
+        raise UnreadableError("it lists no files")
     lines = [line for line, _ in rows]
     _, _, sessions, *cells = zip(*(row for _, row in rows), strict=True)
     columns = {name: column for name, title, column in zip(COLUMNS, table.names[3:], cells, strict=True) if title}
@@ -57,11 +57,11 @@ def read_table(content: bytes) -> list[Label]:
 
 def _label(line: int, path: str, identity: str, side: str, session: str) -> Label:
     if not path or identity in BLANKS:
-        raise ThenarError(f"line {line} lacks a path or an identity; fill it in or remove it")
+        raise UnreadableError(f"line {line} lacks a path or an identity; fill it in or remove it")
     if re.search("[\r\n]", path + identity):
-        raise ThenarError(f"the row that ends on line {line} has a line break in a name; check its quotes")
+        raise UnreadableError(f"the row that ends on line {line} has a line break in a name; check its quotes")
     if SPREADSHEET_DAMAGE.fullmatch(identity):
-        raise ThenarError(f"line {line} has {identity}, where a spreadsheet has lost the identity; save it as text")
+        raise UnreadableError(f"line {line} has {identity}, where a spreadsheet has lost the identity; save it as text")
     return Label(line, path, normalise(identity), _side(line, side), session)
 
 
@@ -70,7 +70,7 @@ def _side(line: int, cell: str) -> str:
         return "unknown"
     word = re.sub(r"hand|palm|side|[\W_]", "", cell.lower())
     if word not in SIDES:
-        raise ThenarError(f"line {line} gives the side as {cell!r}; write left or right")
+        raise UnreadableError(f"line {line} gives the side as {cell!r}; write left or right")
     return SIDES[word]
 
 
@@ -96,8 +96,8 @@ def _refuse_row_numbers(columns: Mapping[str, Sequence[str]]) -> None:
             raise _ambiguous("id", name, "identity")
 
 
-def _ambiguous(first: str, second: str, meaning: str) -> ThenarError:
-    return ThenarError(
+def _ambiguous(first: str, second: str, meaning: str) -> UnreadableError:
+    return UnreadableError(
         f"the columns {first} and {second} are ambiguous, since either could be the {meaning}; "
         f"rename the right one to {meaning}"
     )
@@ -118,7 +118,7 @@ def _refuse_open_quotes(text: str, delimiter: str) -> None:
                     raise csv.Error
             start = reader.line_num
     except csv.Error:
-        raise ThenarError(f"line {start + 1} opens a quote that it does not close; close or remove it") from None
+        raise UnreadableError(f"line {start + 1} opens a quote that it does not close; close or remove it") from None
 
 
 def _is_row(line: str, delimiter: str) -> bool:
@@ -135,9 +135,9 @@ def _refuse_split_people(labels: list[Label]) -> None:
         first = seen.setdefault(key, label)
         where = f"lines {first.line} and {label.line}"
         if first.identity != label.identity:
-            raise ThenarError(
+            raise UnreadableError(
                 f"{where} have {first.identity!r} and {label.identity!r}, which may be one person or two; "
                 "spell them alike, or further apart"
             )
         if (first.side == "unknown") != (label.side == "unknown"):
-            raise ThenarError(f"only one of {where} gives a side for {label.identity!r}; fill in the other")
+            raise UnreadableError(f"only one of {where} gives a side for {label.identity!r}; fill in the other")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import ThenarError, UnreadableError, naming
 from thenar.formats.folders import expand
 from thenar.formats.label_table import SIDES, Label, read_table
 from thenar.model.identities import normalise
@@ -33,7 +33,7 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
             if labels == "prefix":
                 identity = identity.rpartition("_")[0]
             if not identity:
-                raise ThenarError(f"{path}: the name has no underscore after an identity; see --labels for other ways")
+                raise ThenarError(f"{path}: the name has no underscore after an identity; see `labels=` for other ways")
             samples.append(Sample(path, normalise(identity), _side(identity)))
     if labels != "folder":
         _refuse_namesakes(samples)
@@ -43,7 +43,7 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
 def read_labels(file: Path, inputs: Sequence[Path] = ()) -> list[Sample]:
     """The rows for the files in `inputs` and for those under its folders. With no inputs, every row."""
     samples: dict[Path, Sample] = {}
-    with naming(file):
+    with naming(file, UnreadableError):
         named = _Named(inputs or [file], file)
         for label in read_table(file.read_bytes()):
             path = named.locate(label)
@@ -136,5 +136,5 @@ def _refuse_namesakes(samples: list[Sample]) -> None:
         if other != sample.path:
             raise ThenarError(
                 f"{other} and {sample.path} share a name, which cannot say whether they are one print or two "
-                "people; rename one, or use --labels folder or a CSV"
+                "people; rename one, or use `labels='folder'` or a CSV"
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, UnreadableError
 from thenar.base.files import PathLike
 from thenar.formats import fmr, images, text, transaction, wsq
 from thenar.formats.ansi_nist import read_ansi_nist
@@ -26,7 +26,7 @@ def name_of(source: Source) -> str:
 
 def read_bytes(path: PathLike) -> bytes:
     if Path(path).stat().st_size > MAX_FILE_SIZE:
-        raise ThenarError(f"the file is over the limit of {MAX_FILE_SIZE >> 30} GiB; give one subject's prints")
+        raise LimitError(f"the file is over the limit of {MAX_FILE_SIZE >> 30} GiB; give one subject's prints")
     return Path(path).read_bytes()
 
 
@@ -39,10 +39,10 @@ def read_records(source: Source, convention: text.Convention | None = None) -> l
     if isinstance(source, str | os.PathLike):
         source = read_bytes(source)
     if not isinstance(source, bytes | bytearray | memoryview):
-        raise ThenarError("this is no image; give a path, bytes, an array or a PIL image")
+        raise UnreadableError("this is no image; give a path, bytes, an array or a PIL image")
     records = _recognise(bytes(source), convention) if source else []
     if not records:
-        raise ThenarError("the file is empty of prints; copy or export it again")
+        raise UnreadableError("the file is empty of prints; copy or export it again")
     return records
 
 
@@ -57,7 +57,7 @@ def _recognise(content: bytes, convention: text.Convention | None) -> list[Recor
         image = wsq.open_wsq(content)
         return [Record(image.pixels, declared_ppi=image.ppi)]
     if re.match(rb"(\xef\xbb\xbf)?\s*<", content[:100]):
-        raise ThenarError(
+        raise UnreadableError(
             "this is XML, and the XML encoding of ANSI/NIST-ITL is not read; export the traditional encoding"
         )
     if not images.SIGNATURE.match(content) and (kind := text.text_format(content)):

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import UnreadableError
 
 HEADER_SEARCH = 20  # lines; titles and notes often come first
 
@@ -15,7 +15,7 @@ def decode(content: bytes) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise ThenarError('the text is not UTF-8; save it again as "CSV UTF-8"') from None
+        raise UnreadableError('the text is not UTF-8; save it again as "CSV UTF-8"') from None
 
 
 def column_key(name: str) -> str:
@@ -38,11 +38,11 @@ class Table:
                 found = [next((name for name in names if name in keys), None) for names in (*required, *optional)]
                 if all(found[: len(required)]):
                     if repeated := [name for name in found if name and keys.count(name) > 1]:
-                        raise ThenarError(f"two columns are named {repeated[0]}; rename or remove one")
+                        raise UnreadableError(f"two columns are named {repeated[0]}; rename or remove one")
                     self._header, self._columns = row, [keys.index(name) if name else None for name in found]
                     self.names = ["" if column is None else row[column] for column in self._columns]
                     return
-        raise ThenarError(f"no header row was found; name the columns {', '.join(names[0] for names in required)}")
+        raise UnreadableError(f"no header row was found; name the columns {', '.join(names[0] for names in required)}")
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each line's number and its cells, in the order asked for. A missing cell is empty."""
@@ -50,7 +50,9 @@ class Table:
             if line <= self._start or row == self._header or (row[0].startswith("#") and not any(row[1:])):
                 continue
             if any(row[len(self._header) :]):
-                raise ThenarError(f"line {line} has more cells than the header; quote any that hold {self.delimiter!r}")
+                raise UnreadableError(
+                    f"line {line} has more cells than the header; quote any that hold {self.delimiter!r}"
+                )
             yield (
                 line,
                 ["" if column is None or column >= len(row) else row[column] for column in self._columns],
@@ -63,4 +65,4 @@ class Table:
                 if any(cells := [cell.strip() for cell in row]):
                     yield reader.line_num, cells
         except csv.Error as error:
-            raise ThenarError(f"line {reader.line_num} is not valid CSV ({error}); check its quotes") from None
+            raise UnreadableError(f"line {reader.line_num} is not valid CSV ({error}); check its quotes") from None

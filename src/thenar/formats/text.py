@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, ResolutionError, UnreadableError
 from thenar.formats.rows import restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
 from thenar.model.pose import Pose
@@ -46,7 +46,7 @@ def text_format(content: bytes) -> str | None:
 
 def read_text(content: bytes, kind: str, convention: Convention | None, ppi: float | None) -> Template:
     if len(content) > MAX_SIZE:
-        raise ThenarError(f"the text is over the limit of {MAX_SIZE >> 20} MiB; give one print's minutiae")
+        raise LimitError(f"the text is over the limit of {MAX_SIZE >> 20} MiB; give one print's minutiae")
     if kind == "xyt":
         return restate(_read_xyt(decode(content), convention, ppi), source_of(ppi, None))
     return _read_csv(content, ppi) if kind == "csv" else _read_json(decode(content), ppi)
@@ -56,7 +56,7 @@ def _numbers(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> np.ndarra
     table: list[list[float]] = []
     for line, cells in rows:
         if len(table) == _core.MAX_MINUTIAE:
-            raise ThenarError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
+            raise LimitError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
         table.append([_number(cell, line) for cell in cells])
     return np.array(table).reshape(-1, width)
 
@@ -67,14 +67,14 @@ def _number(cell: str, line: int) -> float:
             return value
     except ValueError:
         pass
-    raise ThenarError(f"line {line} has {cell[:40]!r} where a plain number should be; mend or remove it")
+    raise UnreadableError(f"line {line} has {cell[:40]!r} where a plain number should be; mend or remove it")
 
 
 def _check_convention(convention: str | None) -> None:
     if convention not in ("nbis", "m1"):
-        raise ThenarError(
-            "an .xyt file cannot say how it measures; give --convention nbis for mindtct's own output, "
-            "or --convention m1 for that of `mindtct -m1` (convention= in Python)"
+        raise UnreadableError(
+            "an .xyt file cannot say how it measures; give `convention='nbis'` for mindtct's own output, "
+            "or `convention='m1'` for that of `mindtct -m1`"
         )
 
 
@@ -85,10 +85,10 @@ def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Te
     ]
     for number, cells in lines:
         if len(cells) not in (3, 4):
-            raise ThenarError(f"line {number} has {len(cells)} values; .xyt lines are x, y, direction and quality")
+            raise UnreadableError(f"line {number} has {len(cells)} values; .xyt lines are x, y, direction and quality")
     x, y, direction, quality = _numbers(((number, [*cells, "0"][:4]) for number, cells in lines), 4).T
     if direction.max(initial=0) > (180 if convention == "m1" else 360) or direction.min(initial=0) < 0:
-        raise ThenarError(f"its directions reach {direction.max():g}, so it is not in the {convention} convention")
+        raise UnreadableError(f"its directions reach {direction.max():g}, so it is not in the {convention} convention")
     if convention == "m1":
         degrees = 2 * direction
     else:  # y is from the bottom of an image of unknown height, which can only shift the print
@@ -99,7 +99,7 @@ def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Te
 def _read_csv(content: bytes, ppi: float | None) -> Template:
     table = Table(content, COLUMNS, [("kind", "type"), ("quality", "q"), ("ppi", "dpi")])
     if any(re.search(r"[(\[](?!px|pixel)", name.lower()) for name in table.names[:2]):
-        raise ThenarError(f"the columns {table.names[0]} and {table.names[1]} are not in pixels; convert them")
+        raise UnreadableError(f"the columns {table.names[0]} and {table.names[1]} are not in pixels; convert them")
 
     # Where commas are free to mark decimals, a point may mark thousands.
     grouping = re.compile(r"-?[1-9]\d?[.,]\d{3}" if table.delimiter == ";" else r"-?[1-9]\d?,\d{3}")
@@ -107,7 +107,7 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
     def plain(line: int, cells: list[str]) -> tuple[int, list[str]]:
         x, y, direction, kind, quality, stated = cells
         if kind.lower().removesuffix(".0") not in KIND_NAMES:
-            raise ThenarError(f"line {line} has the kind {kind[:40]!r}; use {', '.join(KINDS)}")
+            raise UnreadableError(f"line {line} has the kind {kind[:40]!r}; use {', '.join(KINDS)}")
         cells = [
             x,
             y,
@@ -117,13 +117,15 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
             stated or "0",
         ]
         if grouped := [cell for cell in (x, y, stated) if grouping.fullmatch(cell)]:
-            raise ThenarError(f"line {line} has {grouped[0]}, which may mark decimals or thousands; use plain numbers")
+            raise UnreadableError(
+                f"line {line} has {grouped[0]}, which may mark decimals or thousands; use plain numbers"
+            )
         return line, [cell.replace(",", ".") for cell in cells]
 
     rows = _numbers((plain(*row) for row in table.rows()), 6)
     stated = np.unique(rows[rows[:, 5] != 0, 5])
     if len(stated) > 1:
-        raise ThenarError("its rows state different resolutions; give one print's minutiae")
+        raise ResolutionError("its rows state different resolutions; give one print's minutiae")
     if _in_degrees(table.names[2], rows[:, 2]):
         rows[:, 2] = np.radians(rows[:, 2])
     if rows[:, 4].max(initial=0) <= 1 and (rows[:, 4] % 1).any():  # a share, not a percentage
@@ -144,7 +146,7 @@ def _in_degrees(name: str, directions: np.ndarray) -> bool:
     # Whole numbers this small could also be the 180 or 256 steps of ANSI 378 and ISO 19794-2.
     if largest > 6.3 and ((directions % 1).any() or directions.min() < 0):
         return True
-    raise ThenarError(f"the unit of the column {name} is unclear; name it direction_degrees or direction_radians")
+    raise UnreadableError(f"the unit of the column {name} is unclear; name it direction_degrees or direction_radians")
 
 
 def _read_json(text: str, ppi: float | None) -> Template:
@@ -163,8 +165,8 @@ def _read_json(text: str, ppi: float | None) -> Template:
         )
         return restate(template, source_of(ppi, template.ppi))
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise ThenarError(
-            "the JSON is damaged, or not laid out as `thenar convert` writes it; write it again"
+        raise UnreadableError(
+            "the JSON is damaged, or not laid out as `thenar.export` writes it; write it again"
         ) from None
 
 

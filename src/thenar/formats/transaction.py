@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, UnreadableError
 
 FS, GS, RS, US = b"\x1c", b"\x1d", b"\x1e", b"\x1f"
 START = re.compile(rb"0*1\.0*1:\d+\x1d")
@@ -15,8 +15,8 @@ MAX_RECORDS, MAX_FIELDS = 1000, 2000
 MAX_TEXT = 4 << 20  # bytes in one field
 
 
-def damaged(cause: str) -> ThenarError:
-    return ThenarError(f"the ANSI/NIST file is damaged ({cause}); ask for it again")
+def damaged(cause: str) -> UnreadableError:
+    return UnreadableError(f"the ANSI/NIST file is damaged ({cause}); ask for it again")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Fields:
         """The field's subfields, each as its items."""
         value = self.values.get(field, b"")
         if len(value) > MAX_TEXT:
-            raise damaged(f"field {self.type}.{field:03} is over {MAX_TEXT >> 20} MiB")
+            raise LimitError(f"field {self.type}.{field:03} is over {MAX_TEXT >> 20} MiB; ask for the file again")
         return [part.split(US.decode()) for part in value.decode("latin-1").split(RS.decode()) if part]
 
     def text(self, field: int) -> str:
@@ -57,7 +57,7 @@ def read_transaction(content: bytes) -> Iterator[Fields]:
     yield header
     listed = header.items(3)[1:]
     if len(listed) > MAX_RECORDS:
-        raise damaged(f"it lists more than {MAX_RECORDS} records")
+        raise LimitError(f"it lists more than {MAX_RECORDS} records; give one subject's prints")
     for kind in (entry[0].strip() for entry in listed):
         if not re.fullmatch(r"[0-9]{1,3}", kind):
             raise damaged("its list of records is unreadable")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, ResolutionError
 from thenar.formats import efs
 from thenar.formats.record import aspect_of, scaled_ppi
 from thenar.formats.rows import restate, source_of
@@ -44,14 +44,14 @@ def read_type9(record: Fields, position: int, frame: Frame, mirrored: bool, give
     block = block_of(record) or EFS
     items = record.items(block)
     if len(items) > _core.MAX_MINUTIAE:
-        raise ThenarError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
+        raise LimitError(f"it is over the limit of {_core.MAX_MINUTIAE} minutiae; give one print's")
     # The other blocks have absolute units, so their resolution only says which pixels they fall on.
     declared: float | None = frame.ppi or PPI
     if block == INCITS:
         declared = scaled_ppi(record.number(130), record.number(131)) or frame.ppi
     ppi = given or declared
     if not ppi:
-        raise ThenarError("the record states no resolution; give it with --ppi or ppi=")
+        raise ResolutionError("the record states no resolution; give it with `ppi=`")
     try:
         if block == INCITS:
             rows = _incits(record, items, frame)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import ThenarError, UnreadableError
 from thenar.formats.images import check_size
 from thenar.formats.record import nominal_ppi
 
@@ -47,14 +47,16 @@ class Wsq:
                 timeout=30 + size / 1e6,
             )
         except subprocess.TimeoutExpired as error:
-            raise ThenarError(DAMAGED if error.stdout else NO_DECODER.format("it timed out")) from None
+            if error.stdout:
+                raise UnreadableError(DAMAGED) from None
+            raise ThenarError(NO_DECODER.format("it timed out")) from None
         except OSError as error:
             raise ThenarError(NO_DECODER.format(error)) from None
         if not helper.stdout:
             cause = helper.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise ThenarError(NO_DECODER.format(cause or f"exit status {helper.returncode}"))
         if helper.returncode or len(helper.stdout) != 1 + size:
-            raise ThenarError(DAMAGED)
+            raise UnreadableError(DAMAGED)
         return np.frombuffer(helper.stdout, np.uint8, offset=1).reshape(self.height, self.width)
 
 
@@ -76,4 +78,4 @@ def open_wsq(content: bytes) -> Wsq:
             at += 2 + length
     except struct.error:
         pass
-    raise ThenarError(DAMAGED)
+    raise UnreadableError(DAMAGED)

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import quote
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import BusyError, DamagedStoreError, ThenarError
 from thenar.base.parallel import stop_if_abandoned
 
 PATIENCE = 900  # seconds to wait for another process, which may be rebuilding the cache
@@ -113,13 +113,11 @@ def connected(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
         with held:
             yield db
     except sqlite3.OperationalError as error:
-        busy = _has_code(error, sqlite3.SQLITE_BUSY)
-        advice = (
-            "let the program that holds it finish" if busy else "check the path, its permissions and the free space"
-        )
-        raise ThenarError(f"{path}: {error}; {advice}") from None
+        if _has_code(error, sqlite3.SQLITE_BUSY):
+            raise BusyError(f"{path}: {error}; let the program that holds it finish") from None
+        raise ThenarError(f"{path}: {error}; check the path, its permissions and the free space") from None
     except sqlite3.DatabaseError as error:
-        raise ThenarError(
+        raise DamagedStoreError(
             f"{path}: this is no gallery, or a damaged one ({error}); check the path or restore it"
         ) from None
 

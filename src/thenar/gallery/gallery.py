@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import DamageWarning, ThenarError
+from thenar.base.errors import DamagedStoreError, DamageWarning, ThenarError
 from thenar.base.files import PathLike
 from thenar.base.parallel import Progress, chunks, silent, threads
 from thenar.gallery.cache import BATCH, Cache
@@ -65,6 +65,8 @@ class Gallery:
         self._store = Store(self.path)
         self._store.exists()  # refuses a file that is something else
         parameters = parameters or DEFAULTS
+        self.parameters = parameters
+        self.calibration = calibration
         # Other parameters would fight over the file with other processes, so their cylinders stay in memory.
         fits_file = parameters == DEFAULTS
         self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), fits_file, progress)
@@ -131,15 +133,15 @@ class Gallery:
     def _prints_to_erase(self, db: Transaction, identity: str, look_alikes: bool) -> list[Record]:
         spellings = db.look_alikes(identity)
         if not spellings:
-            raise ThenarError(f"{self.path}: nobody is enrolled as {identity!r}; `thenar gallery list` shows who is")
+            raise ThenarError(f"{self.path}: nobody is enrolled as {identity!r}; `Gallery.prints` shows who is")
         if not look_alikes and [plain(spelling) for spelling in spellings] != [plain(identity)]:
             choices = "; ".join(
-                f"{spelling!a} (--print {' --print '.join(str(record.print) for record in records)})"
+                f"{spelling!a} (`prints={[record.print for record in records]}`)"
                 for spelling, records in spellings.items()
             )
             raise ThenarError(
                 f"{self.path}: nothing was erased, as these look like {identity!r}: {choices}. Which is meant? "
-                "Choose with --print, or erase them all with --look-alikes (in Python, prints= or look_alikes=True)"
+                "Choose with `prints=`, or erase them all with `look_alikes=True`"
             )
         return [record for records in spellings.values() for record in records]
 
@@ -198,7 +200,7 @@ class Gallery:
         if found is None:
             raise ThenarError(f"{self.path}: there is no print {number}; `Gallery.prints` lists them")
         if found.template is None:
-            raise ThenarError(f"{self.path}: {found.damage}")
+            raise DamagedStoreError(f"{self.path}: {found.damage}")
         return Template.from_bytes(found.template)
 
     def has_source(self, identity: str, source: bytes, recipe: bytes = b"") -> bool:
@@ -224,7 +226,7 @@ class Gallery:
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
         if problems := self._problems():  # the cache may hold the only sound copy of a print
-            raise ThenarError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
+            raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
         self._cache.compact(threads(workers))
         self._store.compact()
 

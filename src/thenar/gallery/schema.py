@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.gallery.records import Digests, seal_all
 
 APPLICATION_ID = 0x54484E52  # "THNR"
@@ -55,7 +55,7 @@ def version_of(db: sqlite3.Connection) -> int:
     if not application and not tables:
         return 0
     if application != APPLICATION_ID:
-        raise ThenarError("this is another program's database, not a gallery; check the path")
+        raise DamagedStoreError("this is another program's database, not a gallery; check the path")
     if not 1 <= version <= len(STEPS):
         (release,) = db.execute("SELECT max(release) FROM about").fetchone()
         raise ThenarError(f"the gallery has format version {version}, which needs Thenar {release} or later")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import BusyError, UnreadableError, naming
 from thenar.base.files import make_private
 from thenar.gallery import schema
 from thenar.gallery.connections import PATIENCE, connected, patiently
@@ -76,7 +76,7 @@ class Store:
                 with connected(draft, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF") as copy:
                     _copy_live_rows(db, copy)
                     db.execute("ROLLBACK")
-                    _copy_back(copy, db)
+                    _copy_back(copy, db, self.path)
             finally:
                 draft.unlink(missing_ok=True)
 
@@ -88,7 +88,7 @@ class Store:
 
     @contextmanager
     def _opened(self, begin: str, create: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
-        missing = ThenarError(f"{self.path}: there is no gallery here; make one with `thenar enroll`")
+        missing = UnreadableError(f"{self.path}: there is no gallery here; make one with `Gallery.enroll`")
         if not self.path.exists():
             raise missing
         with connected(self.path, begin) as db:
@@ -117,11 +117,11 @@ def _copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
     copy.execute("COMMIT")
 
 
-def _copy_back(copy: sqlite3.Connection, db: sqlite3.Connection) -> None:
+def _copy_back(copy: sqlite3.Connection, db: sqlite3.Connection, path: Path) -> None:
     deadline = time.monotonic() + PATIENCE
 
     def between_steps(status: int, *_: int) -> None:
         if status == sqlite3.SQLITE_BUSY and time.monotonic() > deadline:
-            raise sqlite3.OperationalError("database is locked")
+            raise BusyError(f"{path}: database is locked; let the program that holds it finish")
 
     copy.backup(db, pages=PAGES_AT_ONCE, progress=between_steps, sleep=0.001)

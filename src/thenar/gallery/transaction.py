@@ -200,7 +200,7 @@ class Transaction:
 
     def _judge(self, record: Record, templates: bool = True) -> Finding:
         row = record.row
-        advice = f"restore the gallery, or erase it with `thenar gallery remove --print {row.print}` and enrol it again"
+        advice = f"restore the gallery, or erase it with `Gallery.remove(prints=[{row.print}])` and enrol it again"
         if record.owner != self._digests.of(row.identity):
             return Finding(None, None, f"print {row.print}: its identity is damaged; {advice}")
         template, part = record.template if templates else None, ""

@@ -83,7 +83,7 @@ class Trial:
 
     def rates(self) -> dict[str, Any]:
         if not len(self.impostor):
-            raise ThenarError("too few hands were found to compare; give --roi if the images are regions already")
+            raise ThenarError("too few hands were found to compare; give `roi=True` if the images are regions already")
         return {
             "rank1": float((self.ranks == 1).mean()),
             "rank1_interval": share_interval(self.ranks == 1, self.mates),

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import LimitError, ThenarError
 from thenar.base.files import PathLike
 from thenar.hand import storage
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale, describe
@@ -58,7 +58,7 @@ class Model:
         row = next((row for row in self._rows.get(identity, []) if _same_photo(self._descriptions[row], new)), None)
         if row is None:
             if len(self) == MAX_PHOTOS:
-                raise ThenarError(f"the model is at its limit of {MAX_PHOTOS} photos; start another")
+                raise LimitError(f"the model is at its limit of {MAX_PHOTOS} photos; start another")
             self._file_under(identity, len(self))
             self._owners.append(identity)
             self._descriptions.append(new)
@@ -152,10 +152,10 @@ class Model:
             return spellings
         if choice is not None and 1 <= choice <= len(spellings):
             return [spellings[choice - 1]]
-        choices = "; ".join(f"{spelling!a} (--choice {number})" for number, spelling in enumerate(spellings, 1))
+        choices = "; ".join(f"{spelling!a} (`choice={number}`)" for number, spelling in enumerate(spellings, 1))
         raise ThenarError(
             f"nothing was erased, as these look like {identity!r}: {choices}. Which is meant? "
-            "Choose with --choice, or erase them all with --look-alikes (in Python, choice= or look_alikes=True)"
+            "Choose with `choice=`, or erase them all with `look_alikes=True`"
         )
 
     def _confirm(self, probe: Description) -> dict[int, float]:
@@ -177,7 +177,7 @@ class Model:
 
     def _index(self, scale: Scale) -> Index:
         if not len(self):
-            raise ThenarError("nobody is enrolled; add a hand with `thenar hand enroll`")
+            raise ThenarError("nobody is enrolled; add a hand with `Model.enroll`")
         if scale not in self._indexes:
             features = self._features(scale)
             owners = [self._owners[row] for row in features]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError, naming
+from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError, UnreadableError, naming
 from thenar.formats.images import squared
 from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Record
@@ -27,6 +27,8 @@ LEAST_TEXTURE = 0.25  # grey levels
 
 class NoHandError(ThenarError):
     """The image shows no hand."""
+
+    kind = "no_hand"
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def find_region(source: Source, *, roi: bool = False) -> Region:
 
     With `roi`, the source is a region that is already cut.
     """
-    with naming(name_of(source)):
+    with naming(name_of(source), UnreadableError):
         record, *others = read_records(source)
         if others or not record.pixels:
             raise ThenarError("it is not one image; give a photo of one hand")
@@ -85,7 +87,7 @@ def _cut(grey: np.ndarray, record: Record) -> Region:
         raise NoHandError(f"no hand was found: it shows ridges, but {scan.trouble}")
     raise NoHandError(
         "no hand was found; show an open palm with the fingers apart on a plain ground, "
-        "or give --roi for a region that is already cut"
+        "or give `roi=True` for a region that is already cut"
     )
 
 
@@ -133,7 +135,7 @@ def _register(grey: np.ndarray, record: Record) -> _Scan | None:
         return None
     except ResolutionError:
         return _Scan(pixels, PPI, None, "not at a known resolution; tag the scan with it, or resample it to 500 ppi")
-    return _Scan(pixels, ppi, pose, "no whole palm; `thenar enroll` and `search` take part of one")
+    return _Scan(pixels, ppi, pose, "no whole palm; `Gallery.enroll` and `Gallery.search` take part of one")
 
 
 def _from_scan(scan: _Scan, pose: Pose, aspect: float) -> Region:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import DamagedStoreError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike, write_private
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale
 from thenar.hand.elm import HIDDEN, Elm
@@ -43,7 +43,7 @@ def write(path: PathLike, saved: Saved) -> None:
 
 
 def read(path: PathLike) -> Saved:
-    with naming(path), Path(path).open("rb") as file:
+    with naming(path, UnreadableError), Path(path).open("rb") as file:
         try:
             members = np.lib.npyio.NpzFile(file, allow_pickle=False)
             if any(member.compress_type for member in zipfile.ZipFile(file).infolist()):
@@ -53,7 +53,7 @@ def read(path: PathLike) -> Saved:
                 raise ThenarError(f"the model has a later format, which needs Thenar {members['release']} or later")
             return _saved(members, version)
         except DAMAGE:
-            raise ThenarError("this is no hand model, or a damaged one; make one with `thenar hand enroll`") from None
+            raise DamagedStoreError("this is no hand model, or a damaged one; make one with `Model.enroll`") from None
 
 
 def _members(scale: Scale, features: list[Features], elms: dict[Scale, Elm]) -> dict[str, Any]:

@@ -1,20 +1,40 @@
 """A first run that needs no data."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from thenar.base.errors import naming
 from thenar.base.files import write_private
-from thenar.base.parallel import Progress
+from thenar.base.parallel import Progress, silent
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.formats.images import encode_png
 from thenar.matching.comparison import compare
-from thenar.pictures import prints as plotting
+from thenar.operations.results import Result
+from thenar.pictures.figures import save
+from thenar.pictures.prints import plot_comparison
 from thenar.synthesis import Palm
 
 
-def run_demo(folder: Path, seed: int, progress: Progress) -> list[dict[str, Any]]:
+@dataclass(frozen=True)
+class Trial:
+    who: str
+    score: float
+    match: bool
+    verdict: str
+    picture: str
+
+
+@dataclass(frozen=True)
+class Demonstrated(Result):
+    trials: list[Trial]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"comparisons": list(map(asdict, self.trials))}
+
+
+def run_demo(folder: Path, seed: int = 0, progress: Progress = silent) -> Demonstrated:
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
     prints: list[Print] = []
@@ -23,17 +43,10 @@ def run_demo(folder: Path, seed: int, progress: Progress) -> list[dict[str, Any]
         path = folder / f"{subject}_l_{number}.png"
         write_private(path, encode_png(Palm(seed, 2 * subject - 2).impression(number).image))
         prints.append(Reader().read(path, name=f"{path.name} (synthetic)"))
-    outcomes = []
+    trials = []
     for who, other in zip(("mate", "stranger"), prints[1:], strict=True):
         result = compare(prints[0].template, other.template)
-        plotting.save(plotting.plot_comparison(prints[0], other, result), picture := folder / f"{who}.png")
-        outcomes.append(
-            {
-                "who": who,
-                "score": result.score,
-                "match": result.match,
-                "verdict": result.verdict,
-                "picture": str(picture),
-            }
-        )
-    return outcomes
+        picture = folder / f"{who}.png"
+        save(plot_comparison(prints[0], other, result), picture)
+        trials.append(Trial(who, result.score, result.match, result.verdict, str(picture)))
+    return Demonstrated(trials)

@@ -1,38 +1,70 @@
-"""Working through many files at once."""
+"""Saving a file for each print: its template, or its minutiae in another format."""
 
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import Protected, write_private
-from thenar.base.parallel import Progress, in_parallel, silent
+from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
+from thenar.formats.exporting import SUFFIXES, Format, encode
+from thenar.formats.folders import expand
+from thenar.formats.submission import Submission
+from thenar.operations.results import Result
+from thenar.operations.workforce import LOCAL, Workforce
 
 
 @dataclass(frozen=True)
-class Outcome:
-    written: list[Path]
-    failures: list[ThenarError]
-    notes: list[str]
+class Written(Result):
+    files: list[Path]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"written": list(map(str, self.files)), "failed": len(self.failures)}
 
 
-def write_each(
+def extract(paths: Sequence[Path], folder: Path, reader: Reader, *, workforce: Workforce = LOCAL) -> Written:
+    return _write_each(expand(paths), folder, ".thenar", lambda print_: print_.template.to_bytes(), reader, workforce)
+
+
+def convert(
+    paths: Sequence[Path],
+    folder: Path,
+    to: Format,
+    reader: Reader,
+    *,
+    image: bool = False,
+    best: bool = False,
+    submission: Submission | None = None,
+    workforce: Workforce = LOCAL,
+) -> Written:
+    def converted(print_: Print) -> bytes:
+        if image and not print_.source:
+            raise ThenarError("it has no image to include; leave out `image=True`")
+        pixels = print_.source() if image and print_.source else None
+        return encode(print_.template, to, pixels, best, reader.convention, submission or Submission(), print_.markup)
+
+    return _write_each(expand(paths), folder, SUFFIXES[to], converted, reader, workforce)
+
+
+def _write_each(
     inputs: Sequence[Path],
     folder: Path,
     suffix: str,
-    encode: Callable[[Print], bytes],
+    content_of: Callable[[Print], bytes],
     reader: Reader,
-    workers: int,
-    progress: Progress = silent,
-) -> Outcome:
+    workforce: Workforce,
+) -> Written:
     """Save each print as FOLDER/<stem><suffix>, or <stem>-<number><suffix> where a file holds several.
 
     No output lands on an input or on another output. Failures are passed over and returned.
     """
-    protected, lock = Protected(inputs), threading.Lock()
+    reader = workforce.assign(reader)
+    protected = Protected(inputs)
+    lock = threading.Lock()
     owners: dict[str, Path] = {}
 
     def claim(stem: str, path: Path) -> Path:
@@ -49,7 +81,7 @@ def write_each(
                 if isinstance(print_, ThenarError):
                     raise print_
                 with naming(print_.name):
-                    content = encode(print_)
+                    content = content_of(print_)
                 write_private(output := claim(f"{path.stem}-{number}" if number else path.stem, path), content)
                 events += [output, print_.note]
             except ThenarError as error:
@@ -60,9 +92,10 @@ def write_each(
         claim(path.stem, path)
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    events = [event for some in progress(in_parallel(save, inputs, workers), "Reading", len(inputs)) for event in some]
-    return Outcome(
+    batch = workforce.progress(in_parallel(save, inputs, workforce.slots), "Reading", len(inputs))
+    events = [event for some in batch for event in some]
+    return Written(
         [event for event in events if isinstance(event, Path)],
-        [event for event in events if isinstance(event, ThenarError)],
-        [event for event in events if event and isinstance(event, str)],
+        failures=[event for event in events if isinstance(event, ThenarError)],
+        notes=[event for event in events if event and isinstance(event, str)],
     )

@@ -1,45 +1,19 @@
 """Pictures of what was extracted and what was matched."""
 
-import io
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thenar.base.errors import ThenarError, require
-from thenar.base.files import PathLike, write_private
-from thenar.base.printable import printable
+from thenar.base.printable import counted
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import Comparison
 from thenar.model.pose import Pose
 from thenar.model.template import BIFURCATION, BLOCK, Template
+from thenar.pictures.figures import BLUE, GREEN, ORANGE, PURPLE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#a0309f"  # distinct to the colour-blind too
-
-
-def new_figure(width: float, height: float) -> "Figure":
-    figure: Figure = require("matplotlib.figure", "plot").Figure(figsize=(width, height), layout="constrained")
-    return figure
-
-
-def render(figure: "Figure", kind: str = "png", dpi: int = 130) -> bytes:
-    from matplotlib.text import Text
-
-    if kind not in figure.canvas.get_supported_filetypes():
-        raise ThenarError(f"a picture cannot be saved as .{kind}; end its name in .png, .jpg, .svg or .pdf")
-    for text in figure.findobj(Text):  # titles hold users' file names
-        text.set_text("\n".join(map(printable, text.get_text().split("\n"))))
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=dpi)
-    return buffer.getvalue()
-
-
-def save(figure: "Figure", path: PathLike) -> None:
-    write_private(path, render(figure, Path(path).suffix[1:].lower() or "png"))
 
 
 def plot_print(print_: Print) -> "Figure":
@@ -54,7 +28,8 @@ def plot_print(print_: Print) -> "Figure":
         _draw_pose(left, pose)
     left.set_title(f"Mask, orientation and pose ({f'{pose.hand} hand' if pose else 'unregistered'})")
     _draw_minutiae(right, print_.template)
-    right.set_title(f"{len(print_.template)} minutiae: endings orange, bifurcations blue, paler when poorer")
+    minutiae = counted(len(print_.template), "minutia", "minutiae")
+    right.set_title(f"{minutiae}: endings orange, bifurcations blue, paler when poorer")
     figure.suptitle(print_.name, parse_math=False)
     return figure
 
@@ -74,7 +49,7 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
         size = width * (2 if len(pairs) > 60 else 5)
         axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
         axes.set_title(print_.name, parse_math=False)
-    figure.suptitle(f"Score {result.score:.1f}: {result.verdict}. {len(pairs)} pairs, each in one colour")
+    figure.suptitle(f"Score {result.score:.1f}: {result.verdict}. {counted(len(pairs), 'pair')}, each in one colour")
     return figure
 
 

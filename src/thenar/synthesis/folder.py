@@ -34,7 +34,7 @@ class Plan:
 
 def write_folder(folder: Path, plan: Plan, workers: int = -1, progress: Progress = silent) -> int:
     if plan.minutiae_only and plan.kind != "palm":
-        raise ThenarError(f"minutiae alone are made only for whole palms; leave out --kind {plan.kind}")
+        raise ThenarError(f"minutiae alone are made only for whole palms; leave out `kind={plan.kind!r}`")
     indices = range(2 * plan.first_subject - 2, 2 * plan.first_subject - 2 + plan.palms)
     _claim(folder)
 
@@ -62,7 +62,7 @@ def _claim(folder: Path) -> None:
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / MARK).exists() and any(folder.glob("*_[lr]_*")):
-            raise ThenarError("it holds prints that `thenar synth` did not make; choose another folder")
+            raise ThenarError("it holds prints that Thenar did not synthesise; choose another folder")
         (folder / MARK).touch()
 
 

@@ -30,7 +30,7 @@ class Opinion:
 
 class Network:
     def __init__(self, content: bytes) -> None:
-        self._session = open_network(content, FORMAT, "train it again with `thenar train registration`")
+        self._session = open_network(content, FORMAT, "train the registration again")
 
     def judge(self, channels: np.ndarray) -> Opinion:
         """Look from three sides, then again from around the upright that those suggest.

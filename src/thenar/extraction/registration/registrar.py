@@ -10,7 +10,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import UnreadableError, naming
 from thenar.base.files import PathLike
 from thenar.extraction.registration import hough, view
 from thenar.extraction.registration.network import Network, Opinion, wrap
@@ -73,7 +73,7 @@ class Registrar:
             try:
                 mean_palm = np.load(io.BytesIO(files.reference)).reshape(hough.SIZE, hough.SIZE, 3)
             except (ValueError, EOFError):
-                raise ThenarError("the reference is damaged; run `thenar train registration` again") from None
+                raise UnreadableError("the reference is damaged; train the registration again") from None
         self.reference = hough.Reference(mean_palm)
 
     def register(self, ridges: Ridges, position: int = 0) -> Registration:

@@ -1,37 +1,46 @@
 """The curves of an evaluation."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from thenar.evaluation.rates import det_curve
-from thenar.evaluation.scoring import Scores
-from thenar.pictures.prints import BLUE, GREEN, ORANGE, new_figure
+from thenar.pictures.figures import BLUE, GREEN, ORANGE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-def plot_curves(scores: Scores, threshold: float) -> "Figure":
+class Det(NamedTuple):
+    label: str
+    false_match_rates: np.ndarray
+    false_non_match_rates: np.ndarray
+
+
+def plot_curves(
+    genuine: np.ndarray,
+    impostor: np.ndarray,
+    dets: list[Det],
+    ranks: np.ndarray,
+    identities: int,
+    threshold: float,
+) -> "Figure":
     figure = new_figure(14, 4.4)
     det, cmc, histogram = figure.subplots(1, 3)
-    genuine, impostor = scores.matrix[scores.genuine], scores.matrix[scores.impostor]
-    draw_det(det, genuine, {"all impostors": impostor, "same side": scores.matrix[scores.same_side]})
-    draw_cmc(cmc, scores.ranks()[0], int(scores.owners.max()) + 1)
+    draw_det(det, dets, len(genuine), len(impostor))
+    draw_cmc(cmc, ranks, identities)
     draw_histograms(histogram, genuine, impostor, threshold)
     return figure
 
 
-def draw_det(axes: "Axes", genuine: np.ndarray, impostors: dict[str, np.ndarray]) -> None:
-    for (label, impostor), colour, style in zip(impostors.items(), (BLUE, GREEN), ("-", "--"), strict=False):
-        if len(impostor):
-            axes.plot(*det_curve(genuine, impostor), style, color=colour, label=label, lw=2)
+def draw_det(axes: "Axes", dets: list[Det], genuine_pairs: int, impostor_pairs: int) -> None:
+    for det, colour, style in zip(dets, (BLUE, GREEN), ("-", "--"), strict=False):
+        axes.plot(det.false_match_rates, det.false_non_match_rates, style, color=colour, label=det.label, lw=2)
     # Linear below one error, so that a rate of zero can be drawn.
-    axes.set_xscale(
-        "symlog", linthresh=(x := 10 ** np.floor(-np.log10(max(map(len, impostors.values()))))), linscale=0.5
-    )
-    axes.set_yscale("symlog", linthresh=(y := 10 ** np.floor(-np.log10(len(genuine) + 1))), linscale=0.5)
+    x = 10 ** np.floor(-np.log10(impostor_pairs))
+    y = 10 ** np.floor(-np.log10(genuine_pairs + 1))
+    axes.set_xscale("symlog", linthresh=x, linscale=0.5)
+    axes.set_yscale("symlog", linthresh=y, linscale=0.5)
     axes.set(
         title="DET",
         xlabel="False match rate",

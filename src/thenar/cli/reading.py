@@ -1,0 +1,76 @@
+"""The options that say how inputs are read. Each is declared here once, for every command that reads a print."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from thenar.base.errors import ThenarError
+from thenar.cli.options import Ppi
+from thenar.extraction.inputs import Reader
+from thenar.formats.text import Convention
+from thenar.model.parameters import Parameters
+
+Command = Callable[..., None]
+
+
+def reader_options(
+    ppi: Ppi = None,
+    registration: Annotated[Path | None, Option(help="A folder from `thenar train registration`.")] = None,
+    convention: Annotated[
+        Convention | None, Option(help="How .xyt files measure: as mindtct, or as mindtct -m1.")
+    ] = None,
+    afresh: Annotated[
+        bool, Option("--afresh", help="Extract from the image even where minutiae come with it.")
+    ] = False,
+    preset: Annotated[str, Option(help="default, or paper for the method as published.")] = "default",
+    settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")] = None,
+) -> Reader:
+    return Reader(
+        ppi=ppi,
+        parameters=_parse_parameters(preset, settings or []),
+        registration=registration,
+        convention=convention,
+        afresh=afresh,
+    )
+
+
+def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
+    """Gives a command the options above in place of its `reader` argument, and calls it with the reader they make.
+
+    One that is not `tunable` has no --preset and no --set.
+    """
+    options = {
+        name: option.replace(kind=option.KEYWORD_ONLY)
+        for name, option in inspect.signature(reader_options).parameters.items()
+        if tunable or name not in ("preset", "settings")
+    }
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_options(**arguments: Any) -> None:
+            reader = reader_options(**{name: arguments.pop(name) for name in options})
+            command(reader=reader, **arguments)
+
+        own = [one for one in inspect.signature(command).parameters.values() if one.name != "reader"]
+        parameters = [*own, *options.values()]
+        # Typer builds the options from these two.
+        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {one.name: one.annotation for one in parameters}
+        return with_options
+
+    return decorate
+
+
+def _parse_parameters(preset: str, settings: list[str]) -> Parameters:
+    changes = {}
+    for setting in settings:
+        name, _, value = setting.partition("=")
+        try:
+            changes[name.strip()] = float(value)
+        except ValueError:
+            raise ThenarError(f"--set {setting}: give a name and a number, such as n_r=100") from None
+    return Parameters(preset, **changes)

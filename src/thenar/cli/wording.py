@@ -1,0 +1,49 @@
+"""The command line's words for the Python names in the library's messages."""
+
+import re
+
+from thenar.base.errors import SETTING
+
+FLAGS = {
+    "afresh": "--afresh",
+    "best": "--best",
+    "choice": "--choice",
+    "convention": "--convention",
+    "image": "--image",
+    "kind": "--kind",
+    "labels": "--labels",
+    "look_alikes": "--look-alikes",
+    "number": "--print (--print-a and --print-b for compare)",
+    "ppi": "--ppi",
+    "prints": "--print",
+    "roi": "--roi",
+    "workers": "--workers",
+}
+COMMANDS = {
+    "`Gallery.enroll`": "`thenar enroll`",
+    "`Gallery.prints`": "`thenar gallery list`",
+    "`Gallery.search`": "`thenar search`",
+    "`Model.enroll`": "`thenar hand enroll`",
+    "`Model.remove`": "`thenar hand remove`",
+    "`list(Parameters())`": "`thenar info --parameters`",
+    "`thenar.export`": "`thenar convert`",
+    "`thenar.hand`": "`thenar hand`",
+}
+REMOVAL = re.compile(r"`Gallery\.remove\(prints=\[(\d+)\]\)`")
+
+
+def reworded(message: str) -> str:
+    """With `ppi=` as --ppi, `prints=[1, 2]` as --print 1 --print 2, and `Gallery.enroll` as `thenar enroll`."""
+    for name, command in COMMANDS.items():
+        message = message.replace(name, command)
+    message = REMOVAL.sub(r"`thenar gallery remove --print \1`", message)
+    return SETTING.sub(_as_flag, message)
+
+
+def _as_flag(setting: re.Match[str]) -> str:
+    flag = FLAGS.get(setting["name"])
+    if not flag:
+        return setting[0]
+    if setting["value"] in ("", "True"):
+        return flag
+    return " ".join(f"{flag} {value}" for value in re.findall(r"[\w.]+", setting["value"]))

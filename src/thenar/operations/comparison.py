@@ -1,0 +1,71 @@
+"""Are these two prints of the same skin?"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from thenar.base.files import refuse_overwrite
+from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.prints import Print
+from thenar.matching import comparison as matching
+from thenar.model.calibration import Calibration
+from thenar.operations.inputs import Input, notes_on, paths_of
+from thenar.operations.results import Result
+from thenar.pictures.figures import save
+from thenar.pictures.prints import plot_comparison
+
+
+@dataclass(frozen=True)
+class Compared(Result):
+    a: Print
+    b: Print
+    comparison: matching.Comparison
+
+    @property
+    def unmatched(self) -> bool:
+        return not self.comparison.match
+
+    def to_json(self) -> dict[str, Any]:
+        comparison = self.comparison
+        return {
+            "score": comparison.score,
+            "threshold": comparison.threshold,
+            "match": comparison.match,
+            "similarity": comparison.similarity,
+            "pairs": len(comparison.pairs),
+            "gate": comparison.gate,
+            "skipped": comparison.skipped,
+            "sufficient": comparison.sufficient,
+            "calibrated": comparison.calibrated,
+            "scale": comparison.scale,
+            "ppi_a": self.a.template.ppi,
+            "ppi_source_a": self.a.template.ppi_source,
+            "ppi_b": self.b.template.ppi,
+            "ppi_source_b": self.b.template.ppi_source,
+        }
+
+
+def compare(
+    a: Input,
+    b: Input,
+    reader: Reader,
+    *,
+    threshold: float = matching.THRESHOLD,
+    calibration: Calibration | None = None,
+    plot: Path | None = None,
+    workers: int = -1,
+) -> Compared:
+    refuse_overwrite(plot, paths_of(a, b))
+    first = a.read(reader)
+    second = b.read(reader)
+    comparison = matching.compare(
+        first.template,
+        second.template,
+        threshold=threshold,
+        parameters=reader.parameters,
+        calibration=calibration,
+        workers=workers,
+    )
+    if plot:
+        save(plot_comparison(with_image(first), with_image(second), comparison), plot)
+    return Compared(first, second, comparison, notes=notes_on(first, second))

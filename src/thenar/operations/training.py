@@ -1,0 +1,76 @@
+"""Refitting the registration or the calibration to the user's own prints."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from thenar.base.files import refuse_overwrite
+from thenar.evaluation import thupalmlab
+from thenar.extraction.inputs import Reader
+from thenar.formats.folders import expand
+from thenar.formats.labels import label_files
+from thenar.operations.results import Result
+from thenar.operations.workforce import LOCAL, Workforce
+from thenar.training.calibration import train_calibration
+from thenar.training.registration import train_registration
+
+
+@dataclass(frozen=True)
+class FittedRegistration(Result):
+    output: Path
+    synthetic: int  # palms
+    real: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"output": str(self.output), "synthetic": self.synthetic, "real": self.real}
+
+
+@dataclass(frozen=True)
+class FittedCalibration(Result):
+    output: Path
+    impostor: int  # pairs
+    left_out: int  # inputs
+
+    def to_json(self) -> dict[str, Any]:
+        return {"output": str(self.output), "impostor": self.impostor, "failed": self.left_out}
+
+
+def fit_registration(
+    folder: Path | None,
+    output: Path,
+    reader: Reader,
+    *,
+    palms: int,
+    steps: int,
+    seed: int,
+    protocol: str | None = None,
+    workforce: Workforce = LOCAL,
+) -> FittedRegistration:
+    real = expand([folder]) if folder else []
+    if folder and protocol:
+        real = [sample.path for sample in thupalmlab.select(label_files([folder], "prefix"), thupalmlab.TRAINING)]
+    unused = train_registration(output, real, reader, palms, steps, seed, workforce.workers, workforce.progress)
+    notes = [f"left out: {path} is not an image of a palm that can be registered beyond doubt" for path in unused]
+    return FittedRegistration(output, palms, len(real) - len(unused), notes=notes)
+
+
+def fit_calibration(
+    folders: Sequence[Path],
+    output: Path,
+    reader: Reader,
+    *,
+    palms: int,
+    pairs: int,
+    seed: int,
+    labels: str = "prefix",
+    protocol: str | None = None,
+    workforce: Workforce = LOCAL,
+) -> FittedCalibration:
+    groups = [label_files([folder], labels) for folder in folders]
+    if protocol:
+        groups = [thupalmlab.select(group, thupalmlab.TRAINING) for group in groups]
+    refuse_overwrite(output, [Path(labels), *(sample.path for group in groups for sample in group)])
+    fitted, count, unused = train_calibration(groups, reader, palms, pairs, seed, workforce.workers, workforce.progress)
+    fitted.save(output)
+    return FittedCalibration(output, count, len(unused), notes=[f"left out: {failure}" for failure in unused])

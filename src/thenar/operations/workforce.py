@@ -1,0 +1,30 @@
+"""Where an operation's work runs."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from thenar.base.parallel import Progress, silent
+from thenar.cluster.tasks import on_cluster, slots
+from thenar.extraction.inputs import Reader
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True)
+class Workforce:
+    workers: int = -1  # threads of this machine; -1 is one a core
+    client: "Client | None" = None
+    progress: Progress = silent
+
+    @property
+    def slots(self) -> int:
+        """How many inputs to read at once."""
+        return slots(self.client, self.workers)
+
+    def assign(self, reader: Reader) -> Reader:
+        """The same reader, extracting on the cluster if there is one."""
+        return on_cluster(reader, self.client)
+
+
+LOCAL = Workforce()
