@@ -34,10 +34,8 @@ class Pressing:
 
     def __init__(self, rng: np.random.Generator, hand: Hand, kind: Kind, max_rotation: float) -> None:
         self.kind, self.size, self.mirrored = kind, FRAMES[kind].size, hand == "right"
-        aim, limit = (
-            FRAMES[kind].aim + complex(*rng.normal(0, 30 if kind == "writer" else 75, 2)),
-            max_rotation,
-        )
+        aim = FRAMES[kind].aim + complex(*rng.normal(0, 30 if kind == "writer" else 75, 2))
+        limit = max_rotation
         if kind == "latent":
             aim, limit = complex(rng.choice([-1, 1]) * rng.uniform(200, 520), rng.uniform(-580, 580)), 180
         elif kind != "palm" and max_rotation < 90:  # a long print must fit its box

@@ -59,10 +59,8 @@ class Sketch:
         rows = rows[((rows[:, :2] >= 0) & (rows[:, :2] < pressing.size)).all(1)]
 
         pose = pressing.pose
-        corners = pose.to_palm((np.array([(0, 0), (1, 0), (0, 1)]) + 0.5) * BLOCK) * (
-            -1 if pressing.mirrored else 1,
-            1,
-        )
+        mirror = (-1 if pressing.mirrored else 1, 1)
+        corners = pose.to_palm((np.array([(0, 0), (1, 0), (0, 1)]) + 0.5) * BLOCK) * mirror
         origin, right, down = corners / CELL + (CELLS - 1) / 2
         to_cells = np.column_stack([right - origin, down - origin, origin])
         blocks = cv2.warpAffine(touching.view(np.uint8), to_cells, (128, 128), flags=cv2.WARP_INVERSE_MAP)
