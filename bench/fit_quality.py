@@ -17,6 +17,7 @@ from thenar.base.parallel import in_parallel
 from thenar.extraction.minutiae.finding import find_candidates
 from thenar.extraction.minutiae.quality import qualities
 from thenar.extraction.ridges.analysis import analyse
+from thenar.model.minutiae import Minutiae
 from thenar.synthesis import Palm
 
 SEED = 7000
@@ -25,7 +26,7 @@ SEED = 7000
 def describe(image):
     ridges = analyse(image)
     rows, cues = find_candidates(ridges, thenar.Parameters())
-    return thenar.Template.assemble(np.column_stack([rows, qualities(cues)]), ridges.mask, None, size=(0, 0)), cues
+    return thenar.Template.assemble(Minutiae(*rows.T, qualities(cues)), ridges.mask, None, size=(0, 0)), cues
 
 
 def labelled(mates):

@@ -2,6 +2,7 @@
 
 import itertools
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from yardsticks import best_time, floor, floor_seconds, plain_match
 
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
 from thenar.matching.comparison import core_matcher
+from thenar.model.template import FIRST_EXTRACTOR
 from thenar.training.strangers import with_pose
 
 GALLERY = 3000  # about 145 MB
@@ -115,15 +117,18 @@ def test_unregistered_palms(benchmark, probes, gallery, results):
 
 
 def turned_fragment(template, rng):
-    rows = template.core.rows()
-    centre = rows[rng.integers(len(rows)), :2]
-    distances = np.hypot(*(rows[:, :2] - centre).T)
-    rows, radius = rows[np.argsort(distances)[:100]], np.sort(distances)[100]
+    minutiae = template.columns
+    centre = minutiae.xy[rng.integers(len(minutiae))]
+    distances = np.hypot(*(minutiae.xy - centre).T)
+    radius = np.sort(distances)[100]
+    minutiae = minutiae[np.argsort(distances)[:100]]
     turn = Pose("unknown", rng.uniform(-3, 3), tuple(-centre))
-    rows[:, :2], rows[:, 2] = turn.to_palm(rows[:, :2]) + 1024, rows[:, 2] - turn.rotation
+    minutiae = replace(
+        minutiae.moved_to(turn.to_palm(minutiae.xy) + 1024), direction=minutiae.direction - turn.rotation
+    )
     blocks = np.dstack(np.meshgrid(*[np.arange(-1016, 1024, 16)] * 2))
     mask = template.covers(turn.to_image(blocks)) & (np.hypot(blocks[..., 0], blocks[..., 1]) < radius)
-    return Template.assemble(rows, mask, None, size=(0, 0), extracted=True)
+    return Template.assemble(minutiae, mask, None, size=(0, 0), extractor=FIRST_EXTRACTOR)
 
 
 @pytest.mark.benchmark(group="batches")

@@ -7,6 +7,7 @@ from PIL import Image
 
 from thenar import Gallery, Parameters, Template, _core, compare, extract, score_matrix
 from thenar.matching.comparison import core_matcher
+from thenar.model.template import FIRST_EXTRACTOR
 from thenar.synthesis.sketch import Sketch
 
 ONE_TRY = Parameters(retry_below=0)
@@ -15,12 +16,13 @@ NO_MASK = np.zeros((0, 0))
 
 def enlarged(template, scale, ppi_source="given"):
     """As a scan at `scale` times 500 ppi would come out, if it were taken for 500."""
-    rows = template.core.rows()
-    rows[:, :2] *= scale
+    minutiae = template.columns.moved_to(template.columns.xy * scale)
     centres = (np.dstack(np.meshgrid(*[np.arange(int(130 * scale))] * 2)) + 0.5) * 16
     blocks = template.covers(centres / scale) if template.core.has_mask() else NO_MASK
     pose = template.pose and replace(template.pose, shift=tuple(np.multiply(template.pose.shift, scale)))
-    return Template.assemble(rows, blocks, pose, size=(0, 0), ppi_source=ppi_source, period=9 * scale, extracted=True)
+    return Template.assemble(
+        minutiae, blocks, pose, size=(0, 0), ppi_source=ppi_source, period=9 * scale, extractor=FIRST_EXTRACTOR
+    )
 
 
 def finger(seed, scale=1.0, ppi_source="assumed", second=False):
@@ -84,7 +86,7 @@ def test_fingers_of_known_resolution_are_not_rescaled():
 
 def test_a_misleading_period_costs_a_mate_nothing():
     a, b = finger(1), finger(1, second=True)
-    coarse = Template.assemble(b.core.rows(), NO_MASK, None, size=(0, 0), ppi_source="assumed", period=13)
+    coarse = Template.assemble(b.columns, NO_MASK, None, size=(0, 0), ppi_source="assumed", period=13)
     result = compare(a, coarse, parameters=Parameters(retry_below=1e6))
     assert (result.score, result.scale) == (compare(a, coarse, parameters=ONE_TRY).score, 1)
 
@@ -114,7 +116,7 @@ def test_every_way_of_matching_gives_the_same_bits(tmp_path, kernel):
 
 def test_a_print_too_large_to_rescale_is_matched_as_it_is():
     far = Template.assemble(
-        finger(1).core.rows() + np.array([29000, 0, 0, 0, 0]),
+        replace(finger(1).columns, x=finger(1).columns.x + 29000),
         NO_MASK,
         None,
         size=(0, 0),

@@ -85,7 +85,7 @@ def test_a_saved_template_remembers_that_it_was_extracted_with_changed_parameter
 
 def test_another_revision_of_the_extractor_is_scored_but_marked_uncalibrated():
     a, b = pair(1, 50)
-    later = Template.assemble(b.core.rows(), np.zeros((0, 0)), None, size=(0, 0), extractor=("thenar", 60000))
+    later = Template.assemble(b.columns, np.zeros((0, 0)), None, size=(0, 0), extractor=("thenar", 60000))
     assert compare(a, later).match
     assert not compare(a, later).calibrated
 

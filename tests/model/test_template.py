@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thenar import Parameters, Pose, Template, ThenarError
+from thenar.model.minutiae import Minutiae
 
 
 def full_template():
@@ -48,7 +49,7 @@ def test_a_file_of_format_1_opens_whole():
     content = struct.pack("<6sHI12s", b"THENAR", 1, len(body), b"0.1.0") + body
     content += struct.pack("<I", zlib.crc32(content))
     template = Template.from_bytes(content)
-    assert template.core.rows().tolist() == [[7, -9, np.pi / 2, 2, 55]]
+    assert template.columns.rows().tolist() == [[7, -9, np.pi / 2, 2, 55]]
     assert template.pose == Pose("left", 0.5, (-10, -20), "full", 0.75)
     assert (template.size, template.ppi, template.position, template.quality) == ((640, 480), 1000, 23, 77)
     assert template.covers([(5, 5), (20, 5)]).tolist() == [True, False]
@@ -80,9 +81,30 @@ def test_format_1_without_the_flag_is_an_unknown_extractors():
     assert (template.extractor, template.extracted) == (None, False)
 
 
+def test_how_the_resolution_was_learnt_is_all_that_equality_ignores():
+    def made(quality=55, blocks=((True, True),), pose=None, size=(32, 16), **source):
+        return Template.assemble(
+            Minutiae.from_rows([[7, 9, 1, 2, quality]]), np.array(blocks), pose, size=size, **source
+        )
+
+    assert made(ppi_source="given") == made(ppi_source="tag")
+    assert hash(made(ppi_source="given")) == hash(made(ppi_source="tag"))
+    others = [
+        made(quality=56),
+        made(blocks=[[True, False]]),
+        made(pose=Pose("left", 0, (0, 0))),
+        made(size=(33, 16)),
+        made(ppi=1000),
+        made(position=23),
+        made(period=9),
+        made(extractor=("other", 1)),
+    ]
+    assert made() not in others
+
+
 def test_format_2_is_written_and_read_as_documented():
     template = Template.assemble(
-        np.array([[7, -9, np.pi / 2, 2, 55]]),
+        Minutiae.from_rows([[7, -9, np.pi / 2, 2, 55]]),
         np.array([[True, False, True]]),
         Pose("left", 0.5, (-10, -20), "full", 0.75),
         size=(640, 480),

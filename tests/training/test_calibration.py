@@ -3,6 +3,8 @@ import pytest
 from constellations import pair, scatter
 
 from thenar import Calibration, Parameters, Template, ThenarError, compare, score_matrix
+from thenar.model.minutiae import Minutiae
+from thenar.model.template import FIRST_EXTRACTOR
 from thenar.training.calibration import _quantile
 
 
@@ -32,8 +34,10 @@ def test_a_users_calibration_holds_on_strangers_kept_out_of_it(run, tmp_path):
 
 
 def extracted(seed, parameters):
-    rows = np.column_stack([scatter(seed, 30), np.ones((30, 2))])
-    return Template.assemble(rows, np.zeros((0, 0)), None, size=(0, 0), extracted=True, parameters=parameters)
+    minutiae = Minutiae(*scatter(seed, 30).T, np.ones(30), np.ones(30))
+    return Template.assemble(
+        minutiae, np.zeros((0, 0)), None, size=(0, 0), extractor=FIRST_EXTRACTOR, parameters=parameters
+    )
 
 
 def test_a_calibration_holds_for_the_extraction_parameters_that_it_was_fitted_with(run, tmp_path):

@@ -24,7 +24,9 @@ def summarise(scores: Scores, threshold: float) -> dict[str, Any]:
     owners = scores.owners[np.nonzero(scores.genuine)[0]]
     same_side = scores.matrix[scores.same_side]
     ranks, probes = scores.ranks()
-    poses = [result.template.pose for result in scores.extracted if result.template]
+    templates = [result.template for result in scores.extracted if result.template]
+    poses = [template.pose for template in templates]
+    matcher = core_matcher(scores.parameters, scores.calibration)
     seconds = [result.seconds for result in scores.extracted if result.seconds is not None]
     return {
         **rates.summarise(genuine, owners, impostor),
@@ -43,7 +45,7 @@ def summarise(scores: Scores, threshold: float) -> dict[str, Any]:
         "seconds_per_extraction": float(np.mean(seconds)) if seconds else None,
         "seconds_per_match": scores.seconds / (len(poses) * (len(poses) - 1) / 2),
         "parameters": repr(scores.parameters),
-        "calibrated": core_matcher(scores.parameters, scores.calibration).calibrated(),
+        "calibrated": all(matcher.calibrated_for(template.core) for template in templates),
         "version": VERSION,
     }
 

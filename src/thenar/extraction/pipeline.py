@@ -14,8 +14,9 @@ from thenar.extraction.resolution import settle_ppi, to_standard, typical_period
 from thenar.extraction.ridges.analysis import Ridges, analyse
 from thenar.formats.images import square_pixels, squared
 from thenar.formats.record import Record
+from thenar.model.minutiae import Minutiae
 from thenar.model.parameters import Parameters
-from thenar.model.template import PpiSource, Template
+from thenar.model.template import FIRST_EXTRACTOR, PpiSource, Template
 
 LEAST_SIDE = 64  # px
 
@@ -47,7 +48,7 @@ def extract_record(
     if registered.skin is not None and not scan.outlined:  # smudges beside the hand go
         ridges = replace(ridges, mask=ridges.mask & registered.skin)
 
-    minutiae = find_minutiae(ridges, parameters)
+    minutiae = Minutiae.from_rows(find_minutiae(ridges, parameters))
     if len(minutiae) > _core.MAX_MINUTIAE:
         raise LimitError(
             f"it has {len(minutiae)} minutiae, over the limit of {_core.MAX_MINUTIAE}; crop it to one print"
@@ -64,7 +65,7 @@ def extract_record(
         position=record.position,
         quality=print_quality(minutiae),
         parameters=parameters,
-        extracted=True,
+        extractor=FIRST_EXTRACTOR,
     )
     return template, scan.image, ridges
 
@@ -85,9 +86,9 @@ def read_ridges(record: Record, given: float | None, parameters: Parameters, reg
     return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 
 
-def print_quality(minutiae: np.ndarray) -> int:
+def print_quality(minutiae: Minutiae) -> int:
     """From 1 to 100, rising with the number of minutiae that a mate can be expected to share."""
-    reliable = ((minutiae[:, 4] / 100) ** 3).sum()
+    reliable = ((minutiae.quality / 100) ** 3).sum()
     return max(round(100 * reliable / (reliable + 20)), 1)
 
 

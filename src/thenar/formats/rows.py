@@ -42,7 +42,7 @@ def restate(
 ) -> Template:
     """The same minutiae, or some of them, with the source of their resolution, any new pose, and no mask."""
     return Template.assemble(
-        template.core.rows()[kept],
+        template.columns[kept],
         np.zeros((0, 0)),
         pose or template.pose,
         size=template.size,

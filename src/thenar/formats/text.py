@@ -122,16 +122,17 @@ def _read_csv(content: bytes, ppi: float | None) -> Template:
             )
         return line, [cell.replace(",", ".") for cell in cells]
 
-    rows = _numbers((plain(*row) for row in table.rows()), 6)
-    stated = np.unique(rows[rows[:, 5] != 0, 5])
+    x, y, direction, kind, quality, resolution = _numbers((plain(*row) for row in table.rows()), 6).T
+    stated = np.unique(resolution[resolution != 0])
     if len(stated) > 1:
         raise ResolutionError("its rows state different resolutions; give one print's minutiae")
-    if _in_degrees(table.names[2], rows[:, 2]):
-        rows[:, 2] = np.radians(rows[:, 2])
-    if rows[:, 4].max(initial=0) <= 1 and (rows[:, 4] % 1).any():  # a share, not a percentage
-        rows[:, 4] *= 100
+    if _in_degrees(table.names[2], direction):
+        direction = np.radians(direction)
+    if quality.max(initial=0) <= 1 and (quality % 1).any():  # a share, not a percentage
+        quality *= 100
     declared = float(stated.sum())
-    template = Template.from_minutiae(rows[:, :3], ppi=ppi or declared or PPI, kinds=rows[:, 3], qualities=rows[:, 4])
+    points = np.column_stack([x, y, direction])
+    template = Template.from_minutiae(points, ppi=ppi or declared or PPI, kinds=kind, qualities=quality)
     return restate(template, source_of(ppi, declared))
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from thenar import _core
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike, write_private
+from thenar.model.minutiae import OTHER, Minutiae
 from thenar.model.parameters import DEFAULTS, Parameters
 from thenar.model.pose import HANDS, TRUSTS, Pose
 
@@ -16,7 +17,6 @@ PPI = 500
 BLOCK = 16  # px
 MAGIC = b"THENAR"
 MAX_FILE_SIZE = 1 << 20  # several times the largest template
-OTHER, ENDING, BIFURCATION = range(3)
 
 PpiSource = Literal["unknown", "given", "declared", "tag", "ridges", "assumed"]
 PPI_SOURCES: tuple[PpiSource, ...] = get_args(PpiSource)
@@ -77,19 +77,19 @@ class Template:
             The ANSI/NIST-ITL position code.
         """
         check_ppi(ppi)
-        rows = _minutia_rows(points, kinds, qualities)
+        minutiae = _checked_minutiae(points, kinds, qualities)
         blocks = np.zeros((0, 0), bool)
         if mask is not None:
             mask = np.asarray(mask)
-            blocks = _mask_blocks(mask, rows[:, :2], ppi)
+            blocks = _mask_blocks(mask, minutiae.xy, ppi)
             size = size or (mask.shape[1], mask.shape[0])
-        rows[:, :2] = (rows[:, :2] + 0.5) * PPI / ppi - 0.5
-        return cls.assemble(rows, blocks, pose, size=size or (0, 0), ppi=ppi, position=position)
+        minutiae = minutiae.moved_to((minutiae.xy + 0.5) * PPI / ppi - 0.5)
+        return cls.assemble(minutiae, blocks, pose, size=size or (0, 0), ppi=ppi, position=position)
 
     @classmethod
     def assemble(
         cls,
-        rows: np.ndarray,
+        minutiae: Minutiae,
         blocks: np.ndarray,
         pose: Pose | None,
         *,
@@ -101,18 +101,16 @@ class Template:
         period: float = 0,
         extractor: tuple[str, int] | None = None,
         parameters: Parameters = DEFAULTS,
-        extracted: bool = False,
     ) -> Self:
-        """From rows of x, y, direction, kind and quality at 500 ppi, and a mask of 16 px blocks.
+        """From minutiae at 500 ppi, and a mask of 16 px blocks.
 
         An extractor must pass the `parameters` that it ran with, since changes to them void the calibration.
-        `extracted=True` is short for `extractor=FIRST_EXTRACTOR`.
         """
         if not 0 <= position <= 255 or not 0 <= min(size) <= max(size) < 2**31:
             raise ThenarError("the position code must be from 0 to 255, and the size a width and a height")
         if ppi_source not in PPI_SOURCES:
             raise ThenarError(f"ppi_source is {ppi_source!r}; choose from {', '.join(PPI_SOURCES)}")
-        name, revision = extractor or (FIRST_EXTRACTOR if extracted else ("", 0))
+        name, revision = extractor or ("", 0)
         if not 0 <= revision < 2**16:
             raise ThenarError("an extractor's revision must be from 0 to 65535")
         fields = (0, 0, 0.0, 0.0, 0.0, 0.0)
@@ -120,12 +118,18 @@ class Template:
             trust, hand = TRUSTS.index(pose.trust) + 1, HANDS.index(pose.hand)
             fields = (trust, hand, pose.rotation, *pose.shift, pose.confidence)
         source = (*size, ppi, position, quality, PPI_SOURCES.index(ppi_source), period)
-        return cls(_core.Template(rows, blocks, fields, (*source, name, revision, parameters.extraction_changes())))
+        made_by = (name, revision, parameters.extraction_changes())
+        return cls(_core.Template(minutiae.rows(), blocks, fields, (*source, *made_by)))
+
+    @property
+    def columns(self) -> Minutiae:
+        """The minutiae at 500 ppi, with their kinds and qualities, as `assemble` takes them."""
+        return Minutiae.from_rows(self.core.rows())
 
     @property
     def minutiae(self) -> np.ndarray:
         """Shaped (n, 3): x, y and direction, at 500 ppi."""
-        return self.core.rows()[:, :3]
+        return self.columns.points
 
     @property
     def source_minutiae(self) -> np.ndarray:
@@ -137,12 +141,12 @@ class Template:
     @property
     def kinds(self) -> np.ndarray:
         """For each minutia: 0 other, 1 ending or 2 bifurcation."""
-        return self.core.rows()[:, 3].astype(int)
+        return self.columns.kind.astype(int)
 
     @property
     def qualities(self) -> np.ndarray:
         """For each minutia: 1 to 100, or 0 for unknown."""
-        return self.core.rows()[:, 4].astype(int)
+        return self.columns.quality.astype(int)
 
     @property
     def pose(self) -> Pose | None:
@@ -226,10 +230,17 @@ class Template:
         return True
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Template) and self.to_bytes() == other.to_bytes()
+        return isinstance(other, Template) and self._content() == other._content()
 
     def __hash__(self) -> int:
-        return hash(self.to_bytes())
+        return hash(self._content())
+
+    def _content(self) -> tuple[object, ...]:
+        """All but how the resolution was learnt: a print is the same whether 500 ppi was given or read from a tag."""
+        *corner_and_cell, cells = self.core.area()
+        area = (self.core.has_mask(), *corner_and_cell, cells.shape, cells.tobytes())
+        source = (self.size, self.ppi, self.period, self.position, self.quality)
+        return self.core.rows().tobytes(), area, self.core.pose(), source, self.extractor, self.extraction_changes
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.to_bytes(),)
@@ -243,7 +254,7 @@ def check_ppi(ppi: float) -> None:
         raise ThenarError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
 
 
-def _minutia_rows(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> np.ndarray:
+def _checked_minutiae(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> Minutiae:
     try:
         points = np.asarray(points, float)
         if points.size and points.shape[1:] != (3,):
@@ -255,8 +266,8 @@ def _minutia_rows(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> 
         ) from None
     if not np.isfinite(rows).all():
         raise ThenarError(f"minutia {np.isfinite(rows).all(1).argmin()} is not finite; remove it")
-    rows[:, 3:] = rows[:, 3:].clip(-1, 255).round()
-    return rows
+    x, y, direction, kind, quality = rows.T
+    return Minutiae(x, y, direction, kind.clip(-1, 255).round(), quality.clip(-1, 255).round())
 
 
 def _mask_blocks(mask: np.ndarray, points: np.ndarray, ppi: float) -> np.ndarray:

@@ -7,8 +7,9 @@ import numpy as np
 from thenar.base.printable import counted
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import Comparison
+from thenar.model.minutiae import BIFURCATION
 from thenar.model.pose import Pose
-from thenar.model.template import BIFURCATION, BLOCK, Template
+from thenar.model.template import BLOCK, Template
 from thenar.pictures.figures import BLUE, GREEN, ORANGE, PURPLE, new_figure
 
 if TYPE_CHECKING:

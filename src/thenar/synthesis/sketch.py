@@ -6,8 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from thenar.model.minutiae import Minutiae
 from thenar.model.pose import Hand
-from thenar.model.template import BLOCK, Template
+from thenar.model.template import BLOCK, FIRST_EXTRACTOR, Template
 from thenar.synthesis.anatomy import as_xy, draw_anatomy
 from thenar.synthesis.noise import smooth_noise
 from thenar.synthesis.palm import MAX_ROTATION
@@ -55,8 +56,8 @@ class Sketch:
         true[:, 3] = np.where(rng.random(len(true)) < KIND_SWAPS, 3 - true[:, 3], true[:, 3])
         _, false = self._scatter(rng, touching * np.exp(-clarity), round(len(true) * FALSE_SHARE / (1 - FALSE_SHARE)))
         quality = np.append(rng.normal(69, 17, len(true)), rng.normal(45, 17, len(false))).clip(20, 98).round()
-        rows = pressing.carry(np.column_stack([np.vstack([true, false]), quality]))
-        rows = rows[((rows[:, :2] >= 0) & (rows[:, :2] < pressing.size)).all(1)]
+        minutiae = Minutiae.from_rows(pressing.carry(np.column_stack([np.vstack([true, false]), quality])))
+        minutiae = minutiae[((minutiae.xy >= 0) & (minutiae.xy < pressing.size)).all(1)]
 
         pose = pressing.pose
         mirror = (-1 if pressing.mirrored else 1, 1)
@@ -66,7 +67,9 @@ class Sketch:
         blocks = cv2.warpAffine(touching.view(np.uint8), to_cells, (128, 128), flags=cv2.WARP_INVERSE_MAP)
         x, y = rng.normal(pose.shift, SHIFT_NOISE).tolist()
         pose = replace(pose, rotation=pose.rotation + rng.normal(0, POSE_NOISE), shift=(x, y))
-        return Template.assemble(rows, blocks, pose if registered else None, size=pressing.size, extracted=True)
+        return Template.assemble(
+            minutiae, blocks, pose if registered else None, size=pressing.size, extractor=FIRST_EXTRACTOR
+        )
 
     def _scatter(self, rng: np.random.Generator, weight: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Random cells, and rows of x, y, direction and kind within them."""

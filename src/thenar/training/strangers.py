@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from thenar.model.minutiae import Minutiae
 from thenar.model.parameters import Parameters
 from thenar.model.pose import Pose
 from thenar.model.template import BLOCK, Template
@@ -46,19 +47,19 @@ def blocks_of(template: Template, size: int) -> np.ndarray:
     return template.covers((np.dstack(np.meshgrid(*[np.arange(size)] * 2)) + 0.5) * BLOCK)
 
 
-def _like(template: Template, rows: np.ndarray, blocks: np.ndarray, pose: Pose | None) -> Template:
+def _like(template: Template, minutiae: Minutiae, blocks: np.ndarray, pose: Pose | None) -> Template:
     """Other minutiae, as if the same extractor had found them."""
     changes = (change.split("=") for change in template.extraction_changes.split(",") if change)
     parameters = Parameters("default", **{name: float(value) for name, value in changes})
     return Template.assemble(
-        rows, blocks, pose, size=template.size, extractor=template.extractor, parameters=parameters
+        minutiae, blocks, pose, size=template.size, extractor=template.extractor, parameters=parameters
     )
 
 
 def with_pose(template: Template, pose: Pose | None) -> Template:
     size = int(template.minutiae[:, :2].max(initial=0)) // BLOCK + 8
     blocks = blocks_of(template, size) if template.core.has_mask() else np.zeros((0, 0))
-    return _like(template, template.core.rows(), blocks, pose)
+    return _like(template, template.columns, blocks, pose)
 
 
 def bare(template: Template) -> Template:
@@ -67,29 +68,32 @@ def bare(template: Template) -> Template:
 
 
 def fragment(template: Template, rng: np.random.Generator) -> Template:
-    rows = template.core.rows()
-    centre, half = rows[rng.integers(len(rows)), :2], rng.uniform(110, 450)
+    minutiae = template.columns
+    centre = minutiae.xy[rng.integers(len(minutiae))]
+    half = rng.uniform(110, 450)
     size = int(max(centre.max() + half, 0)) // BLOCK + 1
     near = np.abs((np.arange(size) + 0.5) * BLOCK - centre[:, None]) < half
     blocks = blocks_of(template, size) & np.outer(near[1], near[0])
-    inside = (np.abs(rows[:, :2] - centre) < half).all(1)
-    return _like(template, rows[inside], blocks, None)
+    inside = (np.abs(minutiae.xy - centre) < half).all(1)
+    return _like(template, minutiae[inside], blocks, None)
 
 
 def tiling(prints: Sequence[Template], side: int, rng: np.random.Generator) -> Template:
     """Real minutiae at the scale of a palm: the middles of side x side small prints."""
     cells = TILE // BLOCK
-    rows, blocks = [], np.zeros((side * cells,) * 2, bool)
+    tiles = []
+    blocks = np.zeros((side * cells,) * 2, bool)
     for slot, index in enumerate(rng.permutation(len(prints))[: side * side]):
-        tile, (y, x) = prints[index].core.rows(), divmod(slot, side)
-        corner = np.median(tile[:, :2], 0) - TILE / 2 + rng.uniform(-40, 40, 2)
-        tile[:, :2] -= corner
-        tile = tile[((tile[:, :2] >= 0) & (tile[:, :2] < TILE)).all(1)]
-        rows.append(tile + np.array([x * TILE, y * TILE, 0, 0, 0]))
+        tile = prints[index].columns
+        y, x = divmod(slot, side)
+        corner = np.median(tile.xy, 0) - TILE / 2 + rng.uniform(-40, 40, 2)
+        tile = tile.moved_to(tile.xy - corner)
+        tile = tile[((tile.xy >= 0) & (tile.xy < TILE)).all(1)]
+        tiles.append(tile.moved_to(tile.xy + np.multiply((x, y), TILE)))
         centres = (np.dstack(np.meshgrid(*[np.arange(cells)] * 2)) + 0.5) * BLOCK + corner
         blocks[y * cells : (y + 1) * cells, x * cells : (x + 1) * cells] = prints[index].covers(centres)
     pose = Pose("left", 0, (-side * TILE / 2,) * 2)
-    return _like(prints[0], np.vstack(rows), blocks, pose)
+    return _like(prints[0], Minutiae.concatenate(tiles), blocks, pose)
 
 
 def conditions(

@@ -5,7 +5,7 @@ from scipy import ndimage
 from thenar.extraction.minutiae._gabor import filter_by_choice
 from thenar.extraction.minutiae._skeleton import thin
 from thenar.extraction.minutiae.candidates import read_minutiae, without_artefacts
-from thenar.model.template import BIFURCATION, ENDING
+from thenar.model.minutiae import BIFURCATION, ENDING
 
 RING = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from thenar.extraction.minutiae._skeleton import trace_minutiae
-from thenar.model.template import BIFURCATION, ENDING
+from thenar.model.minutiae import BIFURCATION, ENDING
 
 TRACE_LENGTH = 18  # px
 ARTEFACT_SIZE = 0.7  # periods

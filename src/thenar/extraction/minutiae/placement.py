@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from thenar.model.template import ENDING
+from thenar.model.minutiae import ENDING
 
 TRACED_WEIGHT = 0.35
 SLIDE = 0.2  # periods
