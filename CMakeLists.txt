@@ -19,12 +19,14 @@ endif()
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS csrc/*.cpp csrc/index/*.cpp csrc/interface/*.cpp csrc/kernels/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS csrc/*/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/csrc/python/[^/]+$")  # setup.py builds the bindings
 add_library(core OBJECT ${sources})
 target_compile_features(core PRIVATE cxx_std_17)
 # No fused multiply-adds, so that every instruction set rounds alike.
 target_compile_options(core PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
-target_compile_definitions(core PRIVATE THENAR_BUILDING)
+target_compile_definitions(core PRIVATE THENAR_BUILDING THENAR_RELEASE="${PROJECT_VERSION}")
+target_include_directories(core PRIVATE csrc)
 if(MINGW)  # GCC cannot align the Windows stack for wide vectors
   target_compile_options(core PRIVATE -Wa,-muse-unaligned-vector-move)
 endif()

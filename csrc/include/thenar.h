@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define THENAR_VERSION "0.2.0"
+#define THENAR_VERSION "0.3.0"
 #define THENAR_DEFAULT_THRESHOLD 60.0f
 #define THENAR_MAX_MINUTIAE 20000
 #define THENAR_MAX_COORDINATE 30000

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <system_error>
 
-#include "../error.h"
-#include "file.h"
+#include "base/error.h"
+#include "index/file.h"
 
 namespace thenar {
 namespace {

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <system_error>
 
-#include "../error.h"
-#include "file.h"
+#include "base/error.h"
+#include "index/file.h"
 
 namespace thenar {
 namespace {
@@ -45,7 +45,8 @@ std::shared_ptr<void> owner_alone(const std::string& path) {
 
 OVERLAPPED at(uint64_t offset) {
   OVERLAPPED place{};
-  place.Offset = static_cast<DWORD>(offset), place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
   return place;
 }
 

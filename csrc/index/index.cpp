@@ -1,11 +1,11 @@
-#include "index.h"
+#include "index/index.h"
 
 #include <atomic>
 #include <filesystem>
 #include <numeric>
 #include <random>
 
-#include "scaled_screens.h"
+#include "index/scaled_screens.h"
 
 namespace thenar {
 namespace {
@@ -46,7 +46,8 @@ void Index::add(std::vector<Packed> added) {
         throw Error("the index already has the id " + std::to_string(id) + "; remove it first");
     }
   } catch (...) {
-    entries.resize(before), positions_.clear();
+    entries.resize(before);
+    positions_.clear();
     throw;
   }
 }
@@ -58,7 +59,8 @@ bool Index::remove(uint64_t id) {
   if (found == positions_.end()) return false;
   positions_[entries.back().slot.id] = found->second;
   std::swap(entries[found->second], entries.back());
-  entries.pop_back(), positions_.erase(id);
+  entries.pop_back();
+  positions_.erase(id);
   return true;
 }
 
@@ -70,7 +72,9 @@ void Index::load(const std::string& path) {
   }
   auto entries = std::make_shared<Entries>(read_index_file(path, parameters(), mapping));
   const CacheLock lock(this);
-  entries_.swap(entries), std::swap(mapping_, mapping), positions_.clear();
+  entries_.swap(entries);
+  std::swap(mapping_, mapping);
+  positions_.clear();
 }
 
 void Index::save(const std::string& path) const {
@@ -96,7 +100,7 @@ std::vector<Candidate> Index::search(const Entries& entries, const Template& pro
   std::vector<uint32_t> chosen(entries.size());
   std::iota(chosen.begin(), chosen.end(), 0);
 
-  if (shortlist && probe.distinct().cylinders(p)->count >= kLeastScreened) {
+  if (shortlist && cylinders_of(probe.distinct(), p)->count >= kLeastScreened) {
     const ScaledScreens screen(probe.distinct(), entries, p);
     parallel_for(entries.size(), threads, [&](int64_t i, int) { supports[i] = screen.support(entries, i); });
     const size_t kept =

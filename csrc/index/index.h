@@ -3,8 +3,8 @@
 
 #include <unordered_map>
 
-#include "../matcher.h"
-#include "index_file.h"
+#include "index/index_file.h"
+#include "match/matcher.h"
 
 namespace thenar {
 

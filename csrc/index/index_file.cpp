@@ -1,13 +1,11 @@
-#include "index_file.h"
-
-#include "../include/thenar.h"
+#include "index/index_file.h"
 
 namespace thenar {
 namespace {
 
 constexpr int kShelfSlots = 256;
-constexpr uint64_t kSummariesAt = kShelfSlots * sizeof(Slot),
-                   kBodiesAt = kSummariesAt + kShelfSlots * sizeof(PackedSummary);
+constexpr uint64_t kSummariesAt = kShelfSlots * sizeof(Slot);
+constexpr uint64_t kBodiesAt = kSummariesAt + kShelfSlots * sizeof(PackedSummary);
 
 struct alignas(128) Header {
   char magic[40];
@@ -17,7 +15,7 @@ struct alignas(128) Header {
 };
 
 Header header_for(const Parameters& parameters) {
-  return {"THENAR INDEX 3 " THENAR_VERSION, cylinder_settings(parameters), sizeof(PackedSummary), {}};
+  return {"THENAR INDEX 3 " THENAR_RELEASE, cylinder_settings(parameters), sizeof(PackedSummary), {}};
 }
 
 [[noreturn]] void stale(const std::string& cause) {
@@ -26,7 +24,8 @@ Header header_for(const Parameters& parameters) {
 
 // Where the next entry goes.
 struct Place {
-  uint64_t shelf = sizeof(Header), body = sizeof(Header) + kBodiesAt;
+  uint64_t shelf = sizeof(Header);
+  uint64_t body = sizeof(Header) + kBodiesAt;
   int slot = 0;
 
   uint64_t slot_offset() const { return shelf + slot * sizeof(Slot); }
@@ -34,7 +33,11 @@ struct Place {
 
   void pass(const Slot& taken) {
     body = taken.body_offset + taken.body_size;
-    if (++slot == kShelfSlots) shelf = body, body += kBodiesAt, slot = 0;
+    if (++slot == kShelfSlots) {
+      shelf = body;
+      body += kBodiesAt;
+      slot = 0;
+    }
   }
 };
 
@@ -52,7 +55,10 @@ Place walk(const File& file, Place place, Visit visit) {
   std::vector<Slot> slots(kShelfSlots);
   for (uint64_t size = 0;;) {
     // The size is read second, so that it covers whatever a writer has added to these slots.
-    if (place.slot == 0) file.read(place.shelf, slots.data(), kSummariesAt), size = file.size();
+    if (place.slot == 0) {
+      file.read(place.shelf, slots.data(), kSummariesAt);
+      size = file.size();
+    }
     const Slot& slot = slots[place.slot];
     if (!slot.body_offset && !slot.own_sum) return place;
     if (!slot.sound() || slot.body_offset != place.body || slot.body_size % 64 || place.body + slot.body_size > size)
@@ -80,7 +86,10 @@ std::vector<Packed> read_index_file(const std::string& path, const Parameters& p
   std::vector<Packed> entries;
   std::vector<uint64_t> summaries;
   const auto keep = [&](const Slot& slot, const Place& place) {
-    if (!slot.erased) entries.push_back({slot, nullptr, nullptr, nullptr}), summaries.push_back(place.summary_offset());
+    if (!slot.erased) {
+      entries.push_back({slot, nullptr, nullptr, nullptr});
+      summaries.push_back(place.summary_offset());
+    }
   };
   walk(file, {}, keep);
   mapping = file.map(mapping);
@@ -121,7 +130,9 @@ void erase_from_index_file(File& file, const Parameters& parameters, const std::
     wipe(slot.body_offset, slot.body_size);
     wipe(place.summary_offset(), sizeof(PackedSummary));
     Slot blank{};
-    blank.body_offset = slot.body_offset, blank.body_size = slot.body_size, blank.erased = 1;
+    blank.body_offset = slot.body_offset;
+    blank.body_size = slot.body_size;
+    blank.erased = 1;
     blank.seal();
     file.write(place.slot_offset(), &blank, sizeof blank);
   });

@@ -5,8 +5,8 @@
 // Callers keep writers apart.
 #pragma once
 
-#include "file.h"
-#include "packed.h"
+#include "index/file.h"
+#include "index/packed.h"
 
 namespace thenar {
 

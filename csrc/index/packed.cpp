@@ -1,4 +1,4 @@
-#include "packed.h"
+#include "index/packed.h"
 
 namespace thenar {
 namespace {
@@ -33,7 +33,8 @@ void verify(const void* bytes, size_t size, uint64_t sum) {
 // Fletcher's sums, on eight lanes of 64 bits.
 uint64_t checksum(const void* bytes, size_t size) {
   typedef uint64_t Two __attribute__((vector_size(16)));
-  Two sums[4] = {}, weighted[4] = {};
+  Two sums[4] = {};
+  Two weighted[4] = {};
   for (const uint8_t *at = static_cast<const uint8_t*>(bytes), *end = at + size; at != end; at += 64)
     for (int i = 0; i < 4; ++i) {
       Two words;
@@ -66,18 +67,33 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   const Pose& pose = print.pose();
 
   Slot s{};
-  s.id = id, s.minutiae = static_cast<uint32_t>(print.minutiae().size()), s.cylinders = whole.count,
+  s.id = id;
+  s.minutiae = static_cast<uint32_t>(print.minutiae().size());
+  s.cylinders = whole.count;
   s.summarised = static_cast<uint32_t>(summary.size());
-  s.mask_left = area.left, s.mask_top = area.top, s.mask_shift = area.shift, s.mask_columns = area.columns,
+  s.mask_left = area.left;
+  s.mask_top = area.top;
+  s.mask_shift = area.shift;
+  s.mask_columns = area.columns;
   s.mask_rows = area.rows;
-  s.width = source.width, s.height = source.height, s.ppi = source.ppi, s.position = source.position,
+  s.width = source.width;
+  s.height = source.height;
+  s.ppi = source.ppi;
+  s.position = source.position;
   s.quality = source.quality;
   s.ppi_source = source.ppi_source;
   s.period = source.period;
-  s.extracted = print.extracted(), s.has_mask = print.has_mask(), s.trust = pose.trust, s.hand = pose.hand;
-  s.rotation = pose.rotation, s.shift_x = pose.shift_x, s.shift_y = pose.shift_y, s.confidence = pose.confidence;
+  s.generation = print.generation();
+  s.has_mask = print.has_mask();
+  s.trust = pose.trust;
+  s.hand = pose.hand;
+  s.rotation = pose.rotation;
+  s.shift_x = pose.shift_x;
+  s.shift_y = pose.shift_y;
+  s.confidence = pose.confidence;
 
-  s.crowding = print.texture().crowding, s.bend = print.texture().bend;
+  s.crowding = print.texture().crowding;
+  s.bend = print.texture().bend;
 
   const Layout layout(s);
   const auto lines = std::make_shared<std::vector<Line>>((sizeof(PackedSummary) + layout.size) / sizeof(Line));
@@ -89,7 +105,8 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   std::copy(print.minutiae().begin(), print.minutiae().end(), reinterpret_cast<Minutia*>(body + layout.minutiae));
   std::copy(area.bits.begin(), area.bits.end(), body + layout.mask);
   s.body_size = static_cast<uint32_t>(layout.size);
-  s.summary_sum = checksum(packed, sizeof *packed), s.body_sum = checksum(body, layout.size);
+  s.summary_sum = checksum(packed, sizeof *packed);
+  s.body_sum = checksum(body, layout.size);
   return {s, packed, body, lines};
 }
 
@@ -118,7 +135,7 @@ Template Packed::unpack(const Parameters& parameters) const {
           s.has_mask != 0,
           s.pose(),
           s.source(),
-          s.extracted != 0,
+          s.generation,
           {s.crowding, s.bend},
           std::make_shared<const Cylinders>(std::move(view.cylinders))};
 }

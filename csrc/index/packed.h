@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "summary.h"
+#include "index/summary.h"
 
 namespace thenar {
 
@@ -17,7 +17,7 @@ struct alignas(64) Slot {
   int32_t mask_left, mask_top, mask_shift, mask_columns, mask_rows;
   uint32_t width, height;
   float ppi, rotation, shift_x, shift_y, confidence, crowding, bend;
-  uint8_t position, quality, extracted, has_mask, trust, hand, ppi_source, spare;
+  uint8_t position, quality, generation, has_mask, trust, hand, ppi_source, spare;
   float period;
   uint64_t own_sum;
 

@@ -1,7 +1,7 @@
-#include "scaled_screens.h"
+#include "index/scaled_screens.h"
 
-#include "../rescaling.h"
-#include "../scale.h"
+#include "match/rescaling.h"
+#include "match/scale.h"
 
 namespace thenar {
 
@@ -13,7 +13,7 @@ ScaledScreens::ScaledScreens(const Template& probe, const std::vector<Packed>& e
     if (!steps || by_steps_.count(steps)) continue;
     Rescaled& form = by_steps_[steps];
     form.probe = rescaled(probe, scale_of_steps(steps, p), p);
-    if (form.probe && form.probe->cylinders(p)->count) form.screen = std::make_unique<const Screen>(*form.probe, p);
+    if (form.probe && cylinders_of(*form.probe, p)->count) form.screen = std::make_unique<const Screen>(*form.probe, p);
   }
 }
 

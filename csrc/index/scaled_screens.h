@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "screen.h"
+#include "index/screen.h"
 
 namespace thenar {
 

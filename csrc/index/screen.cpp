@@ -1,23 +1,27 @@
-#include "screen.h"
+#include "index/screen.h"
 
-#include "../relaxation.h"
-#include "../scale.h"
+#include "match/gate.h"
+#include "match/relaxation.h"
+#include "match/scale.h"
 
 namespace thenar {
 namespace {
 
+// These decide which prints are compared, and never a score. As Parameters they would void a calibration.
 constexpr uint32_t kLeastEnrolled = 200;  // cylinders; with fewer, over 2% of mates would be lost
 constexpr uint32_t kLeastWhole = 650;     // the same, for a print with no pose to count as a whole palm
 
-constexpr int kLeastLandmarks = 80, kMostLandmarks = 160;  // a probe's; between these, four cylinders in five
-constexpr int kRelaxed = 16;                               // pairs
-constexpr int kPivots = 2;                                 // of those, for measuring a scale
-constexpr int kBackers = 5;                                // of those, that must agree on it
-constexpr size_t kLookAhead = 8;                           // entries
+constexpr int kLeastLandmarks = 80;
+constexpr int kMostLandmarks = 160;  // a probe's; between these, four cylinders in five
+constexpr int kRelaxed = 16;         // pairs
+constexpr int kPivots = 2;           // of those, for measuring a scale
+constexpr int kBackers = 5;          // of those, that must agree on it
+constexpr size_t kLookAhead = 8;     // entries
 
 // Votes agree within a shift, which grows with the landmarks' spread since skin stretches, and a turn.
-constexpr float kVoteShift = 20, kVoteStretch = 0.2f;  // px, and px for each px
-constexpr uint32_t kVoteTurn = 12;                     // 17 degrees
+constexpr float kVoteShift = 20;
+constexpr float kVoteStretch = 0.2f;  // px, and px for each px
+constexpr uint32_t kVoteTurn = 12;    // 17 degrees
 
 static_assert(kSummarySize <= kMostLandmarks && kMostLandmarks % kLanes == 0);
 
@@ -37,7 +41,8 @@ void slice(const Cylinders& cylinders, int number, Slab& slab) {
 
 // Fetches what the next entry needs a few lines at a time, while the processor is busy adding.
 struct Fetcher {
-  const uint8_t *at = nullptr, *end = nullptr;
+  const uint8_t* at = nullptr;
+  const uint8_t* end = nullptr;
 
   void step(size_t steps_left) {
     for (size_t lines = (end - at) / 64 / steps_left; lines; --lines, at += 64) __builtin_prefetch(at, 0, 2);
@@ -84,16 +89,21 @@ float judge(Landmarks rows, const Nearest* nearest, const Cylinders& columns, Mi
             const Parameters& parameters) {
   const Kernel& kernel = active_kernel();
   alignas(64) uint32_t ballots[kMostLandmarks] = {};
-  alignas(64) int32_t tallies[kMostLandmarks] = {}, votes[kMostLandmarks], ranks[kMostLandmarks];
+  alignas(64) int32_t tallies[kMostLandmarks] = {};
+  alignas(64) int32_t votes[kMostLandmarks];
+  alignas(64) int32_t ranks[kMostLandmarks];
   Minutia own[kMostLandmarks], other[kMostLandmarks];
   const Box allowed = gate.widen({});
   int count = 0;
   for (int r = 0; r < rows.count; ++r) {
     const Landmark& row = rows.first[r];
-    const int column = nearest[r] & 0xFFFF, tally = nearest[r] >> 16;
+    const int column = nearest[r] & 0xFFFF;
+    const int tally = nearest[r] >> 16;
     if (column >= columns.count) continue;
-    own[count] = row.minutia, other[count] = minutiae.at(columns.minutia(column));
-    ballots[count] = ballot(row, other[count]), tallies[count] = tally;
+    own[count] = row.minutia;
+    other[count] = minutiae.at(columns.minutia(column));
+    ballots[count] = ballot(row, other[count]);
+    tallies[count] = tally;
     count += tally && allowed.holds(columns.place(column), row.place);
   }
   if (count < 2) return 0;
@@ -123,7 +133,7 @@ float judge(Landmarks rows, const Nearest* nearest, const Cylinders& columns, Mi
 Screen::Screen(const Template& probe, const Parameters& parameters)
     : probe_(probe),
       parameters_(parameters),
-      cylinders_(probe.cylinders(parameters)),
+      cylinders_(cylinders_of(probe, parameters)),
       slabs_(slab_count(*cylinders_)),
       landmarks_(summarise(probe, *cylinders_, std::clamp(cylinders_->count * 4 / 5, kLeastLandmarks, kMostLandmarks),
                            parameters)) {
@@ -164,7 +174,10 @@ float Screen::support(const std::vector<Packed>& entries, size_t i) const {
   const Landmarks rows{landmarks_.data(), static_cast<int>(landmarks_.size())};
   const Packed::View whole = entry.whole_view();
   Slab slab;
-  const auto sliced = [&](int number) -> const Slab& { return slice(whole.cylinders, number, slab), slab; };
+  const auto sliced = [&](int number) -> const Slab& {
+    slice(whole.cylinders, number, slab);
+    return slab;
+  };
   find_nearest(rows, whole.cylinders, sliced, next, nearest);
   return judge(rows, nearest, whole.cylinders, whole.minutiae, gate, parameters_);
 }

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "packed.h"
+#include "index/packed.h"
 
 namespace thenar {
 

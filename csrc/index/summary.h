@@ -1,7 +1,8 @@
 // The few cylinders of a print by which the first stage of a search looks for it.
 #pragma once
 
-#include "../kernels/kernel.h"
+#include "descriptors/cylinders.h"
+#include "kernels/kernel.h"
 
 namespace thenar {
 

@@ -3,8 +3,8 @@
 
 #include <new>
 
-#include "../index/index.h"
-#include "private.h"
+#include "index/index.h"
+#include "interface/private.h"
 
 struct thenar_template : thenar::Template {
   explicit thenar_template(thenar::Template print) : Template(std::move(print)) {}

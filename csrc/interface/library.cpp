@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "../kernels/kernel.h"
-#include "boundary.h"
+#include "interface/boundary.h"
+#include "kernels/kernel.h"
 
 using namespace thenar;
 

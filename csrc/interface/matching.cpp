@@ -1,5 +1,5 @@
-#include "../shortlist.h"
-#include "boundary.h"
+#include "interface/boundary.h"
+#include "match/shortlist.h"
 
 using namespace thenar;
 
@@ -17,8 +17,8 @@ thenar_status thenar_private_matcher_create(const char* preset, const thenar_set
     given(settings, count);
     Parameters parameters = Parameters::preset(preset ? preset : "default");
     for (size_t i = 0; i < count; ++i) parameters.set(given(settings[i].name), settings[i].value);
-    const Calibration fitted = calibration ? parse_calibration(calibration) : shipped_calibration(parameters);
-    *matcher = new thenar_matcher(parameters, &fitted, given(extraction));
+    const Calibration own = calibration ? parse_calibration(calibration) : Calibration{};
+    *matcher = new thenar_matcher(parameters, calibration ? &own : nullptr, given(extraction));
   });
 }
 
@@ -29,11 +29,13 @@ thenar_status thenar_matcher_create(const char* preset, const thenar_setting* se
 
 int thenar_matcher_calibrated_for(const thenar_matcher* matcher, const thenar_template* print) {
   bool calibrated = false;
-  guarded([&] { calibrated = matcher_or_default(matcher).calibrated_for(*given(print)); });
+  guarded([&] { calibrated = matcher_or_default(matcher).calibrations().fit(*given(print)); });
   return calibrated;
 }
 
-int thenar_matcher_calibrated(const thenar_matcher* matcher) { return !matcher || matcher->calibrated(); }
+int thenar_matcher_calibrated(const thenar_matcher* matcher) {
+  return !matcher || matcher->calibrations().fit_parameters();
+}
 void thenar_matcher_free(thenar_matcher* matcher) { delete matcher; }
 
 thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
@@ -110,7 +112,7 @@ thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const th
                                          const thenar_template* b, int64_t counts[2]) {
   return guarded([&] {
     const Parameters& p = matcher->parameters();
-    const auto counted = count_gated(*a->cylinders(p), *b->cylinders(p), choose_gate(a->pose(), b->pose(), p));
+    const auto counted = count_gated(*cylinders_of(*a, p), *cylinders_of(*b, p), choose_gate(a->pose(), b->pose(), p));
     std::copy(counted.begin(), counted.end(), counts);
   });
 }

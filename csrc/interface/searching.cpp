@@ -1,4 +1,4 @@
-#include "boundary.h"
+#include "interface/boundary.h"
 
 using namespace thenar;
 
@@ -83,8 +83,10 @@ thenar_status thenar_private_index_reload(thenar_index* index, const char* path)
 thenar_status thenar_private_index_verify(const thenar_index* index, int threads) {
   return guarded([&] {
     const auto entries = index->entries();
-    parallel_for(entries->size(), threads,
-                 [&](int64_t i, int) { (*entries)[i].landmarks(), (*entries)[i].whole_view(); });
+    parallel_for(entries->size(), threads, [&](int64_t i, int) {
+      (*entries)[i].landmarks();
+      (*entries)[i].whole_view();
+    });
   });
 }
 

@@ -1,4 +1,4 @@
-#include "boundary.h"
+#include "interface/boundary.h"
 
 using namespace thenar;
 

@@ -1,7 +1,7 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-#include "target.h"
+#include "kernels/target.h"
 
 THENAR_BEGIN_TARGET("avx2,popcnt")
 namespace thenar {
@@ -34,7 +34,10 @@ inline int32_t lane_max(Ints v) {
 // The bits of each byte, times `kWeight`, by table look-up on its nibbles.
 template <char kWeight>
 inline Words count_bytes(Words w) {
-  constexpr char a = kWeight, b = 2 * kWeight, c = 3 * kWeight, d = 4 * kWeight;
+  constexpr char a = kWeight;
+  constexpr char b = 2 * kWeight;
+  constexpr char c = 3 * kWeight;
+  constexpr char d = 4 * kWeight;
   const __m256i table = _mm256_setr_epi8(0, a, a, b, a, b, b, c, a, b, b, c, b, c, c, d,  //
                                          0, a, a, b, a, b, b, c, a, b, b, c, b, c, c, d);
   return (Words)_mm256_shuffle_epi8(table, (__m256i)(w & 0x0F0F0F0F)) +
@@ -43,8 +46,11 @@ inline Words count_bytes(Words w) {
 
 // Counting is dear without an instruction for it, so carry-save adders first turn nine words into four.
 inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
-  const Added a = carry_save(w[0], w[1], w[2]), b = carry_save(w[3], w[4], w[5]), c = carry_save(w[6], w[7], w[8]);
-  const Added ones = carry_save(a.sum, b.sum, c.sum), twos = carry_save(a.carry, b.carry, c.carry);
+  const Added a = carry_save(w[0], w[1], w[2]);
+  const Added b = carry_save(w[3], w[4], w[5]);
+  const Added c = carry_save(w[6], w[7], w[8]);
+  const Added ones = carry_save(a.sum, b.sum, c.sum);
+  const Added twos = carry_save(a.carry, b.carry, c.carry);
   const Words bytes =
       count_bytes<1>(ones.sum) + count_bytes<2>(ones.carry) + count_bytes<2>(twos.sum) + count_bytes<4>(twos.carry);
   return (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi8(1)), _mm256_set1_epi16(1));

@@ -6,7 +6,7 @@
 #endif
 #include <immintrin.h>
 
-#include "target.h"
+#include "kernels/target.h"
 
 THENAR_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,popcnt")
 namespace thenar {
@@ -29,7 +29,9 @@ inline int append_lanes(Ints mask, int first, uint16_t* out) {
 }
 
 inline Added carry_save(Words a, Words b, Words c) {
-  const __m512i x = (__m512i)a, y = (__m512i)b, z = (__m512i)c;
+  const __m512i x = (__m512i)a;
+  const __m512i y = (__m512i)b;
+  const __m512i z = (__m512i)c;
   return {(Words)_mm512_ternarylogic_epi32(x, y, z, 0x96), (Words)_mm512_ternarylogic_epi32(x, y, z, 0xE8)};
 }
 

@@ -1,8 +1,8 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "../error.h"
-#include "kernel.h"
+#include "base/error.h"
+#include "kernels/kernel.h"
 
 namespace thenar {
 

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "../cylinders.h"
+#include "base/minutia.h"
+#include "kernels/block.h"
+#include "kernels/places.h"
 
 namespace thenar {
 
@@ -42,8 +44,11 @@ struct Hit {
   float similarity;
 };
 
-constexpr int kSlabBlocks = 32, kSlabColumns = kSlabBlocks * kLanes;
-constexpr int kSampledBits = 32, kDigits = 6, kMostTally = (1 << kDigits) - 1;
+constexpr int kSlabBlocks = 32;
+constexpr int kSlabColumns = kSlabBlocks * kLanes;
+constexpr int kSampledBits = 32;
+constexpr int kDigits = 6;
+constexpr int kMostTally = (1 << kDigits) - 1;
 
 // Blocks turned on their side: a line holds one bit of 512 cylinders, so that one addition serves them all.
 struct alignas(64) Slab {

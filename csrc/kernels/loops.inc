@@ -6,7 +6,8 @@ constexpr float kRound = 12582912.f;
 
 // 2^x, to about 4e-6, for x from -126 to 126.
 inline Floats power_of_two(Floats x) {
-  const Floats shifted = x + kRound, r = x - (shifted - kRound);
+  const Floats shifted = x + kRound;
+  const Floats r = x - (shifted - kRound);
   const Floats near = 1.f + r * (0.69312420f + r * (0.24022349f + r * (0.05590643f + r * 0.00966637f)));
   return (Floats)((Words)near + ((Words)shifted << 23));
 }

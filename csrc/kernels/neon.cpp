@@ -1,7 +1,7 @@
 #if defined(__aarch64__)
 #include <arm_neon.h>
 
-#include "target.h"
+#include "kernels/target.h"
 
 namespace thenar {
 namespace {

@@ -1,7 +1,9 @@
 // atan2(y, x) in turns, to about 2e-6.
 inline Floats bearing(Floats y, Floats x) {
-  const Floats ax = magnitude(x), ay = magnitude(y);
-  const Floats z = least(ax, ay) / greatest(greatest(ax, ay), splat(1e-9f)), z2 = z * z;
+  const Floats ax = magnitude(x);
+  const Floats ay = magnitude(y);
+  const Floats z = least(ax, ay) / greatest(greatest(ax, ay), splat(1e-9f));
+  const Floats z2 = z * z;
   Floats turns = z * (0.15913362f + z2 * (-0.05256879f + z2 * (0.02867033f + z2 * (-0.01354934f + z2 * 0.00331601f))));
   turns = ay > ax ? 0.25f - turns : turns;
   turns = x < 0 ? 0.5f - turns : turns;
@@ -19,11 +21,18 @@ void compatibility(const Constellation& shared, const Sigmoids& sigmoids, float*
   const Constellation c = shared;
   const Sigmoids z = sigmoids;
   for (int t = 0; t < c.stride; t += kWidth) {
-    const Floats ax = load<Floats>(c.ax + t), ay = load<Floats>(c.ay + t);
-    const Floats bx = load<Floats>(c.bx + t), by = load<Floats>(c.by + t), turn = load<Floats>(c.turn + t);
+    const Floats ax = load<Floats>(c.ax + t);
+    const Floats ay = load<Floats>(c.ay + t);
+    const Floats bx = load<Floats>(c.bx + t);
+    const Floats by = load<Floats>(c.by + t);
+    const Floats turn = load<Floats>(c.turn + t);
     for (int k = 0; k < c.count; ++k) {
-      const Floats ux = c.ax[k] - ax, uy = c.ay[k] - ay, vx = c.bx[k] - bx, vy = c.by[k] - by;
-      const Floats in_a = root(ux * ux + uy * uy), in_b = root(vx * vx + vy * vy);
+      const Floats ux = c.ax[k] - ax;
+      const Floats uy = c.ay[k] - ay;
+      const Floats vx = c.bx[k] - bx;
+      const Floats vy = c.by[k] - by;
+      const Floats in_a = root(ux * ux + uy * uy);
+      const Floats in_b = root(vx * vx + vy * vy);
       const Floats longer = greatest(in_a, in_b);
       const Floats d1 = magnitude(in_a - in_b) / least(longer, splat(z.longest));
       const Floats d2 = wrapped_size(turn - c.turn[k]);

@@ -1,5 +1,5 @@
 // One lane, and nothing beyond the architecture's baseline.
-#include "target.h"
+#include "kernels/target.h"
 
 namespace thenar {
 namespace {

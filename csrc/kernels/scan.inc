@@ -14,8 +14,10 @@ void unpack(const Block* blocks, int count, Row* rows) {
     for (int lane = 0; lane < kLanes; ++lane, ++rows) {
 #pragma GCC unroll 8
       for (int p = 0; p < kPlanes; ++p) rows->planes[p] = blocks->planes[p][lane];
-      rows->tail_bits = blocks->tails[lane] & kTailBits, rows->place = blocks->places[lane];
-      rows->norm = norms[lane], rows->number = first + lane;
+      rows->tail_bits = blocks->tails[lane] & kTailBits;
+      rows->place = blocks->places[lane];
+      rows->norm = norms[lane];
+      rows->number = first + lane;
     }
   }
 }
@@ -89,8 +91,12 @@ inline void best_rows(const Scan scan, float* similarity, int32_t* best_row) {
       offer(best, kGated ? columns.passes(row) : ~Ints{},
             {columns.differing(row), columns.scale(row), Words{} + row.number});
     };
-    Best even{splat(1), splat(1), Words{}}, odd = even;  // two chains hide the latency of each comparison
-    for (int i = 0; i + 1 < scan.count; i += 2) visit(even, i), visit(odd, i + 1);
+    Best even{splat(1), splat(1), Words{}};
+    Best odd = even;  // two chains hide the latency of each comparison
+    for (int i = 0; i + 1 < scan.count; i += 2) {
+      visit(even, i);
+      visit(odd, i + 1);
+    }
     if (scan.count % 2) visit(even, scan.count - 1);
     offer(even, ~Ints{}, odd);
     store(similarity + lane, 1.f - root(least(even.differing / even.scale, splat(1))));
@@ -107,7 +113,8 @@ void best_and_sums(const Scan& shared, float* similarity, int32_t* best_row, int
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     const Columns columns(scan, lane);
     Floats nearest = splat(1);
-    Ints rows = {}, sums = {};
+    Ints rows = {};
+    Ints sums = {};
     for (int i = 0; i < scan.count; ++i) {
       const int row = scan.chosen[i];
       const Floats distance = columns.distance(scan.rows[row]);
@@ -125,7 +132,8 @@ void best_and_sums(const Scan& shared, float* similarity, int32_t* best_row, int
 
 int hits(const Scan& shared, const int32_t* row_sums, const int32_t* column_sums, float others, float bar, Hit* out) {
   const Scan scan = shared;
-  const float per_sum = 1 / (kSumScale * others), per_own = 2 / others;
+  const float per_sum = 1 / (kSumScale * others);
+  const float per_own = 2 / others;
   int found = 0;
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     const Columns columns(scan, lane);

@@ -3,7 +3,8 @@ template <int kHalf>
 __attribute__((always_inline)) inline void swap_quarters(Words& low, Words& high) {
   constexpr uint32_t kLowBits = UINT32_MAX / ((1u << kHalf) + 1);
   const Words kept = (low & kLowBits) | (high << kHalf & ~kLowBits);
-  high = (low >> kHalf & kLowBits) | (high & ~kLowBits), low = kept;
+  high = (low >> kHalf & kLowBits) | (high & ~kLowBits);
+  low = kept;
 }
 
 // Transposes 32 x 32 bits in each lane, in two passes that each fit the registers.
@@ -11,8 +12,10 @@ template <class Word>
 __attribute__((always_inline)) inline void transpose(Word word, int lane, uint32_t (*out)[kLanes]) {
   for (int k = 0; k < 8; ++k) {
     Words w[4] = {word(k), word(k + 8), word(k + 16), word(k + 24)};
-    swap_quarters<16>(w[0], w[2]), swap_quarters<16>(w[1], w[3]);
-    swap_quarters<8>(w[0], w[1]), swap_quarters<8>(w[2], w[3]);
+    swap_quarters<16>(w[0], w[2]);
+    swap_quarters<16>(w[1], w[3]);
+    swap_quarters<8>(w[0], w[1]);
+    swap_quarters<8>(w[2], w[3]);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) store(out[k + 8 * i] + lane, w[i]);
   }
@@ -88,7 +91,8 @@ void nearest(const Slab& slab, int first, const Landmark* rows, int count, Neare
       for (int r = 0; r < kRowsAtOnce; ++r) {
         const Words staying = leaders[r] & tallies[r][d];
         const Ints any = staying != 0;
-        leaders[r] = any ? staying : leaders[r], greatest[r] = any ? greatest[r] | 1 << d : greatest[r];
+        leaders[r] = any ? staying : leaders[r];
+        greatest[r] = any ? greatest[r] | 1 << d : greatest[r];
       }
 #pragma GCC unroll 8
     for (int r = 0; r < kRowsAtOnce; ++r) {

@@ -2,7 +2,7 @@
 // function is built with instructions that the processor may lack.
 #pragma once
 
-#include "kernel.h"
+#include "kernels/kernel.h"
 
 #define THENAR_PRAGMA(text) _Pragma(#text)
 #if defined(__clang__)

@@ -4,7 +4,7 @@ void check(thenar_status status) {
   if (status == THENAR_OK) return;
   const char* type = status == THENAR_STALE_INDEX ? "StaleIndexError" : "ThenarError";
   const py::object message = py::bytes(thenar_last_error()).attr("decode")("utf-8", "replace");
-  py::set_error(py::module_::import("thenar.errors").attr(type), message);
+  py::set_error(py::module_::import("thenar.base.errors").attr(type), message);
   throw py::error_already_set();
 }
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/error.h"
+#include "base/maths.h"
+
+namespace thenar {
+
+constexpr int kMaxMinutiae = 20000;
+constexpr int kMaxCoordinate = 30000;
+
+enum Kind : uint8_t { kOther, kEnding, kBifurcation };  // as ISO 19794-2 numbers them
+
+// Pixels at 500 ppi, y down; direction counter-clockwise as seen.
+struct Minutia {
+  int16_t x, y;
+  uint16_t direction_and_kind;  // the kind takes the angle's two lowest bits
+  uint8_t quality;              // 1 to 100, or 0 for unknown
+  uint8_t crowding;             // like neighbours, in sixteenths; derived, never stored
+
+  maths::Angle direction() const { return direction_and_kind & ~3; }
+  Kind kind() const { return static_cast<Kind>(direction_and_kind & 3); }
+};
+
+// A view of some minutiae. It checks indices, since an index file may supply them.
+struct Minutiae {
+  const Minutia* first;
+  size_t count;
+
+  Minutiae(const Minutia* data, size_t size) : first(data), count(size) {}
+  Minutiae(const std::vector<Minutia>& all) : Minutiae(all.data(), all.size()) {}
+
+  const Minutia& at(size_t i) const {
+    if (i >= count) throw StaleIndex("a cylinder has no minutia");
+    return first[i];
+  }
+};
+
+// No skin is this crowded or this regular, so such a minutia takes no part in matching.
+constexpr uint8_t kOvercrowded = 255;
+
+// Indices of two minutiae, one in each template.
+struct Pair {
+  uint16_t a, b;
+  float similarity;
+};
+
+}  // namespace thenar

@@ -1,0 +1,109 @@
+// Lays cylinders out in blocks that are compact in place, so that a gate wastes few lanes.
+#include <atomic>
+#include <bitset>
+
+#include "descriptors/cylinders.h"
+
+namespace thenar {
+namespace {
+
+struct Placed {
+  uint16_t at[3];  // x, y and direction, in the units of a place
+  uint16_t cylinder;
+};
+
+Placed place_in_palm(const Minutia& m, const Pose& pose, uint16_t cylinder) {
+  const maths::Angle rotation = maths::to_angle(pose.rotation);
+  const maths::Rotation turn = maths::rotation(rotation);
+  const float x = m.x + pose.shift_x;
+  const float y = m.y + pose.shift_y;
+  const auto step = [](float px) {
+    return static_cast<uint16_t>(
+        place::kCentre + std::clamp(static_cast<int>(std::floor(px / place::kStep)), -place::kLimit, place::kLimit));
+  };
+  return {{step(x * turn.cos - y * turn.sin), step(x * turn.sin + y * turn.cos),
+           static_cast<uint16_t>(static_cast<maths::Angle>(m.direction() - rotation) >> 8)},
+          cylinder};
+}
+
+Box bounds(const Placed* first, const Placed* last) {
+  Placed low = *first;
+  Placed high = *first;
+  for (const Placed* p = first; p != last; ++p)
+    for (int axis = 0; axis < 3; ++axis) {
+      low.at[axis] = std::min(low.at[axis], p->at[axis]);
+      high.at[axis] = std::max(high.at[axis], p->at[axis]);
+    }
+  return {place::pack(low.at[0], low.at[1], low.at[2]),
+          place::pack(high.at[0] - low.at[0], high.at[1] - low.at[1], high.at[2] - low.at[2])};
+}
+
+// A k-d split, always across the axis that is longest for the narrow gate's width along it.
+void split(Placed* first, Placed* last) {
+  const auto before = [](int axis) {
+    return [axis](const Placed& a, const Placed& b) {
+      return (a.at[axis] << 15 | a.cylinder) < (b.at[axis] << 15 | b.cylinder);
+    };
+  };
+  if (last - first <= kLanes) return std::sort(first, last, before(2));
+  const uint32_t extent = bounds(first, last).extent;
+  const uint32_t lengths[] = {place::x(extent), place::y(extent), 5 * place::direction(extent)};
+  Placed* middle = first + (last - first + kLanes) / (2 * kLanes) * kLanes;
+  std::nth_element(first, middle, last, before(static_cast<int>(std::max_element(lengths, lengths + 3) - lengths)));
+  split(first, middle);
+  split(middle, last);
+}
+
+// The 52 cells inside the circle, with the gaps closed.
+uint64_t squeeze(uint64_t layer) {
+  return (layer >> 2 & 0xF) | (layer >> 9 & 0x3F) << 4 | (layer >> 16 & 0xFFFFFFFF) << 10 | (layer >> 49 & 0x3F) << 42 |
+         (layer >> 58 & 0xF) << 48;
+}
+
+void store(const Cylinder& cylinder, Block& block, int lane) {
+  const uint64_t last = squeeze(cylinder.layers[4]);  // shared out over the spare bits of the other four
+  uint32_t count = 0;
+  for (uint64_t layer : cylinder.layers) count += static_cast<uint32_t>(std::bitset<64>(layer).count());
+  for (int layer = 0; layer < 4; ++layer) {
+    const uint64_t word = squeeze(cylinder.layers[layer]) | last >> 12 * layer << 52;
+    block.planes[2 * layer][lane] = static_cast<uint32_t>(word);
+    block.planes[2 * layer + 1][lane] = static_cast<uint32_t>(word >> 32);
+  }
+  block.tails[lane] = static_cast<uint32_t>(last >> 48) | cylinder.minutia << kIndexShift | count << kCountShift;
+}
+
+}  // namespace
+
+Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
+  const std::vector<Cylinder> cylinders = encode_cylinders(print, parameters);
+  const int count = static_cast<int>(cylinders.size());
+  std::vector<Placed> placed(count);
+  for (int i = 0; i < count; ++i)
+    placed[i] = place_in_palm(print.minutiae()[cylinders[i].minutia], print.pose(), static_cast<uint16_t>(i));
+  split(placed.data(), placed.data() + count);
+
+  Cylinders built{cylinder_settings(parameters), count};
+  static std::atomic<uint64_t> serials{0};
+  built.serial = ++serials;
+  built.own_blocks = std::make_unique<Block[]>(built.block_count());
+  built.blocks = built.own_blocks.get();
+  built.own_boxes = std::make_unique<Box[]>(built.block_count());
+  built.boxes = built.own_boxes.get();
+  for (int i = 0; i < count; ++i) {
+    Block& block = built.own_blocks[i / kLanes];
+    store(cylinders[placed[i].cylinder], block, i % kLanes);
+    block.places[i % kLanes] = place::pack(placed[i].at[0], placed[i].at[1], placed[i].at[2]);
+    if (i % kLanes == 0) built.own_boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
+  }
+  return built;
+}
+
+std::shared_ptr<const Cylinders> cylinders_of(const Template& print, const Parameters& parameters) {
+  std::shared_ptr<const Cylinders> cylinders = print.kept_cylinders();
+  if (cylinders && cylinders->settings == cylinder_settings(parameters)) return cylinders;
+  cylinders = std::make_shared<const Cylinders>(build_cylinders(print, parameters));
+  print.keep_cylinders(cylinders, cylinders->memory());
+  return cylinders;
+}
+
+}  // namespace thenar

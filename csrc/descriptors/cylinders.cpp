@@ -1,0 +1,83 @@
+#include "descriptors/cylinders.h"
+
+#include "kernels/kernel.h"
+#include "template/grid.h"
+
+namespace thenar {
+namespace {
+
+constexpr uint64_t kInsideCircle = 0x3C7EFFFFFFFF7E3C;  // 52 cells
+constexpr int kMinNeighbours = 2;
+constexpr int kMaxNeighbours = 256;  // several times what skin holds
+constexpr int kDirectionSteps = 1024;
+
+using LayerWeights = std::vector<std::array<float, kLayers>>;
+
+// For each direction difference, the mass of a wrapped normal around it that falls in each layer.
+const LayerWeights& layer_weights(double sigma_d) {
+  thread_local LayerWeights table;
+  thread_local double built_for = 0;
+  if (built_for == sigma_d) return table;
+  table.resize(kDirectionSteps);
+  for (int step = 0; step < kDirectionSteps; ++step)
+    for (int layer = 0; layer < kLayers; ++layer) {
+      const double half = 180.0 / kLayers;
+      double offset = -180 + (2 * layer + 1) * half - (step + 0.5) * 360 / kDirectionSteps;
+      offset -= 360 * std::floor(offset / 360 + 0.5);
+      table[step][layer] = static_cast<float>(maths::normal_mass((offset + half) / sigma_d) -
+                                              maths::normal_mass((offset - half) / sigma_d));
+    }
+  built_for = sigma_d;
+  return table;
+}
+
+// Judged on sixteen points spread evenly over the disc.
+float share_on_print(const Mask& area, const Minutia& m, maths::Rotation turn, float radius) {
+  int covered = 0;
+  for (float along : {-0.66f, -0.22f, 0.22f, 0.66f})
+    for (float across : {-0.66f, -0.22f, 0.22f, 0.66f})
+      covered += area.covers(m.x + static_cast<int>(radius * (along * turn.cos - across * turn.sin)),
+                             m.y - static_cast<int>(radius * (along * turn.sin + across * turn.cos)));
+  return covered / 16.f;
+}
+
+}  // namespace
+
+std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& p) {
+  const LayerWeights& weights = layer_weights(p.sigma_d);
+  const CylinderShape shape{static_cast<float>(p.radius / 4), static_cast<float>(p.sigma_s),
+                            static_cast<float>(p.mu_psi * p.sigma_s * std::sqrt(2 * maths::kPi))};
+  const int reach = static_cast<int>(p.radius + 3 * p.sigma_s);
+  const Kernel& kernel = active_kernel();
+  Grid grid;
+  grid.build(print.minutiae());
+
+  std::vector<Cylinder> cylinders;
+  cylinders.reserve(print.minutiae().size());
+  Neighbour neighbours[kMaxNeighbours];
+  for (size_t i = 0; i < print.minutiae().size(); ++i) {
+    const Minutia& m = print.minutiae()[i];
+    const maths::Rotation turn = maths::rotation(m.direction());
+    if (m.crowding == kOvercrowded || share_on_print(print.area(), m, turn, static_cast<float>(p.radius)) < p.min_cover)
+      continue;
+    int count = 0;
+    grid.around(m.x, m.y, reach, [&](const Grid::Entry& e) {
+      const int dx = e.x - m.x;
+      const int dy = m.y - e.y;
+      const maths::Angle difference = m.direction() - e.direction;
+      neighbours[count] = {dx * turn.cos + dy * turn.sin, dy * turn.cos - dx * turn.sin,
+                           weights[difference / (65536 / kDirectionSteps)].data()};
+      count += (dx * dx + dy * dy <= reach * reach) & (e.index != i);
+      return count < kMaxNeighbours;
+    });
+    if (count < kMinNeighbours || count == kMaxNeighbours) continue;
+    Cylinder cylinder{{}, static_cast<uint16_t>(i)};
+    kernel.encode(neighbours, count, shape, cylinder.layers.data());
+    uint64_t any = 0;
+    for (uint64_t& layer : cylinder.layers) any |= layer &= kInsideCircle;
+    if (any) cylinders.push_back(cylinder);
+  }
+  return cylinders;
+}
+
+}  // namespace thenar

@@ -1,0 +1,53 @@
+// Minutia Cylinder-Codes: 8 x 8 cells x 5 layers, 320 bits.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "base/parameters.h"
+#include "kernels/block.h"
+#include "kernels/places.h"
+#include "template/template.h"
+
+namespace thenar {
+
+using CylinderSettings = std::array<double, 5>;
+
+inline CylinderSettings cylinder_settings(const Parameters& p) {
+  return {p.radius, p.sigma_s, p.sigma_d, p.mu_psi, p.min_cover};
+}
+
+constexpr int whole_blocks(int cylinders) { return (cylinders + kLanes - 1) / kLanes; }
+
+// Points into its own storage, or into an index.
+struct Cylinders {
+  CylinderSettings settings{};
+  int count = 0;
+  const Block* blocks = nullptr;  // spare lanes of the last are zero
+  const Box* boxes = nullptr;     // the places in each block
+  uint64_t serial = 0;            // unique to those that own their storage
+  std::unique_ptr<Block[]> own_blocks{};
+  std::unique_ptr<Box[]> own_boxes{};
+
+  int block_count() const { return whole_blocks(count); }
+  uint16_t minutia(int i) const { return static_cast<uint16_t>(blocks[i / kLanes].tails[i % kLanes] >> kIndexShift); }
+  uint32_t place(int i) const { return blocks[i / kLanes].places[i % kLanes]; }
+  size_t memory() const { return sizeof(*this) + block_count() * (sizeof(Block) + sizeof(Box)); }
+};
+
+// One word a layer, and bit 8 * row + column for a cell. Columns run along the minutia's direction.
+struct Cylinder {
+  std::array<uint64_t, kLayers> layers;
+  uint16_t minutia;
+};
+
+// The valid cylinders, in the order of their minutiae.
+std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& parameters);
+
+// The same, laid out for the kernels.
+Cylinders build_cylinders(const Template& print, const Parameters& parameters);
+
+// The same, kept with the template: built on first use, and again when the cylinder parameters change.
+std::shared_ptr<const Cylinders> cylinders_of(const Template& print, const Parameters& parameters);
+
+}  // namespace thenar

@@ -1,0 +1,52 @@
+#include "match/consolidation.h"
+
+#include "match/growth.h"
+#include "match/review.h"
+
+namespace thenar {
+namespace {
+
+constexpr size_t kFewestReviewed = 3;  // pairs; each is predicted from the others
+
+}  // namespace
+
+void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float scale, float min_growth,
+                 const Parameters& p, Consolidated& best) {
+  thread_local Pairing pairing;
+  thread_local std::vector<bool> explained;  // a seed that a reviewed growth paired would only grow into it again
+  const float beyond_doubt = static_cast<float>(p.beyond_doubt);
+  const size_t count = std::min(seeds.size(), static_cast<size_t>(p.seeds));
+  pairing.prepare(a, b, p);
+  explained.assign(count, false);
+  best.clear();
+  for (size_t s = 0; s < count && best.growth < beyond_doubt; ++s) {
+    if (explained[s]) continue;
+    const float growth = grow(pairing, seeds[s], scale);
+    best.growth = std::max(best.growth, growth);
+    const float needed = std::max(best.growth - static_cast<float>(p.review_margin), min_growth);
+    if (pairing.pairs().size() < kFewestReviewed || growth < needed) continue;
+
+    const float evidence = growth < beyond_doubt ? review(pairing) : growth;
+    for (const Pair& pair : pairing.pairs())
+      for (size_t later = s + 1; later < count; ++later)
+        if (pair.a == seeds[later].a && pair.b == seeds[later].b) explained[later] = true;
+    if (evidence > best.evidence) {
+      best.evidence = evidence;
+      best.pairs = pairing.pairs();
+      best.alignment = pairing.warp().alignment();
+    }
+  }
+}
+
+float evidence_ceiling(const Template& print, const Parameters& p) {
+  const Evidence evidence(p);
+  float total = 0;
+  for (const Minutia& m : print.minutiae()) {
+    if (m.crowding == kOvercrowded) continue;
+    const float odds = evidence.odds(m, m, repeats(print, m) * repeats(print, m), 0, evidence.variance(0), 0);
+    total += std::max(evidence.paired(odds, 0), 0.f);
+  }
+  return total;
+}
+
+}  // namespace thenar

@@ -1,0 +1,62 @@
+// What one minutia says about two prints being the same skin, as log likelihood ratios in nats.
+#pragma once
+
+#include "base/parameters.h"
+#include "template/template.h"
+
+namespace thenar {
+
+// The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
+// whereas another extractor's scale is unknown, and can only hint.
+inline float repeats(const Template& print, const Minutia& m) {
+  return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
+}
+
+class Evidence {
+ public:
+  explicit Evidence(const Parameters& p)
+      : position_variance_(static_cast<float>(p.position_noise * p.position_noise)),
+        direction_variance_(static_cast<float>(p.direction_noise * p.direction_noise * kDegree * kDegree)),
+        drift_squared_(static_cast<float>(p.drift * p.drift)),
+        reach_squared_(static_cast<float>(p.reach * p.reach)),
+        miss_weight_(static_cast<float>(p.miss_weight)),
+        kind_weight_(static_cast<float>(p.kind_weight)),
+        density_(static_cast<float>(p.chance_density)),
+        crowding_weight_(static_cast<float>(p.crowding_weight / 32)),
+        strain_weight_(static_cast<float>(p.strain_weight)),
+        tails_(static_cast<float>(p.tails)) {}
+
+  // Of a mate's position, in px squared, `gap` from the nearest paired minutia.
+  float variance(float gap_squared) const { return position_variance_ + drift_squared_ * gap_squared; }
+
+  // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate
+  // should be. Both errors are heavy-tailed: an ending slides along its ridge as the pressure changes.
+  float odds(const Minutia& a, const Minutia& b, float both_repeat, float offset_squared, float variance,
+             float turn) const {
+    const float off = 1 + offset_squared / (tails_ * variance);
+    const float turned = 1 + turn * turn / (tails_ * direction_variance_);
+    const float fall = off * turned;
+    const float fall_squared = fall * fall;
+    const float chance = density_ * (1 + crowding_weight_ * (a.crowding + b.crowding));
+    const float kinds = !a.kind() || !b.kind() ? 1 : a.kind() == b.kind() ? 1 + kind_weight_ : 1 - kind_weight_;
+    return both_repeat * kinds / (2 * static_cast<float>(maths::kPi) * variance * chance * fall_squared * fall_squared);
+  }
+
+  float paired(float odds, float strain) const { return maths::log(odds) - strain_weight_ * strain; }
+
+  // For a minutia with no mate where the other print has readable skin.
+  float unpaired(float repeats, float gap_squared) const {
+    const float fade = std::max(1 - gap_squared / reach_squared_, 0.f);
+    return miss_weight_ * fade * maths::log(1 - repeats);
+  }
+
+  float reach_squared() const { return reach_squared_; }
+
+ private:
+  static constexpr double kDegree = maths::kPi / 180;
+
+  float position_variance_, direction_variance_, drift_squared_, reach_squared_;
+  float miss_weight_, kind_weight_, density_, crowding_weight_, strain_weight_, tails_;
+};
+
+}  // namespace thenar

@@ -1,0 +1,90 @@
+// The matcher: every caller, in any language, scores through this class.
+#pragma once
+
+#include <vector>
+
+#include "base/threads.h"
+#include "match/calibrations.h"
+#include "match/trial.h"
+#include "template/template.h"
+
+namespace thenar {
+
+constexpr float kDefaultThreshold = 60;
+
+struct Comparison {
+  float score = 0;
+  float similarity = 0;  // the raw value of the paper's equations
+  float scale = 1;       // of the try that gave the score: lengths in the second print over lengths in the first
+  float statistic = 0;   // what the calibration turns into the score at the stated scale
+  float support = 0;     // at the stated scale
+  Trust gate = kUnregistered;
+  bool skipped = false;  // opposite hands
+  std::vector<Pair> pairs;
+
+  void reset(Trust trust);  // to that of prints in which nothing pairs up
+};
+
+// Two prints as they are matched: the smaller first, so that the caller's order cannot change a score, and with
+// their duplicate minutiae merged.
+struct InOrder {
+  const bool swapped;
+  const Template& smaller;
+  const Template& larger;
+
+  InOrder(const Template& first, const Template& second)
+      : swapped(second.distinct().precedes(first.distinct())),
+        smaller(swapped ? second : first),
+        larger(swapped ? first : second) {}
+
+  const Template& a() const { return smaller.distinct(); }
+  const Template& b() const { return larger.distinct(); }
+  void restore(Comparison& result) const;  // to the caller's order and indices
+};
+
+// Immutable, and safe to share between threads.
+class Matcher {
+ public:
+  // With no calibration, the shipped ones. `extraction` is the changed parameters that the caller extracts with.
+  explicit Matcher(const Parameters& parameters, const Calibration* calibration = nullptr,
+                   const std::string& extraction = {})
+      : parameters_(parameters), calibrations_(parameters, calibration, extraction) {}
+
+  // Reuses the storage of `result`. The order of `a` and `b` only swaps each pair, and inverts the scale.
+  void compare(const Template& a, const Template& b, int threads, Comparison& result) const;
+
+  // Calls take(i, comparison) for each i below `count`, where pick(i) gives the two templates.
+  template <class Pick, class Take>
+  void compare_each(int64_t count, int threads, Pick pick, Take take) const {
+    parallel_for(count, threads, [&](int64_t i, int) {
+      thread_local Comparison result;
+      const auto [a, b] = pick(i);
+      compare(*a, *b, count == 1 ? threads : 1, result);
+      take(i, result);
+    });
+  }
+
+  // scores[p * references.size() + r]
+  void score_matrix(const std::vector<const Template*>& probes, const std::vector<const Template*>& references,
+                    int threads, float* scores) const;
+
+  // Whether a perfect mate of the smaller print, within the larger, would reach the threshold.
+  bool sufficient(const Template& a, const Template& b, float threshold) const;
+
+  const Parameters& parameters() const { return parameters_; }
+  const Calibrations& calibrations() const { return calibrations_; }
+
+ private:
+  void find_pairs(Trial& trial, int threads) const;    // cylinders, shortlist, relaxation
+  void judge(Trial& trial, Comparison& result) const;  // consolidation, calibration
+
+  // In retries.cpp. `swapped` says that the smaller template came second, which bears on speed alone.
+  void try_other_scales(Trial& trial, bool swapped, int threads, Comparison& result) const;
+  void try_by_periods(const Trial& stated, bool swapped, int threads, Comparison& result) const;
+  void keep_if_better(Trial& trial, float scale, Comparison& result) const;
+
+  Parameters parameters_;
+  Calibrations calibrations_;
+};
+
+}  // namespace thenar

@@ -1,0 +1,101 @@
+// The one-to-one correspondence between two prints' minutiae that growth builds and review revises.
+#pragma once
+
+#include "match/evidence.h"
+#include "match/warp.h"
+#include "template/grid.h"
+
+namespace thenar {
+
+// A possible pair, with its odds against chance and the strain of the skin around it.
+struct Offer {
+  uint16_t a, b;
+  float odds, strain;
+};
+
+// Keeps its storage from one use to the next. The templates and the parameters must outlive that use.
+class Pairing {
+ public:
+  void prepare(const Template& a, const Template& b, const Parameters& parameters);
+  void start_from(Pair seed, float scale);  // aligns the prints on the seed, which is then the only pair
+  void clear();                             // keeps the alignment
+
+  // Returns the pair's evidence.
+  float add(const Offer& offer) { return add(Pair{offer.a, offer.b, evidence_.paired(offer.odds, offer.strain)}); }
+
+  // Offers the minutiae of `b` near the guess for minutia `i` of `a`, and says whether `b` has readable skin there.
+  template <class Consider>
+  bool seek_mate(uint16_t i, const Guess& guess, Consider consider) const {
+    const Minutia& m = a_->minutiae()[i];
+    if (m.crowding == kOvercrowded) return false;
+    const Point at = warp_.alignment().to_b(guess.at);
+    const float variance = evidence_.variance(guess.gap_squared);
+    const int radius = std::min(static_cast<int>(search_spread_ * std::sqrt(variance)), max_search_);
+    const int max_turn = max_turn_;
+    const maths::Angle expected =
+        m.direction() + warp_.alignment().angle + static_cast<int>(guess.turn / maths::kRadiansPerStep);
+    grid_.around(nearest_pixel(at.x), nearest_pixel(-at.y), radius, [&](const Grid::Entry& e) {
+      const float dx = e.x - at.x;
+      const float dy = e.y + at.y;
+      const float square = dx * dx + dy * dy;
+      const int turn = maths::difference(e.direction, expected);
+      if ((square >= radius * radius) | (std::abs(turn) >= max_turn)) return true;
+      const Minutia& other = b_->minutiae()[e.index];
+      const float both_repeat = repeats(*a_, m) * repeats(*b_, other);
+      const float odds = evidence_.odds(m, other, both_repeat, square, variance, turn * maths::kRadiansPerStep);
+      consider(Offer{i, e.index, odds, guess.strain});
+      return true;
+    });
+    return covers(*b_, at);
+  }
+
+  // Sets `gaps` as if there were no pairs. Those that pad it to whole blocks are kNoGap.
+  void open_gaps(std::vector<float>& gaps) const;
+
+  // Lowers the squared distance from each minutia of `a` to its nearest pair, by the pairs from `first` on.
+  void close_gaps(int first, std::vector<float>& gaps) const {
+    kernel_->close_gaps(warp_.anchors_since(first), x_.data(), y_.data(), static_cast<int>(gaps.size()), gaps.data());
+  }
+
+  // Lists the minutiae whose gap is below `limit`, and counts them. `chosen` needs room for a block more than `gaps`.
+  int within(const std::vector<float>& gaps, float limit, uint16_t* chosen) const {
+    return kernel_->within(gaps.data(), static_cast<int>(gaps.size()), 0, limit, chosen);
+  }
+
+  static constexpr float kNoGap = -1;  // keeps a minutia out of `within` for good
+
+  const Template& a() const { return *a_; }
+  const Template& b() const { return *b_; }
+  const Parameters& parameters() const { return *parameters_; }
+  const Evidence& evidence() const { return evidence_; }
+  const std::vector<Pair>& pairs() const { return pairs_; }
+  SkinWarp& warp() { return warp_; }
+  Point position_in_a(int i) const { return {x_[i], y_[i]}; }
+  bool paired_in_a(int i) const { return paired_in_a_[i]; }
+  bool paired_in_b(int j) const { return paired_in_b_[j]; }
+
+ private:
+  float add(Pair pair) {
+    paired_in_a_[pair.a] = true;
+    paired_in_b_[pair.b] = true;
+    pairs_.push_back(pair);
+    warp_.pin(a_->minutiae()[pair.a], b_->minutiae()[pair.b]);
+    return pair.similarity;
+  }
+
+  const Template* a_ = nullptr;
+  const Template* b_ = nullptr;
+  const Parameters* parameters_ = nullptr;
+  const Kernel* kernel_ = nullptr;
+  Evidence evidence_{Parameters{}};
+  float search_spread_ = 0;
+  int max_search_ = 0;        // px
+  int max_turn_ = 0;          // steps of an angle
+  Grid grid_;                 // of `b`
+  std::vector<float> x_, y_;  // of `a`, padded to whole blocks
+  SkinWarp warp_;
+  std::vector<uint8_t> paired_in_a_, paired_in_b_;
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace thenar

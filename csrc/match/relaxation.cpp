@@ -1,0 +1,92 @@
+#include "match/relaxation.h"
+
+#include "kernels/kernel.h"
+
+namespace thenar {
+namespace {
+
+Sigmoids make_sigmoids(const Parameters& p) {
+  constexpr double kTurn = 2 * maths::kPi;
+  const double slopes[] = {-p.distance_tau, -p.direction_tau * kTurn, -p.radial_tau * kTurn};
+  const double midpoints[] = {p.distance_mu, p.direction_mu / 360, p.radial_mu / 360};
+  Sigmoids z;
+  for (int i = 0; i < 3; ++i) {
+    z.slope[i] = static_cast<float>(slopes[i] / maths::kLn2);
+    z.offset[i] = static_cast<float>(-midpoints[i] * slopes[i] / maths::kLn2);
+  }
+  z.longest = p.max_stretch > 0 && p.distance_mu > 0 ? static_cast<float>(p.max_stretch / p.distance_mu) : 1e9f;
+  z.near_squared = static_cast<float>(p.independence * p.independence);
+  return z;
+}
+
+struct alignas(64) Line {
+  float values[kLanes];
+};
+
+}  // namespace
+
+void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& p,
+           Relaxed& relaxed) {
+  relaxed.similarity = relaxed.support = 0;
+  relaxed.best.clear();
+  const int count = static_cast<int>(shortlist.size());
+  const int stride = (count + kLanes - 1) / kLanes * kLanes;
+  if (count < 2) return;
+
+  thread_local std::vector<Line> storage;
+  storage.resize(std::max<size_t>(storage.size(), (count + 9) * stride / kLanes));
+  float* ax = reinterpret_cast<float*>(storage.data());
+  float* ay = ax + stride;
+  float* bx = ay + stride;
+  float* by = bx + stride;
+  float* turn = by + stride;
+  float* similarity = turn + stride;
+  float* support = similarity + stride;
+  float* leaders = support + stride;
+  float* backing = leaders + stride;
+  float* rho = backing + stride;
+  for (int t = 0; t < stride; ++t) {
+    const Pair& pair = shortlist[std::min(t, count - 1)];
+    const Minutia& in_a = a.at(pair.a);
+    const Minutia& in_b = b.at(pair.b);
+    ax[t] = scale * in_a.x;
+    ay[t] = -scale * in_a.y;
+    bx[t] = in_b.x;
+    by[t] = -1.f * in_b.y;
+    turn[t] = maths::difference(in_b.direction(), in_a.direction()) / 65536.f;
+    similarity[t] = pair.similarity;
+  }
+  const Kernel& kernel = active_kernel();
+  kernel.compatibility({count, stride, ax, ay, bx, by, turn}, make_sigmoids(p), rho);
+
+  const float own = static_cast<float>(p.w_r);
+  const float others = (1 - own) / (count - 1);
+  for (int round = 0; round < p.iterations; ++round) {  // eq. 2
+    kernel.support(rho, count, stride, similarity, support);
+    for (int t = 0; t < count; ++t) similarity[t] = own * similarity[t] + others * support[t];
+  }
+
+  thread_local std::vector<uint64_t> keys;
+  thread_local std::vector<int32_t> ranks;
+  keys.resize(count);
+  ranks.resize(count);
+  for (int t = 0; t < count; ++t) keys[t] = ranking_key(similarity[t] / shortlist[t].similarity, t);  // eq. 5
+  kernel.rank(keys.data(), count, ranks.data());
+  const int averaged = static_cast<int>(p.n_p);
+  const int kept = std::min(count, std::max(averaged, static_cast<int>(p.seeds)));
+  relaxed.best.resize(kept);
+  for (int t = 0; t < count; ++t) {
+    const int rank = ranks[t];
+    if (rank < kept) relaxed.best[rank] = {shortlist[t].a, shortlist[t].b, similarity[t]};
+    leaders[t] = rank < averaged;
+  }
+  // A short list counts as padded with zeros, so that two or three chance pairs cannot score well.
+  for (int t = 0; t < std::min(averaged, kept); ++t) relaxed.similarity += relaxed.best[t].similarity / averaged;
+
+  kernel.support(rho, count, stride, leaders, backing);
+  for (int t = 0; t < count; ++t) leaders[t] *= backing[t];
+  kernel.support(rho, count, stride, leaders, backing);
+  relaxed.support = std::sqrt(*std::max_element(backing, backing + count));
+}
+
+}  // namespace thenar

@@ -1,0 +1,33 @@
+#include "match/score_policy.h"
+
+namespace thenar {
+
+float ScorePolicy::support_needed() const {
+  return strictness_ * static_cast<float>(trial_.gate.trust == kUnregistered ? p_.min_support_open : p_.min_support);
+}
+
+bool ScorePolicy::earns_further_try() const {
+  return trial_.relaxed.support >= std::max(support_needed() + p_.retry_margin, p_.retry_support);
+}
+
+void ScorePolicy::choose_seeds(std::vector<Pair>& seeds) const {
+  seeds = trial_.relaxed.best;
+  const bool doubtful = trial_.relaxed.support < 2 * support_needed();
+  if (doubtful) seeds.resize(std::min(seeds.size(), static_cast<size_t>(p_.doubtful_seeds)));
+}
+
+float ScorePolicy::statistic() const {
+  if (!p_.seeds) return similarity_statistic(trial_.relaxed.similarity);
+  const Consolidated& found = trial_.consolidated;
+  // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
+  const float unreviewed = kNoEvidence + strictness_ * std::min(found.growth, static_cast<float>(p_.max_unreviewed));
+  return std::max(found.evidence, unreviewed) + trial_.relaxed.support;
+}
+
+float statistic_ceiling(const Template& print, const Parameters& p) {
+  if (!p.seeds) return similarity_statistic(1);
+  const float support = std::min<float>(print.minutiae().size(), static_cast<float>(p.n_p));
+  return evidence_ceiling(print, p) + support;
+}
+
+}  // namespace thenar

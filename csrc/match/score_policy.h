@@ -1,0 +1,39 @@
+// The score policy: how much work a try has earned, and what its stages' findings add up to.
+#pragma once
+
+#include "match/calibration.h"
+#include "match/trial.h"
+
+namespace thenar {
+
+// The statistic of the paper's matcher: its similarity in decibels.
+inline float similarity_statistic(float similarity) { return maths::decibels(std::max(similarity, 1e-9f)); }
+
+// Small prints are cheap and always get every stage. The more like a palm the larger print is, the more a try must
+// show to go on, which stops most strangers after relaxation.
+class ScorePolicy {
+ public:
+  ScorePolicy(const Trial& trial, const Parameters& parameters)
+      : trial_(trial), p_(parameters), strictness_(palm_likeness(*trial.b)) {}
+
+  float support_needed() const;  // pairs
+  bool earns_consolidation() const { return p_.seeds && trial_.relaxed.support >= support_needed(); }
+  bool earns_further_try() const;  // a try at another scale needs more
+
+  void choose_seeds(std::vector<Pair>& seeds) const;
+  float growth_needed() const { return strictness_ * static_cast<float>(p_.min_growth); }  // nats, for a review
+
+  // What the calibration turns into a score, and the pairs behind it.
+  float statistic() const;
+  const std::vector<Pair>& pairs() const { return p_.seeds ? trial_.consolidated.pairs : trial_.relaxed.best; }
+
+ private:
+  const Trial& trial_;
+  const Parameters& p_;
+  const float strictness_;  // from 0 for a finger to 1 for a palm
+};
+
+// The statistic that a perfect mate of this print would reach.
+float statistic_ceiling(const Template& print, const Parameters& parameters);
+
+}  // namespace thenar

@@ -1,0 +1,127 @@
+// How the skin of one print lies over another's: a rigid alignment, and a smooth warp that paired minutiae pin.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "base/parameters.h"
+#include "kernels/kernel.h"
+#include "template/template.h"
+
+namespace thenar {
+
+struct Point {
+  float x, y;  // px; y points up, unlike a minutia's
+};
+
+inline Point position(const Minutia& m) { return {1.f * m.x, -1.f * m.y}; }
+
+inline int nearest_pixel(float px) { return static_cast<int>(std::clamp(px, -1e5f, 1e5f) + 100000.5f) - 100000; }
+
+inline bool covers(const Template& print, Point p) {
+  return print.area().covers(nearest_pixel(p.x), nearest_pixel(-p.y));
+}
+
+// The rigid motion that lays one minutia on its mate, and any change of scale.
+struct Alignment {
+  Point in_a, in_b;
+  maths::Angle angle;
+  maths::Rotation turn, back;  // the same turn, times the scale and over it
+
+  // Lengths in `b` are `scale` times those in `a`.
+  static Alignment of(const Minutia& in_a, const Minutia& in_b, float scale) {
+    const maths::Angle angle = in_b.direction() - in_a.direction();
+    const auto [cos, sin] = maths::rotation(angle);
+    return {position(in_a), position(in_b), angle, {cos * scale, sin * scale}, {cos / scale, sin / scale}};
+  }
+
+  Point to_b(Point p) const {
+    const float x = p.x - in_a.x;
+    const float y = p.y - in_a.y;
+    return {in_b.x + x * turn.cos - y * turn.sin, in_b.y + x * turn.sin + y * turn.cos};
+  }
+  Point to_a(Point p) const {
+    const float x = p.x - in_b.x;
+    const float y = p.y - in_b.y;
+    return {in_a.x + x * back.cos + y * back.sin, in_a.y + y * back.cos - x * back.sin};
+  }
+};
+
+// Where the warp takes a point. It models only what the alignment leaves over, so this is still in the frame of `a`.
+struct Guess {
+  Point at;
+  float turn;         // radians, on top of the alignment's angle
+  float strain;       // the squared stretch and shear of the skin there
+  float gap_squared;  // px squared, to the nearest paired minutia
+};
+
+// A point `p` of `a` lies at alignment().to_b(guess.at) in `b`, where `guess` is what `predict` gives for `p`.
+// Keeps its storage from one use to the next.
+class SkinWarp {
+ public:
+  // With no pairs yet, and room for `most_pairs`.
+  void start(const Alignment& alignment, size_t most_pairs, const Parameters& parameters);
+
+  // Through all these pairs, such as those that consolidation found.
+  void fit(const Alignment& alignment, Minutiae a, Minutiae b, const std::vector<Pair>& pairs,
+           const Parameters& parameters);
+
+  void pin(const Minutia& in_a, const Minutia& in_b) {
+    const Point from = position(in_a);
+    const Point to = alignment_.to_a(position(in_b));
+    x_[count_] = from.x;
+    y_[count_] = from.y;
+    dx_[count_] = to.x - from.x;
+    dy_[count_] = to.y - from.y;
+    turn_[count_] = maths::difference(in_b.direction(), in_a.direction() + alignment_.angle) * maths::kRadiansPerStep;
+    ++count_;
+  }
+
+  void unpin_all() { count_ = 0; }
+
+  // From now on it takes alignment().to_a(q), for a point `q` of `b`, to that point's place in `a`.
+  void reverse();
+
+  const Alignment& alignment() const { return alignment_; }
+  int pinned() const { return count_; }
+  Anchors anchors_since(int first) const {
+    return {count_ - first, &x_[first], &y_[first], &dx_[first], &dy_[first], &turn_[first]};
+  }
+
+  // Calls visit(k, guess) for each k below `count`, where locate(k) gives the point. A point that is itself pinned is
+  // predicted from the other pairs. There is no guess beyond twice the `reach` of every pair.
+  // Points go kLanes at a time, and a pair that `visit` pins steers the blocks after its own.
+  template <class Locate, class Visit>
+  void predict(int count, Locate locate, Visit visit, int first_anchor = 0) const {
+    for (int first = 0; first < count; first += kLanes) {
+      Warp block{};
+      const int lanes = std::min(kLanes, count - first);
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const Point p = locate(first + std::min(lane, lanes - 1));
+        block.x[lane] = p.x;
+        block.y[lane] = p.y;
+      }
+      kernel_->warp(anchors_since(first_anchor), skin_, block);
+      for (int lane = 0; lane < lanes; ++lane) visit(first + lane, guess_in(block, lane));
+    }
+  }
+
+ private:
+  std::optional<Guess> guess_in(const Warp& w, int lane) const {
+    // Also false for a warp that is not a number, as a lone anchor's own is.
+    const bool sound = w.gap_squared[lane] < farthest_squared_ && std::fabs(w.turn[lane]) < 1 &&
+                       std::fabs(w.dx[lane]) + std::fabs(w.dy[lane]) < 1e4f;
+    if (!sound) return std::nullopt;
+    return Guess{{w.x[lane] + w.dx[lane], w.y[lane] + w.dy[lane]}, w.turn[lane], w.strain[lane], w.gap_squared[lane]};
+  }
+
+  const Kernel* kernel_ = nullptr;
+  Skin skin_{};
+  float farthest_squared_ = 0;
+  Alignment alignment_{};
+  std::vector<float> x_, y_, dx_, dy_, turn_;  // of each pair: where it lies in `a`, and how far it moved and turned
+  int count_ = 0;
+};
+
+}  // namespace thenar

@@ -1,0 +1,291 @@
+// The .thenar file, as docs/templates.md lays it out. Every number is little-endian.
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/error.h"
+#include "template/template.h"
+
+namespace thenar {
+namespace {
+
+constexpr char kMagic[] = "THENAR";
+constexpr size_t kMagicSize = 6;
+constexpr size_t kReleaseSize = 12;
+constexpr size_t kChecksumSize = 4;
+constexpr size_t kPreambleSize = kMagicSize + 2 + 4 + kReleaseSize;  // the same in every format version
+constexpr uint32_t kFormatVersion = 2;
+constexpr char kFirstRelease[kReleaseSize] = "0.3.0";  // the first release that reads this version
+
+constexpr size_t kTagSize = 4;
+constexpr char kSourceTag[] = "SRCE";
+constexpr char kMinutiaeTag[] = "MINU";
+constexpr char kPoseTag[] = "POSE";
+constexpr char kMaskTag[] = "MASK";
+constexpr char kResolutionTag[] = "RESO";
+constexpr char kExtractorTag[] = "EXTR";
+enum Need : uint8_t { kSafeToSkip, kNeeded };
+
+uint32_t crc32(const uint8_t* bytes, size_t size) {
+  static const auto table = [] {
+    std::array<uint32_t, 256> entries{};
+    for (uint32_t i = 0; i < 256; ++i) {
+      entries[i] = i;
+      for (int bit = 0; bit < 8; ++bit) entries[i] = entries[i] >> 1 ^ (entries[i] & 1 ? 0xEDB88320u : 0);
+    }
+    return entries;
+  }();
+  uint32_t crc = ~0u;
+  for (size_t i = 0; i < size; ++i) crc = crc >> 8 ^ table[(crc ^ bytes[i]) & 255];
+  return ~crc;
+}
+
+[[noreturn]] void damaged(const std::string& cause) {
+  throw Error("the template is damaged (" + cause + "); restore it or extract it again");
+}
+
+struct Writer {
+  std::string bytes;
+
+  void integer(uint32_t value, int size) {
+    for (int i = 0; i < size; ++i) bytes.push_back(static_cast<char>(value >> 8 * i));
+  }
+  void real(float value) {
+    uint32_t bits;
+    std::memcpy(&bits, &value, 4);
+    integer(bits, 4);
+  }
+  void text(const std::string& value) {
+    integer(static_cast<uint32_t>(value.size()), 2);
+    bytes += value;
+  }
+  void section(const char* tag, Need need, const std::string& content) {
+    bytes.append(tag, kTagSize);
+    integer(need, 1);
+    integer(static_cast<uint32_t>(content.size()), 4);
+    bytes += content;
+  }
+};
+
+struct Reader {
+  const uint8_t *at, *end;
+
+  const uint8_t* take(size_t size) {
+    if (size > static_cast<size_t>(end - at)) damaged("it is cut short");
+    return (at += size) - size;
+  }
+  uint32_t integer(int size) {
+    const uint8_t* bytes = take(size);
+    uint32_t value = 0;
+    for (int i = 0; i < size; ++i) value |= static_cast<uint32_t>(bytes[i]) << 8 * i;
+    return value;
+  }
+  uint8_t byte() { return *take(1); }
+  int16_t coordinate() { return static_cast<int16_t>(integer(2)); }
+  float real() {
+    const uint32_t bits = integer(4);
+    float value;
+    std::memcpy(&value, &bits, 4);
+    return value;
+  }
+  std::string characters(size_t size) { return {reinterpret_cast<const char*>(take(size)), size}; }
+  std::string text() { return characters(integer(2)); }
+  Reader part(size_t size) {
+    const uint8_t* first = take(size);
+    return {first, first + size};
+  }
+  void finish() const {
+    if (at != end) damaged("its length is wrong");
+  }
+};
+
+// Up to the first character that is unsafe to print.
+std::string printable(const std::string& text) {
+  return {text.begin(), std::find_if(text.begin(), text.end(), [](char c) { return c <= ' ' || c > '~'; })};
+}
+
+std::string write_source(const Source& source) {
+  Writer out;
+  out.integer(source.width, 4);
+  out.integer(source.height, 4);
+  out.real(source.ppi);
+  out.integer(source.position, 1);
+  out.integer(source.quality, 1);
+  return out.bytes;
+}
+
+void read_source(Reader& in, Source& source) {
+  source.width = in.integer(4);
+  source.height = in.integer(4);
+  source.ppi = in.real();
+  source.position = in.byte();
+  source.quality = in.byte();
+}
+
+std::string write_resolution(const Source& source) {
+  Writer out;
+  out.integer(source.ppi_source, 1);
+  out.real(source.period);
+  return out.bytes;
+}
+
+void read_resolution(Reader& in, Source& source) {
+  source.ppi_source = PpiSource{in.byte()};
+  source.period = in.real();
+}
+
+std::string write_extractor(const Extractor& extractor) {
+  Writer out;
+  out.text(extractor.name);
+  out.integer(extractor.revision, 2);
+  out.text(extractor.changes);
+  return out.bytes;
+}
+
+Extractor read_extractor(Reader& in) { return {in.text(), static_cast<uint16_t>(in.integer(2)), in.text()}; }
+
+std::string write_pose(const Pose& pose) {
+  Writer out;
+  out.integer(pose.trust, 1);
+  out.integer(pose.hand, 1);
+  for (float value : {pose.rotation, pose.shift_x, pose.shift_y, pose.confidence}) out.real(value);
+  return out.bytes;
+}
+
+Pose read_pose(Reader& in) { return {Trust{in.byte()}, Hand{in.byte()}, in.real(), in.real(), in.real(), in.real()}; }
+
+std::string write_mask(const Mask& mask) {
+  Writer out;
+  out.integer(mask.left, 2);
+  out.integer(mask.top, 2);
+  out.integer(mask.shift, 1);
+  out.integer(mask.columns, 2);
+  out.integer(mask.rows, 2);
+  return out.bytes.append(mask.bits.begin(), mask.bits.end());
+}
+
+Mask read_mask(Reader& in) {
+  Mask mask;
+  mask.left = in.coordinate();
+  mask.top = in.coordinate();
+  mask.shift = in.byte();
+  mask.columns = in.integer(2);
+  mask.rows = in.integer(2);
+  if (mask.shift > 15 || std::max(mask.columns, mask.rows) > (2 * kMaxCoordinate >> mask.shift) + 1 ||
+      (mask.shift < 4 && mask.columns))
+    damaged("its mask is out of range");
+  const Reader bits = in.part((static_cast<size_t>(mask.columns) * mask.rows + 7) / 8);
+  mask.bits.assign(bits.at, bits.end);
+  return mask;
+}
+
+std::string write_minutiae(const std::vector<Minutia>& minutiae) {
+  Writer out;
+  out.integer(static_cast<uint32_t>(minutiae.size()), 2);
+  for (const Minutia& m : minutiae) {
+    out.integer(m.x, 2);
+    out.integer(m.y, 2);
+    out.integer(m.direction_and_kind, 2);
+    out.integer(m.quality, 1);
+  }
+  return out.bytes;
+}
+
+std::vector<Minutia> read_minutiae(Reader& in) {
+  std::vector<Minutia> minutiae(in.integer(2));
+  for (Minutia& m : minutiae)
+    m = {in.coordinate(), in.coordinate(), static_cast<uint16_t>(in.integer(2)), in.byte(), 0};
+  return minutiae;
+}
+
+Template read_format_1(Reader in) {
+  Source source;
+  read_source(in, source);
+  const Extractor extractor = in.byte() ? Extractor::first() : Extractor{};
+  const Pose pose = read_pose(in);
+  Mask mask = read_mask(in);
+  std::vector<Minutia> minutiae = read_minutiae(in);
+  in.finish();
+  return Template(std::move(minutiae), std::move(mask), pose, source, extractor);
+}
+
+Template read_format_2(Reader body) {
+  std::vector<Minutia> minutiae;
+  Mask mask;
+  Pose pose;
+  Source source;
+  Extractor extractor;
+  std::string later_sections;
+  std::set<std::string> known;
+  while (body.at != body.end) {
+    const uint8_t* start = body.at;
+    const std::string tag = body.characters(kTagSize);
+    const bool needed = body.byte() != kSafeToSkip;
+    Reader in = body.part(body.integer(4));
+    if (tag == kSourceTag) {
+      read_source(in, source);
+    } else if (tag == kResolutionTag) {
+      read_resolution(in, source);
+    } else if (tag == kExtractorTag) {
+      extractor = read_extractor(in);
+    } else if (tag == kPoseTag) {
+      pose = read_pose(in);
+    } else if (tag == kMaskTag) {
+      mask = read_mask(in);
+    } else if (tag == kMinutiaeTag) {
+      minutiae = read_minutiae(in);
+    } else if (needed) {
+      throw Error("the template has a section, " + printable(tag) + ", that needs a later Thenar than " THENAR_RELEASE);
+    } else {
+      later_sections.append(start, in.end);
+      continue;
+    }
+    in.finish();
+    if (!known.insert(tag).second) damaged("a section is there twice");
+  }
+  if (!known.count(kSourceTag) || !known.count(kMinutiaeTag)) damaged("a section is missing");
+  return Template(std::move(minutiae), std::move(mask), pose, source, std::move(extractor), std::move(later_sections));
+}
+
+}  // namespace
+
+std::string to_bytes(const Template& print) {
+  Writer body;
+  body.section(kSourceTag, kNeeded, write_source(print.source()));
+  body.section(kResolutionTag, kSafeToSkip, write_resolution(print.source()));
+  body.section(kExtractorTag, kNeeded, write_extractor(print.extractor()));
+  body.section(kPoseTag, kNeeded, write_pose(print.pose()));
+  if (print.has_mask()) body.section(kMaskTag, kNeeded, write_mask(print.area()));
+  body.section(kMinutiaeTag, kNeeded, write_minutiae(print.minutiae()));
+  body.bytes += print.later_sections();
+
+  Writer file{kMagic};
+  file.integer(kFormatVersion, 2);
+  file.integer(static_cast<uint32_t>(body.bytes.size()), 4);
+  file.bytes.append(kFirstRelease, kReleaseSize).append(body.bytes);
+  file.integer(crc32(reinterpret_cast<const uint8_t*>(file.bytes.data()), file.bytes.size()), kChecksumSize);
+  return file.bytes;
+}
+
+Template from_bytes(const uint8_t* bytes, size_t size) {
+  if (size < kMagicSize || std::memcmp(bytes, kMagic, kMagicSize) != 0)
+    throw Error("this is not a Thenar template; make one with `thenar extract`");
+  Reader file{bytes + kMagicSize, bytes + size};
+  const uint32_t version = file.integer(2);
+  const uint32_t body_size = file.integer(4);
+  const std::string release = file.characters(kReleaseSize);
+  const Reader body = file.part(body_size);
+  if (file.integer(kChecksumSize) != crc32(bytes, kPreambleSize + body_size)) damaged("its checksum is wrong");
+  if (version == 1) return read_format_1(body);
+  if (version == 2) return read_format_2(body);
+  throw Error("the template has format version " + std::to_string(version) + ", which needs Thenar " +
+              printable(release) + " or later; this is " THENAR_RELEASE);
+}
+
+std::string scored_bytes(const Template& print) {
+  return write_source(print.source()) + static_cast<char>(print.generation()) + write_pose(print.pose()) +
+         write_mask(print.has_mask() ? print.area() : Mask{}) + write_minutiae(print.minutiae()) +
+         write_resolution(print.source());
+}
+
+}  // namespace thenar

@@ -1,0 +1,33 @@
+#include "template/grid.h"
+
+namespace thenar {
+
+void Grid::build(const std::vector<Minutia>& minutiae) {
+  int right = -kMaxCoordinate;
+  int bottom = -kMaxCoordinate;
+  left_ = top_ = kMaxCoordinate;
+  for (const Minutia& m : minutiae) {
+    left_ = std::min<int>(left_, m.x);
+    right = std::max<int>(right, m.x);
+    top_ = std::min<int>(top_, m.y);
+    bottom = std::max<int>(bottom, m.y);
+  }
+  // Cells grow until they are about as many as the minutiae, however far those are spread.
+  for (shift_ = 5;; ++shift_) {
+    columns_ = (std::max(right - left_, 0) >> shift_) + 1;
+    rows_ = (std::max(bottom - top_, 0) >> shift_) + 1;
+    if (columns_ * rows_ <= 2 * static_cast<int>(minutiae.size()) + 256) break;
+  }
+  const auto cell = [&](const Minutia& m) { return ((m.y - top_) >> shift_) * columns_ + ((m.x - left_) >> shift_); };
+  starts_.assign(columns_ * rows_ + 2, 0);
+  for (const Minutia& m : minutiae) starts_[cell(m) + 2] += m.crowding != kOvercrowded;
+  for (size_t i = 2; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
+  entries_.resize(minutiae.size());
+  for (size_t i = 0; i < minutiae.size(); ++i) {
+    const Minutia& m = minutiae[i];
+    if (m.crowding != kOvercrowded)
+      entries_[starts_[cell(m) + 1]++] = {m.x, m.y, m.direction(), static_cast<uint16_t>(i)};
+  }
+}
+
+}  // namespace thenar

@@ -1,0 +1,45 @@
+// Finds the minutiae near a point.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "base/minutia.h"
+
+namespace thenar {
+
+class Grid {
+ public:
+  struct Entry {
+    int16_t x, y;
+    maths::Angle direction;
+    uint16_t index;
+  };
+
+  // Keeps its storage from one build to the next. Overcrowded minutiae are left out.
+  void build(const std::vector<Minutia>& minutiae);
+
+  // Visits every entry in the square around (x, y), and some beyond it, until `visit` returns false.
+  template <class Visit>
+  void around(int x, int y, int radius, Visit visit) const {
+    const int x0 = std::max(x - radius - left_, 0) >> shift_;
+    const int y0 = std::max(y - radius - top_, 0) >> shift_;
+    const int x1 = std::min((x + radius - left_) >> shift_, columns_ - 1);
+    const int y1 = std::min((y + radius - top_) >> shift_, rows_ - 1);
+    if (x0 > x1) return;
+    for (int row = y0; row <= y1; ++row)
+      for (int i = starts_[row * columns_ + x0], end = starts_[row * columns_ + x1 + 1]; i < end; ++i)
+        if (!visit(entries_[i])) return;
+  }
+
+ private:
+  int left_ = 0;
+  int top_ = 0;
+  int shift_ = 0;
+  int columns_ = 0;
+  int rows_ = 0;
+  std::vector<uint16_t> starts_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace thenar

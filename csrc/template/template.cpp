@@ -1,0 +1,180 @@
+#include "template/template.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/threads.h"
+#include "template/duplicates.h"
+#include "template/grid.h"
+
+namespace thenar {
+namespace {
+
+constexpr int kCrowdRadius = 56;           // px
+constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
+constexpr int kMaxNearby = 200;
+
+// Minutiae cluster, at creases, cores and scars, and a pairing inside a cluster proves little.
+Texture measure_crowding(std::vector<Minutia>& minutiae) {
+  int64_t crowding = 0;
+  int64_t bend = 0;
+  int64_t neighbours = 0;
+  for (Minutia& m : minutiae) m.crowding = 0;
+  Grid grid;
+  grid.build(minutiae);
+  for (Minutia& m : minutiae) {
+    constexpr int kSquare = kCrowdRadius * kCrowdRadius;
+    int sum = -kSquare;
+    int nearby = 0;  // it will count itself
+    grid.around(m.x, m.y, kCrowdRadius, [&](const Grid::Entry& e) {
+      const int dx = e.x - m.x;
+      const int dy = e.y - m.y;
+      const int closeness = std::max(kSquare - dx * dx - dy * dy, 0);
+      sum += std::abs(maths::difference(e.direction, m.direction())) < kLikeDirection ? closeness : 0;
+      const int across = std::abs(static_cast<int16_t>(2 * (e.direction - m.direction())));  // either sense
+      bend += closeness > 0 ? across : 0;
+      return (nearby += closeness > 0) < kMaxNearby;
+    });
+    m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kOvercrowded) : kOvercrowded;
+    crowding += m.crowding;
+    neighbours += nearby - 1;
+  }
+  return {crowding / (16.f * std::max<size_t>(minutiae.size(), 1)),
+          bend * (90.f / 32768) / std::max<int64_t>(neighbours, 1)};
+}
+
+// In a lattice, the step from a minutia's nearest neighbour, taken again, lands on another. Such a pattern
+// fits any copy of itself, and no skin has it.
+bool is_lattice(const std::vector<Minutia>& minutiae) {
+  constexpr size_t kSamples = 24;
+  if (minutiae.size() < kSamples) return false;
+  const auto nearest = [&](int64_t x, int64_t y, int64_t beyond) {
+    std::pair<int64_t, const Minutia*> best{INT64_MAX, &minutiae[0]};
+    for (const Minutia& m : minutiae)
+      if (const int64_t square = (m.x - x) * (m.x - x) + (m.y - y) * (m.y - y); square < best.first && square > beyond)
+        best = {square, &m};
+    return best;
+  };
+  size_t regular = 0;
+  for (size_t k = 0; k < kSamples && regular + kSamples - k >= kSamples / 2; ++k) {
+    const Minutia& m = minutiae[(k * 7919 + 11) % minutiae.size()];
+    const auto [step, neighbour] = nearest(m.x, m.y, 0);
+    regular += nearest(2 * m.x - neighbour->x, 2 * m.y - neighbour->y, -1).first < step / 16;
+  }
+  return regular >= kSamples / 2;
+}
+
+bool within(double value, double limit) { return value >= -limit && value <= limit; }
+
+void check(const Pose& pose) {
+  if (pose.trust > kFullPose || pose.hand > kRight || !within(pose.rotation, 7) ||
+      !within(pose.shift_x, 2 * kMaxCoordinate) || !within(pose.shift_y, 2 * kMaxCoordinate) ||
+      !within(pose.confidence - 0.5, 0.5))
+    throw Error("the pose is out of range; give its rotation in radians and its shift in pixels");
+}
+
+void check(const Source& source) {
+  if (!(source.ppi >= 1 && source.ppi <= 1e5) || source.ppi_source > kAssumedPpi || source.quality > 100)
+    throw Error("the resolution or the quality is out of range");
+  if (source.period != 0 && !(source.period >= 1 && source.period <= 100))
+    throw Error("the ridge period must be from 1 to 100 px, or 0 for unknown");
+}
+
+bool is_word(const std::string& text, size_t longest) {
+  return text.size() <= longest && std::all_of(text.begin(), text.end(), [](char c) { return c > ' ' && c <= '~'; });
+}
+
+void check(const Extractor& extractor) {
+  if (!is_word(extractor.name, 64)) throw Error("an extractor's name is at most 64 ASCII characters, with no spaces");
+  if (!is_word(extractor.changes, 4096)) throw Error("the extractor's parameters are unreadable");
+}
+
+}  // namespace
+
+void check_count(size_t minutiae) {
+  if (minutiae > kMaxMinutiae)
+    throw Error(std::to_string(minutiae) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
+}
+
+Minutia make_minutia(double x, double y, double direction, int kind, int quality) {
+  if (!within(x, kMaxCoordinate) || !within(y, kMaxCoordinate) || !std::isfinite(direction))
+    throw Error("a minutia is not finite, or lies beyond " + std::to_string(kMaxCoordinate) + " px");
+  if (!within(direction, 4.0001 * maths::kPi)) throw Error("the directions look like degrees; give radians");
+  if (kind < 0 || kind > kBifurcation || quality < 0 || quality > 100)
+    throw Error("a minutia's kind must be 0, 1 or 2, and its quality from 0 to 100");
+  return {static_cast<int16_t>(std::floor(x + 0.5)), static_cast<int16_t>(std::floor(y + 0.5)),
+          static_cast<uint16_t>(((maths::to_angle(direction) + 2) & ~3) | kind), static_cast<uint8_t>(quality), 0};
+}
+
+Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
+                   std::string later_sections)
+    : minutiae_(std::move(minutiae)),
+      area_(std::move(mask)),
+      pose_(pose),
+      source_(source),
+      has_mask_(!area_.empty()),
+      generation_(extractor.generation()),
+      extractor_(std::move(extractor)),
+      later_sections_(std::move(later_sections)) {
+  check_count(minutiae_.size());
+  for (const Minutia& m : minutiae_)
+    if (!within(m.x, kMaxCoordinate) || !within(m.y, kMaxCoordinate) || m.kind() > kBifurcation || m.quality > 100)
+      throw Error("a minutia is out of range");
+  check(pose_);
+  check(source_);
+  check(extractor_);
+  minutiae_.shrink_to_fit();
+  for (Minutia& m : minutiae_) m.crowding = 0;
+  Merged merged = merge_duplicates(minutiae_);
+  // Merging would blur a fine lattice, and so disguise it.
+  if (!measure() || merged.minutiae.empty()) return;
+  distinct_ = std::make_shared<const Template>(derive(std::move(merged.minutiae), has_mask_ ? area_ : Mask{}, pose_));
+  origins_ = std::move(merged.origins);
+}
+
+bool Template::measure() {
+  texture_ = measure_crowding(minutiae_);
+  if (!has_mask_) area_ = mask_from_hull(minutiae_);
+  if (!is_lattice(minutiae_)) return true;
+  for (Minutia& m : minutiae_) m.crowding = kOvercrowded;
+  return false;
+}
+
+Template Template::derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const {
+  Template derived;
+  derived.minutiae_ = std::move(minutiae);
+  derived.has_mask_ = !mask.empty();
+  derived.area_ = std::move(mask);
+  derived.pose_ = pose;
+  derived.source_ = source_;
+  derived.generation_ = generation_;
+  derived.measure();
+  return derived;
+}
+
+std::shared_ptr<const Cylinders> Template::kept_cylinders() const {
+  const CacheLock lock(this);
+  return cylinders_;
+}
+
+void Template::keep_cylinders(std::shared_ptr<const Cylinders> cylinders, size_t bytes) const {
+  const CacheLock lock(this);
+  cylinders_ = std::move(cylinders);
+  cylinder_bytes_ = bytes;
+}
+
+bool Template::precedes(const Template& other) const {
+  if (minutiae_.size() != other.minutiae_.size()) return minutiae_.size() < other.minutiae_.size();
+  for (size_t i = 0; i < minutiae_.size(); ++i)
+    if (minutiae_[i].x != other.minutiae_[i].x) return minutiae_[i].x < other.minutiae_[i].x;
+  return scored_bytes(*this) < scored_bytes(other);
+}
+
+size_t Template::memory() const {
+  const size_t merged = distinct_ ? distinct_->memory() + origins_.capacity() * sizeof(uint16_t) : 0;
+  const CacheLock lock(this);
+  return sizeof(*this) + merged + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() + cylinder_bytes_;
+}
+
+}  // namespace thenar

@@ -1,0 +1,130 @@
+// What is stored about one print.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/minutia.h"
+#include "base/pose.h"
+#include "template/mask.h"
+
+namespace thenar {
+
+// How the resolution was settled.
+enum PpiSource : uint8_t { kUnknownPpi, kGivenPpi, kDeclaredPpi, kTaggedPpi, kPpiFromRidges, kAssumedPpi };
+
+struct Source {
+  uint32_t width = 0;
+  uint32_t height = 0;  // in the source's own pixels; 0 for unknown
+  float ppi = 500;
+  uint8_t position = 0;  // ANSI/NIST-ITL friction ridge position code
+  uint8_t quality = 0;   // 1 to 100, or 0 for unknown
+  PpiSource ppi_source = kUnknownPpi;
+  float period = 0;  // px at 500 ppi from one ridge to the next; 0 for unknown
+};
+
+// An extractor in one byte, as an index keeps it: the revision of Thenar's own, or kForeign for any other.
+using Generation = uint8_t;
+constexpr Generation kForeign = 0;
+
+// Who found the minutiae. A calibration holds only for the minutiae that it was fitted on.
+struct Extractor {
+  std::string name;  // empty for unknown
+  uint16_t revision = 0;
+  std::string changes;  // parameters that were not at their defaults, as "NAME=VALUE,NAME=VALUE"
+
+  static Extractor first() { return {"thenar", 1, {}}; }
+  Generation generation() const { return name == first().name ? std::clamp<int>(revision, 1, 255) : kForeign; }
+  bool operator==(const Extractor& other) const {
+    return name == other.name && revision == other.revision && changes == other.changes;
+  }
+};
+
+// How the minutiae lie, which bears on how alike strangers can be. Derived, never stored.
+struct Texture {
+  float crowding = 0;  // like neighbours a minutia
+  float bend = 0;      // degrees between the ridges at neighbouring minutiae: low on palms, high on fingers
+};
+
+struct Cylinders;
+
+// Immutable, and safe to share between threads.
+class Template {
+ public:
+  // Throws if any field is out of range. `later_sections` are parts of a file that only a later release can use.
+  Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
+           std::string later_sections = {});
+
+  // From parts that were derived before, as an index keeps them.
+  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Generation generation,
+           Texture texture, std::shared_ptr<const Cylinders> cylinders)
+      : minutiae_(minutiae.first, minutiae.first + minutiae.count),
+        area_(std::move(area)),
+        pose_(pose),
+        source_(source),
+        texture_(texture),
+        has_mask_(has_mask),
+        generation_(generation),
+        cylinders_(std::move(cylinders)) {}
+
+  const std::vector<Minutia>& minutiae() const { return minutiae_; }
+  const Pose& pose() const { return pose_; }
+  const Source& source() const { return source_; }
+  const Extractor& extractor() const { return extractor_; }
+  Generation generation() const { return generation_; }
+  bool extracted() const { return generation_ != kForeign; }  // whether Thenar found the minutiae itself
+  const std::string& later_sections() const { return later_sections_; }
+  const Texture& texture() const { return texture_; }
+  bool has_mask() const { return has_mask_; }
+  const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
+
+  // The print as it is matched: itself, or a copy with its near-duplicate minutiae merged.
+  const Template& distinct() const { return distinct_ ? *distinct_ : *this; }
+
+  // The index here of a minutia of distinct().
+  uint16_t origin(uint16_t index) const { return distinct_ ? origins_[index] : index; }
+
+  // A form of this print for the matcher's own use. Its minutiae are taken as they are, and never merged.
+  Template derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const;
+
+  // The cache behind `cylinders_of`. A template only holds what it is given.
+  std::shared_ptr<const Cylinders> kept_cylinders() const;
+  void keep_cylinders(std::shared_ptr<const Cylinders> cylinders, size_t bytes) const;
+
+  // A total order on contents, with fewer minutiae first.
+  bool precedes(const Template& other) const;
+
+  size_t memory() const;  // bytes, with any cylinders
+
+ private:
+  Template() = default;
+  bool measure();  // fills in what is derived; false for a lattice
+
+  std::vector<Minutia> minutiae_;
+  Mask area_;
+  Pose pose_;
+  Source source_;
+  Texture texture_;
+  bool has_mask_ = false;
+  Generation generation_ = kForeign;
+  Extractor extractor_;
+  std::string later_sections_;
+  std::shared_ptr<const Template> distinct_;
+  std::vector<uint16_t> origins_;
+  mutable std::shared_ptr<const Cylinders> cylinders_;
+  mutable size_t cylinder_bytes_ = 0;
+};
+
+// These throw for a value that is not finite or is out of range.
+void check_count(size_t minutiae);
+Minutia make_minutia(double x, double y, double direction, int kind, int quality);
+
+std::string to_bytes(const Template& print);
+Template from_bytes(const uint8_t* bytes, size_t size);
+
+// The fields that can bear on a score, which are those that an index keeps.
+std::string scored_bytes(const Template& print);
+
+}  // namespace thenar
