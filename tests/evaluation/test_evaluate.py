@@ -7,7 +7,6 @@ from constellations import mate, scatter
 from PIL import Image
 from pyeer.eer_stats import calculate_roc, get_eer_values
 
-import thenar
 from thenar import Pose, Template
 from thenar.evaluation.cache import extractor_digest
 
@@ -93,7 +92,7 @@ def test_the_cache_serves_only_the_same_image_and_extractor(run, patch, tmp_path
 
 @pytest.mark.parametrize("name", ["lib/libthenar.so.0", "lib/libthenar.0.dylib", "libthenar-0.dll"])
 def test_the_caches_key_covers_the_core(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(thenar, "__file__", str(tmp_path / "__init__.py"))
+    monkeypatch.setattr("thenar.evaluation.cache.PACKAGE", tmp_path)
     (tmp_path / "lib").mkdir()
     (tmp_path / name).write_bytes(b"one build")
     before = extractor_digest.__wrapped__()

@@ -40,7 +40,7 @@ def test_a_csv_as_people_save_it_reads_the_same(text):
         (b"x,y\n1,2\n", "name the columns x, y, direction"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (b"x,y,angle\n" + b"1,2,300\n" * 20001, "limit of 20000 minutiae"),
-        (b"10 20 30 40\n", "--convention"),
+        (b"10 20 30 40\n", "`convention="),
         (b'<?xml version="1.0"?><itl:NISTBiometricInformationExchangePackage/>', "XML encoding"),
         (b"1.1:22\x1d1.3:1\x1f1\x1e2\x1c\x1f00\x1c", "cut short"),
         (b"FMR\0 99\0" + bytes(40), "version ' 99'"),
@@ -108,5 +108,5 @@ def test_a_wsq_decoder_that_cannot_start_does_not_blame_the_file(patch, as_wsq, 
 def test_an_iso_resolution_of_500_means_an_inch_and_one_of_1000_is_ambiguous():
     content = encode(pair(1, 50)[0], "iso", None, False, None)
     assert extract(content[:18] + struct.pack(">2H", 500, 500) + content[22:]) == extract(content)
-    with pytest.raises(ThenarError, match=r"ambiguous.*--ppi"):
+    with pytest.raises(ThenarError, match=r"ambiguous.*ppi="):
         extract(content[:18] + struct.pack(">2H", 1000, 1000) + content[22:])

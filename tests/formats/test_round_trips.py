@@ -53,7 +53,7 @@ def test_json_keeps_the_pose(templates):
 
 @pytest.mark.parametrize("format", ["iso", "ansi"])
 def test_a_format_of_255_minutiae_drops_none_unasked(templates, format):
-    with pytest.raises(ThenarError, match=r"holds 255.*--best"):
+    with pytest.raises(ThenarError, match=r"holds 255.*best=True"):
         through(Template.from_minutiae(scatter(1, 256)), format)
     best = through(templates[0], format, best=True)
     assert (len(best), best.qualities.min()) == (255, np.sort(templates[0].qualities)[-255])

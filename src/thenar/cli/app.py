@@ -11,7 +11,8 @@ from thenar.base.errors import OutOfMemoryError, ThenarError, is_out_of_memory
 from thenar.cli import evaluation, gallery, hand, prints, synthesis, training, writing
 from thenar.cli.output import ERROR, report_error
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+# Typer's rich help would give every switch a type, as if it took a value.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     prints.compare,
     writing.extract,

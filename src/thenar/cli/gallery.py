@@ -92,7 +92,8 @@ def remove(
     path: GalleryFile,
     identity: Annotated[str | None, Argument(help="Whose prints to erase.")] = None,
     prints: Annotated[
-        list[int] | None, Option("--print", min=1, max=2**63 - 1, help="Erase only this print; may be repeated.")
+        list[int] | None,
+        Option("--print", metavar="NUMBER", min=1, max=2**63 - 1, help="Erase only this print; may be repeated."),
     ] = None,
     look_alikes: Annotated[bool, Option("--look-alikes", help="Erase every identity that looks like it.")] = False,
     scheduler: o.Scheduler = None,

@@ -1,5 +1,6 @@
 """The `train` commands."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,7 @@ def registration(
     """Rebuild the rotation network and the reference field."""
     from thenar.operations.training import fit_registration
 
+    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)  # PyTorch's exporter warns of its own code
     workforce = Workforce(workers, progress=progress)
     fitted = fit_registration(
         folder, output, Reader(ppi), palms=palms, steps=steps, seed=seed, protocol=protocol, workforce=workforce

@@ -13,6 +13,7 @@ from thenar.extraction.inputs import Reader
 from thenar.formats.reading import read_bytes
 from thenar.model.template import MAGIC, Template
 
+PACKAGE = Path(__file__).parents[1]
 LIBRARIES = ("numpy", "scipy", "pillow", "onnxruntime", "wsq")
 
 
@@ -29,8 +30,7 @@ def extractor_digest() -> bytes:
     import cv2
 
     digest = hashlib.sha256()
-    package = Path(__file__).parents[1]
-    for file in sorted(package.rglob("*")):
+    for file in sorted(PACKAGE.rglob("*")):
         if file.is_file() and file.parent.name != "__pycache__":
             digest.update(hashlib.sha256(file.read_bytes()).digest())
     versions = [found.version for name in LIBRARIES for found in distributions(name=name)]

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from thenar.gallery.connections import PATIENCE, connected, patiently
 from thenar.gallery.transaction import Transaction
 
 PAGES_AT_ONCE = 1024  # in a compaction, between chances to interrupt it
+JOURNAL_IS_PRIVATE = sys.platform != "win32"  # there it takes its folder's permissions, and not the store's
 
 
 def draft_of(path: Path) -> Path:
@@ -56,8 +58,9 @@ class Store:
                 draft_of(self.path).unlink(missing_ok=True)
             if not version:
                 make_private(self.path)
-            schema.migrate(db, version)
-            yield Transaction(db, len(schema.STEPS), self._suspects)
+            with _private_journal(self.path):
+                schema.migrate(db, version)
+                yield Transaction(db, len(schema.STEPS), self._suspects)
             patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:
@@ -76,7 +79,8 @@ class Store:
                 with connected(draft, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF") as copy:
                     _copy_live_rows(db, copy)
                     db.execute("ROLLBACK")
-                    _copy_back(copy, db, self.path)
+                    with _private_journal(self.path):
+                        _copy_back(copy, db, self.path)
             finally:
                 draft.unlink(missing_ok=True)
 
@@ -97,6 +101,24 @@ class Store:
             if not version and not create:
                 raise missing
             yield db, version
+
+
+@contextmanager
+def _private_journal(path: Path) -> Iterator[None]:
+    """For the holder of the write lock. SQLite opens the journal at the first change, and uses a file that is there."""
+    if JOURNAL_IS_PRIVATE:
+        yield
+        return
+    journal = path.with_name(f"{path.name}-journal")
+    with naming(journal):
+        journal.touch(0o600)
+    make_private(journal)
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # SQLite deletes one that it has used, and an empty one does no harm
+            if not journal.stat().st_size:
+                journal.unlink()
 
 
 def _copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:

@@ -3,7 +3,6 @@
 import copy
 import itertools
 import logging
-import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -74,11 +73,10 @@ def fit(batches: Iterable[list[np.ndarray]], steps: int, seed: int) -> RotationN
 def to_onnx(network: RotationNetwork) -> bytes:
     plain = copy.deepcopy(network).to(memory_format=torch.contiguous_format)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        blank = torch.zeros(1, view.CHANNELS, view.SIZE, view.SIZE)
-        model = torch.onnx.export(
-            plain, (blank,), input_names=["channels"], output_names=OUTPUTS, opset_version=18, verbose=False
-        ).model_proto
+    blank = torch.zeros(1, view.CHANNELS, view.SIZE, view.SIZE)
+    model = torch.onnx.export(
+        plain, (blank,), input_names=["channels"], output_names=OUTPUTS, opset_version=18, verbose=False
+    ).model_proto
     graph = model.graph
     for part in (
         model,

@@ -1,0 +1,71 @@
+"""What the command line adds to the operations."""
+
+import re
+from pathlib import Path
+
+import pytest
+from constellations import pair
+from typer.main import get_command
+
+import thenar
+from thenar.cli.app import app
+from thenar.cli.wording import FLAGS, reworded
+
+
+def commands(command, words=()):
+    yield words, command
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, (*words, name))
+
+
+COMMANDS = dict(commands(get_command(app)))
+
+
+def test_version(run):
+    outcome = run("--version")
+    assert (outcome.status, outcome.out) == (0, f"thenar {thenar.__version__}\n")
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=" ".join)
+def test_help_gives_a_switch_no_type(run, words):
+    outcome = run(*words, "--help")
+    assert (outcome.status, "--help" in outcome.out) == (0, True)
+    assert "<bool>" not in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind"),
+    [
+        (["inspect", "gone.png"], "unreadable"),
+        (["inspect"], "usage"),
+        (["search", "a.xyt", "a.xyt"], "damaged_store"),
+        (["inspect", "a.xyt"], "unreadable"),
+    ],
+)
+def test_with_json_an_error_is_json_too(run, arguments, kind):
+    Path("a.xyt").write_text("10 20 30 40\n" * 20)
+    outcome = run(*arguments, "--json")
+    assert outcome.status == 2
+    assert outcome.json == {"error": {"kind": kind, "message": outcome.err.removeprefix("error: ").removesuffix("\n")}}
+
+
+def test_a_setting_is_named_as_its_flag(run):
+    Path("a.xyt").write_text("10 20 30 40\n")
+    assert "give --convention nbis for" in run("inspect", "a.xyt").err
+    assert "give --convention nbis for" in run("enroll", "g.db", "a.xyt", "--json").json["failures"][0]
+    assert reworded("`prints=[1, 20]` or `best=True`, not `other=`") == "--print 1 --print 20 or --best, not `other=`"
+
+
+def test_every_flag_that_a_message_may_name_exists():
+    flags = {flag for command in COMMANDS.values() for option in command.params for flag in option.opts}
+    assert set(re.findall(r"--[a-z-]+", " ".join(FLAGS.values()))) <= flags
+
+
+def test_one_of_a_thing_is_singular(run):
+    pair(1, 40)[0].save("ann.thenar")
+    run("enroll", "g.db", "ann.thenar")
+    assert run("gallery", "check", "g.db").out == "1 print, all sound\n"
+    assert run("gallery", "remove", "g.db", "ann").out == "Erased 1 print of ann\n"
+    assert run("synth", "made", "--palms", 1, "--impressions", 1, "--minutiae-only").out.startswith(
+        "Wrote 1 synthetic print to"
+    )
