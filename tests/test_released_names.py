@@ -50,7 +50,7 @@ COMMANDS = {
         "--preset --set --calibration --registration --convention --afresh --workers "
         "--scheduler --json"
     ),
-    "synth": ("--palms --impressions --seed --kind --max-rotation --first-subject --minutiae- only --workers --json"),
+    "synth": ("--palms --impressions --seed --kind --max-rotation --first-subject --minutiae-only --workers --json"),
     "demo": "--output -o --seed --json",
     "info": "--parameters --json",
     "gallery list": "--json",

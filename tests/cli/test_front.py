@@ -1,6 +1,8 @@
 """What the command line adds to the operations."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,15 @@ def commands(command, words=()):
 
 
 COMMANDS = dict(commands(get_command(app)))
+
+
+def test_comparing_templates_loads_no_image_library(tmp_path):
+    pair(1, 40)[0].save(tmp_path / "a.thenar")
+    command = [sys.executable, "-X", "importtime", "-m", "thenar", "compare", "a.thenar", "a.thenar"]
+    imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split()[-1] for line in imports.splitlines()}
+    assert "numpy" in loaded
+    assert not loaded & {"cv2", "scipy", "onnxruntime", "matplotlib", "distributed"}
 
 
 def test_version(run):
