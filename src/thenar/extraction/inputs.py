@@ -161,6 +161,19 @@ def extract(
         Extract from the image even where minutiae come with it. `Template.extracted` tells which was done.
     registration
         A folder from `thenar train registration`, to use in place of the shipped network and reference.
+
+    Raises
+    ------
+    NoRidgesError
+        If the image shows no ridges.
+    ResolutionError
+        If its ridges fit neither its tag nor 500 ppi.
+
+    Examples
+    --------
+    >>> template = thenar.extract("left-1.png", ppi=500)
+    >>> template.pose.hand, template.size
+    ('left', (2040, 2040))
     """
     reader = Reader(ppi, parameters or DEFAULTS, registration, convention, afresh)
     return reader.decode(reader.choose(source, number), region).template
@@ -178,6 +191,11 @@ def extract_all(
     """The template of every print in a file, each with its `position`. The options are those of `extract`.
 
     A print that cannot be read is left out with a warning that says why, unless none can be read.
+
+    Examples
+    --------
+    >>> [template.ppi for template in thenar.extract_all("left-1.thenar")]
+    [500.0]
     """
     reader = Reader(ppi, parameters or DEFAULTS, registration, convention, afresh)
     results = [result.template if isinstance(result, Print) else result for _, result in reader.read_all(source)]
@@ -196,7 +214,14 @@ def register(
     number: int | None = None,
     registration: PathLike | None = None,
 ) -> Pose | None:
-    """The pose alone, for `Template.from_minutiae`. None where the print cannot be registered."""
+    """The pose alone, for `Template.from_minutiae`. None where the print cannot be registered.
+
+    Examples
+    --------
+    >>> pose = thenar.register("left-1.png")
+    >>> pose.hand, pose.trust
+    ('left', 'full')
+    """
     from thenar.extraction.pipeline import read_ridges
     from thenar.extraction.registration.registrar import register_ridges
 
