@@ -106,6 +106,19 @@ def compare(
         The least score that matches. 60 stands for one false match in a million.
     workers
         Threads that a large comparison may split over; -1 is one a core.
+
+    Returns
+    -------
+    Comparison
+        The score and the decision. It is true if the prints match.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> b = thenar.Template.load("left-2.thenar")
+    >>> result = thenar.compare(a, b)
+    >>> result.match, result.gate
+    (True, 'full')
     """
     matcher = core_matcher(parameters or DEFAULTS, calibration)
     return Comparison(matcher.compare(core_of(a), core_of(b), threads(workers)), threshold, matcher, a, b)
@@ -119,7 +132,23 @@ def score_matrix(
     calibration: Calibration | None = None,
     workers: int = -1,
 ) -> np.ndarray:
-    """The score of every probe (rows) against every reference (columns), as float32."""
+    """The score of every probe (rows) against every reference (columns), as float32.
+
+    Parameters
+    ----------
+    workers
+        Threads to use; -1 is one a core.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> b = thenar.Template.load("left-2.thenar")
+    >>> scores = thenar.score_matrix([a], [a, b])
+    >>> scores.shape
+    (1, 2)
+    >>> float(scores[0, 1]) == thenar.compare(a, b).score
+    True
+    """
     matcher = core_matcher(parameters or DEFAULTS, calibration)
     return matcher.score_matrix(list(map(core_of, probes)), list(map(core_of, references)), threads(workers))
 
