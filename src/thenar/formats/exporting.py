@@ -59,6 +59,13 @@ def export(
         For "efs": the print is a mark. An `image` from a Type-13 record says so itself.
     transaction_type, destination_agency, originating_agency
         For "efs": fields 1.004, 1.007 and 1.008, as the receiving agency assigns them.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> thenar.export(a, "left-1.iso", "iso", best=True)
+    >>> len(thenar.extract("left-1.iso"))
+    255
     """
     if isinstance(image, str | os.PathLike):
         refuse_overwrite(Path(path), [Path(image)])
