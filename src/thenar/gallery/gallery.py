@@ -50,6 +50,16 @@ class Gallery:
     ----------
     client
         A Dask client, to spread searches over its workers. The results are the same.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> b = thenar.Template.load("left-2.thenar")
+    >>> with thenar.Gallery("palms.db") as gallery:
+    ...     gallery.enroll("subject-17", a)
+    ...     [(candidate.identity, candidate.match) for candidate in gallery.search(b)]
+    True
+    [('subject-17', True)]
     """
 
     def __init__(
@@ -81,7 +91,15 @@ class Gallery:
         return bool(self.enroll_many([Enrolment(identity, template, name)]))
 
     def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
-        """Add tuples of identity, template and optional name, all or none. Returns how many were new."""
+        """Add tuples of identity, template and optional name, all or none. Returns how many were new.
+
+        Examples
+        --------
+        >>> a = thenar.Template.load("left-1.thenar")
+        >>> b = thenar.Template.load("left-2.thenar")
+        >>> thenar.Gallery("palms.db").enroll_many([("ann", a), ("ann", a), ("ann", b, "left-2.png")])
+        2
+        """
         insertions = self.insert([Enrolment(*fields) for fields in prints], workers=workers)
         return sum(insertion.key is not None for insertion in insertions)
 
@@ -110,6 +128,14 @@ class Gallery:
             The numbers of the only prints to erase. With an identity, they must be its own or its look-alikes'.
         look_alikes
             Erase every identity that looks like this one.
+
+        Examples
+        --------
+        >>> gallery = thenar.Gallery("palms.db")
+        >>> gallery.enroll("ann", thenar.Template.load("left-1.thenar"))
+        True
+        >>> gallery.remove("ann"), len(gallery)
+        (1, 0)
         """
         numbers = sorted(set(prints))
         if identity is not None:
