@@ -37,6 +37,14 @@ class Template:
 
     Coordinates are pixels at 500 ppi from the top left, y down. Directions are radians, counter-clockwise
     as seen, in the sense of ISO 19794-2. Make one with `thenar.extract`, `from_minutiae` or `load`.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> a.minutiae.shape == (len(a), 3)
+    True
+    >>> thenar.Template.from_bytes(a.to_bytes()) == a
+    True
     """
 
     __slots__ = ("core",)
@@ -75,6 +83,12 @@ class Template:
             The source's width and height.
         position
             The ANSI/NIST-ITL position code.
+
+        Examples
+        --------
+        >>> template = thenar.Template.from_minutiae([(201, 401, 0.5), (601, 801, 3.0)], ppi=1000)
+        >>> template.minutiae[:, :2].tolist()
+        [[100.0, 200.0], [300.0, 400.0]]
         """
         check_ppi(ppi)
         minutiae = _checked_minutiae(points, kinds, qualities)
