@@ -31,6 +31,11 @@ class Pose:
         "full" takes the narrow gate. "rotation" takes the wide one: the hand and the shift are in doubt.
     confidence
         From 0 to 1: the share of the print whose ridge flow agrees with the pose (the paper's q2).
+
+    Examples
+    --------
+    >>> thenar.Pose("left", 0.0, (-1000, -1000)).to_palm((1000, 400)).tolist()
+    [0.0, -600.0]
     """
 
     hand: Hand
