@@ -9,7 +9,15 @@ from thenar.base.files import PathLike, write_private
 
 
 class Calibration:
-    """A replacement for the shipped calibration, as `thenar train calibration` fits it."""
+    """A replacement for the shipped calibration, as `thenar train calibration` fits it.
+
+    Examples
+    --------
+    >>> a = thenar.Template.load("left-1.thenar")
+    >>> b = thenar.Template.load("left-2.thenar")
+    >>> thenar.compare(a, b, calibration=thenar.Calibration.load("mine.calibration")).match
+    True
+    """
 
     def __init__(self, text: str) -> None:
         _core.Matcher({}, text)  # refuses what the core cannot read
