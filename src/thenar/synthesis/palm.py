@@ -12,7 +12,14 @@ MAX_ROTATION = 20  # degrees
 
 
 class Palm:
-    """The same seed and index always give the same palm. Even indices are left hands unless told otherwise."""
+    """The same seed and index always give the same palm. Even indices are left hands unless told otherwise.
+
+    Examples
+    --------
+    >>> palm = thenar.synthesis.Palm(seed=1, index=0)
+    >>> palm.hand, palm.impression(1, "writer").image.shape
+    ('left', (2500, 900))
+    """
 
     def __init__(self, seed: int, index: int, hand: Hand | None = None) -> None:
         self._key = (seed, index)
