@@ -55,6 +55,14 @@ def find_region(source: Source, *, roi: bool = False) -> Region:
     """Cut the region from a photo of a hand, or from a scan of a palm.
 
     With `roi`, the source is a region that is already cut.
+
+    Examples
+    --------
+    >>> model = thenar.hand.Model()
+    >>> model.enroll("ann", [thenar.hand.find_region("hand.png")])
+    1
+    >>> model.identify(thenar.hand.find_region("hand.png"))[0].identity
+    'ann'
     """
     with naming(name_of(source), UnreadableError):
         record, *others = read_records(source)
