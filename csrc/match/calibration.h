@@ -15,9 +15,13 @@ namespace thenar {
 constexpr int kContextSize = 20;
 using Context = std::array<float, kContextSize>;
 
+constexpr size_t kFingerMinutiae = 150;
+constexpr size_t kPalmMinutiae = 600;
+
 // From 0 for a print the size of a finger to 1 for a palm.
 inline float palm_likeness(const Template& print) {
-  return std::clamp((print.minutiae().size() - 150.f) / 450, 0.f, 1.f);
+  const float excess = static_cast<float>(print.minutiae().size()) - kFingerMinutiae;
+  return std::clamp(excess / (kPalmMinutiae - kFingerMinutiae), 0.f, 1.f);
 }
 
 // `a` is the smaller template.

@@ -25,6 +25,8 @@ bool refit(Trial& trial, double least_ratio, const Parameters& p) {
   return true;
 }
 
+bool is_whole_palm(const Template& print) { return print.pose().trust == kFullPose || palm_likeness(print) == 1; }
+
 }  // namespace
 
 void Matcher::try_other_scales(Trial& trial, bool swapped, int threads, Comparison& result) const {
@@ -43,7 +45,9 @@ void Matcher::try_by_periods(const Trial& stated, bool swapped, int threads, Com
   const Parameters& p = parameters_;
   const Template& a = *stated.a;
   const Template& b = *stated.b;
-  const int steps = steps_between(a.source(), b.source(), p);
+  // Between whole palms, `refit` has already covered the lesser ratios, at a fraction of the cost.
+  const double least_ratio = is_whole_palm(a) && is_whole_palm(b) ? p.min_palm_period_ratio : p.min_period_ratio;
+  const int steps = steps_between(a.source(), b.source(), least_ratio, p);
   if (!steps) return;
   const Template* prints[] = {&a, &b};
   const float scales[] = {scale_of_steps(steps, p), scale_of_steps(-steps, p)};

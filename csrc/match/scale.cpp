@@ -76,10 +76,10 @@ FittedScale commonest(float* scales, int count, float agreement) {
 
 }  // namespace
 
-int steps_between(const Source& a, const Source& b, const Parameters& p) {
+int steps_between(const Source& a, const Source& b, double least_ratio, const Parameters& p) {
   if (!p.seeds || !a.period || !b.period || !(is_doubtful(a) || is_doubtful(b))) return 0;
   const float ratio = std::max(a.period, b.period) / std::min(a.period, b.period);
-  if (ratio <= p.min_period_ratio || ratio > p.max_period_ratio) return 0;
+  if (ratio <= least_ratio || ratio > p.max_period_ratio) return 0;
   const int steps = static_cast<int>(log_of(ratio) / log_of(p.period_step) + 0.5f);
   return b.period > a.period ? steps : -steps;
 }

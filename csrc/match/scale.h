@@ -10,7 +10,7 @@ namespace thenar {
 
 // Scales that periods suggest are whole steps of `period_step`, so that a probe has few rescaled forms.
 // Returns by how many steps `b` seems larger than `a`, or 0 where nothing calls for another try.
-int steps_between(const Source& a, const Source& b, const Parameters& parameters);
+int steps_between(const Source& a, const Source& b, double least_ratio, const Parameters& parameters);
 
 float scale_of_steps(int steps, const Parameters& parameters);
 

@@ -42,6 +42,12 @@ def test_a_palm_within_15_percent_matches_whatever_the_source_of_its_resolution(
         assert not compare(palm(index + 1, 1), enlarged(b, scale)).match
 
 
+@pytest.mark.parametrize("scale", [0.76, 0.78, 1.25, 1.29, 1.31])
+def test_an_untagged_palm_matches_on_both_sides_of_the_ratio_at_which_periods_take_over(scale):
+    for index in range(4):
+        assert compare(enlarged(palm(index, 1), 1), enlarged(palm(index, 2), scale, "assumed")).match
+
+
 @pytest.mark.parametrize("scale", [0.85, 1.15])
 def test_the_real_palm_matches_within_15_percent(real_images, real_templates, scale):
     image = Image.fromarray(real_images[0])
@@ -58,7 +64,9 @@ def index():
     return index
 
 
-@pytest.mark.parametrize(("scale", "source"), [(0.85, "given"), (1.15, "given"), (1.4, "assumed"), (0.7, "ridges")])
+@pytest.mark.parametrize(
+    ("scale", "source"), [(0.85, "given"), (1.15, "given"), (1.29, "assumed"), (1.4, "assumed"), (0.7, "ridges")]
+)
 def test_the_first_stage_of_a_search_keeps_a_palm_at_another_scale(index, scale, source):
     for k in range(8):
         probe = enlarged(palm(k, 2), scale, source)
