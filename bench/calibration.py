@@ -27,7 +27,7 @@ def fit():
     for preset, pairs in (("default", 45_000), ("paper", 6_000)):
         parameters = thenar.Parameters(preset)
         text = fit_calibration(measure(sets, parameters, pairs), parameters).text
-        (Path(__file__).parents[1] / "csrc" / "calibrations" / f"{preset}.inc").write_text(f'R"({text})"\n')
+        (Path(__file__).parents[1] / "csrc" / "match" / "calibrations" / f"{preset}.inc").write_text(f'R"({text})"\n')
 
 
 def check():

@@ -11,6 +11,9 @@ import pytest
 from constellations import pair
 
 import thenar
+from thenar import _core
+from thenar.formats.exporting import encode
+from thenar.formats.record import metric_ppi
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="needs Linux and a compiler")
@@ -44,6 +47,33 @@ def test_c_links_the_packaged_library(score):
     flags = f"-I{thenar.get_include()}", f"-L{folder}", "-lthenar", f"-Wl,-rpath,{folder}"
     output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", EXAMPLES / "compare.c", *flags, "-o", "compare")
     assert output("./compare", "a", "b") == f"{score:.9g}\n"
+
+    records = {"iso": "iso.fmr", "ansi": "ansi.fmr"}
+    for template, (format, name) in zip(pair(1, 60), records.items(), strict=True):
+        Path(name).write_bytes(encode(template, format, None, False, None))
+    from_python = thenar.compare(*map(thenar.extract, records.values())).score
+    assert output("./compare", *records.values()) == f"{from_python:.9g}\n"
+
+
+def test_the_core_reads_a_records_resolution_as_the_other_formats_do():
+    content = bytearray(encode(pair(1, 1)[0], "iso", None, False, None))
+    for per_centimetre in range(4000):
+        content[18:20] = per_centimetre.to_bytes(2, "big")
+        [(_, ppi)] = _core.record_views(bytes(content))
+        assert ppi == (metric_ppi(per_centimetre) or 0)
+
+
+def test_each_folder_of_the_core_includes_only_from_those_below_it():
+    layers = ["include", "base", "kernels", "template", "descriptors", "match", "index", "interface", "python"]
+    root = EXAMPLES.parent / "csrc"
+    includes = {
+        (file.relative_to(root).parts[0], folder)
+        for file in root.rglob("*.*")
+        for folder in re.findall(r'#include "(?:\.\./)?(\w+)/', file.read_text())
+        if folder != "calibrations"
+    }
+    assert ("match", "template") in includes
+    assert [(user, used) for user, used in includes if layers.index(used) > layers.index(user)] == []
 
 
 def test_cython_links_the_packaged_library(score):

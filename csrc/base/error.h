@@ -9,6 +9,15 @@ struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Bytes that are damaged, or are not what they should be.
+struct Unreadable : Error {
+  using Error::Error;
+};
+
+struct OverLimit : Error {
+  using Error::Error;
+};
+
 // An index file that is damaged, or was packed by another release or for other cylinders.
 struct StaleIndex : Error {
   using Error::Error;

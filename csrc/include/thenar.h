@@ -26,6 +26,8 @@
 #define THENAR_DEFAULT_THRESHOLD 60.0f
 #define THENAR_MAX_MINUTIAE 20000
 #define THENAR_MAX_COORDINATE 30000
+#define THENAR_MASK_BLOCK 16
+#define THENAR_MAX_MASK_BLOCKS 2048
 
 #if !defined(_WIN32)
 #define THENAR_API __attribute__((visibility("default")))
@@ -41,7 +43,7 @@ extern "C" {
 
 typedef enum {
   THENAR_OK = 0,
-  THENAR_INVALID = 1,     /* an argument, or the bytes of a template or a calibration */
+  THENAR_INVALID = 1,     /* an argument, or the bytes that it points to */
   THENAR_STALE_INDEX = 2, /* an index file is damaged, or from another release: add its templates again */
   THENAR_FILE_ERROR = 3,
   THENAR_NO_MEMORY = 4,
@@ -53,6 +55,18 @@ THENAR_API const char* thenar_version(void);
 
 /* The last failure on this thread; valid until its next one. */
 THENAR_API const char* thenar_last_error(void);
+
+typedef enum {
+  THENAR_OTHER_CAUSE = 0,
+  THENAR_UNREADABLE = 1, /* the bytes of a template, a record or a calibration are damaged, or are something else */
+  THENAR_OVER_LIMIT = 2  /* too many minutiae, or too large a mask */
+} thenar_cause;
+
+/* Why the last failure on this thread was THENAR_INVALID. */
+THENAR_API thenar_cause thenar_last_cause(void);
+
+/* Sets `*name` to the instruction set in use, such as "avx2". Fails if THENAR_KERNEL names one that cannot run. */
+THENAR_API thenar_status thenar_active_kernel(const char** name);
 
 /* Templates */
 
@@ -80,6 +94,54 @@ typedef struct {
 THENAR_API thenar_status thenar_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
                                                 thenar_template** print);
 
+/* Where the print shows readable ridges. Without one, the convex hull of the minutiae stands in, and a minutia in a
+ * smudge of the other print counts against the match. */
+typedef struct {
+  const uint8_t* blocks; /* row by row from the origin, a byte for each THENAR_MASK_BLOCK px square; 0 is unreadable */
+  int32_t columns, rows; /* at most THENAR_MAX_MASK_BLOCKS each */
+} thenar_mask;
+
+enum {
+  THENAR_PPI_UNKNOWN,
+  THENAR_PPI_GIVEN,
+  THENAR_PPI_DECLARED,
+  THENAR_PPI_TAG,
+  THENAR_PPI_RIDGES,
+  THENAR_PPI_ASSUMED
+};
+
+/* What the minutiae came from. Only `ppi` must be set; 0 or NULL stands for unknown in the rest. */
+typedef struct {
+  uint32_t width, height; /* in the source's own pixels */
+  float ppi;              /* a record only: the minutiae and the mask are at 500 ppi all the same */
+  uint8_t position;       /* the ANSI/NIST-ITL code */
+  uint8_t quality;        /* 1 to 100 */
+  uint8_t ppi_source;     /* with THENAR_PPI_RIDGES or THENAR_PPI_ASSUMED, the period may suggest another scale */
+  float period;           /* px at 500 ppi from one ridge to the next */
+  const char* extractor;  /* its name, in ASCII with no spaces */
+  uint16_t revision;
+  const char* changes; /* its parameters that were not at their defaults, as NAME=VALUE,NAME=VALUE */
+} thenar_source;
+
+/* As thenar_template_create(), with a mask and a source. Either may be NULL. */
+THENAR_API thenar_status thenar_template_assemble(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
+                                                  const thenar_mask* mask, const thenar_source* source,
+                                                  thenar_template** print);
+
+/* One impression in a minutiae record: ISO/IEC 19794-2 (2005, 2011) or ANSI INCITS 378 (2004, 2009). */
+typedef struct {
+  int32_t position;
+  double ppi; /* 0 where the record states none, or an ambiguous one */
+} thenar_view;
+
+/* Sets `*count` to how many views the record holds, and writes up to `capacity` of them. */
+THENAR_API thenar_status thenar_record_views(const void* bytes, size_t size, thenar_view* views, size_t capacity,
+                                             size_t* count);
+
+/* Reads one view, counting from 0. `ppi` is from 50 to 10,000, or 0 for the resolution that the record states. */
+THENAR_API thenar_status thenar_template_from_record(const void* bytes, size_t size, size_t view, double ppi,
+                                                     thenar_template** print);
+
 /* The bytes are those of a .thenar file, and of Template.to_bytes() in Python. */
 THENAR_API thenar_status thenar_template_load(const void* bytes, size_t size, thenar_template** print);
 
@@ -91,6 +153,10 @@ THENAR_API thenar_status thenar_template_save(const thenar_template* print, void
 THENAR_API size_t thenar_template_minutiae(const thenar_template* print, thenar_minutia* minutiae, size_t capacity);
 
 THENAR_API thenar_pose thenar_template_pose(const thenar_template* print);
+
+/* Its strings are valid while the template is. */
+THENAR_API thenar_source thenar_template_source(const thenar_template* print);
+
 THENAR_API void thenar_template_free(thenar_template* print);
 
 /* Matching. Wherever a matcher is taken, NULL stands for the defaults. */
@@ -98,7 +164,17 @@ THENAR_API void thenar_template_free(thenar_template* print);
 typedef struct thenar_matcher thenar_matcher;
 
 typedef struct {
-  const char* name; /* as `thenar info --parameters` lists them */
+  const char* name;
+  double standard, paper; /* its value in each preset */
+  double least, greatest;
+  const char* meaning;
+} thenar_parameter;
+
+/* Lists the matcher's parameters, counting from 0. Past the last, the name is NULL. */
+THENAR_API thenar_parameter thenar_parameter_at(size_t i);
+
+typedef struct {
+  const char* name; /* of a parameter */
   double value;
 } thenar_setting;
 
@@ -175,7 +251,13 @@ THENAR_API thenar_status thenar_index_remove(thenar_index* index, uint64_t id);
 
 THENAR_API size_t thenar_index_size(const thenar_index* index);
 
-/* Writes up to `top` candidates, best first, and their number. A quick first stage shortlists for the full
+/* Returns how many templates there are, and writes up to `capacity` of their ids, in no set order. */
+THENAR_API size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity);
+
+/* Tests every checksum, and gives THENAR_STALE_INDEX if one is wrong. A search tests only what it reads. */
+THENAR_API thenar_status thenar_index_verify(const thenar_index* index, int threads);
+
+/* Writes up to `top` candidates, best first, and their number. A quick screen shortlists for the full
  * matcher, unless `exhaustive` is set or the prints are too small for that to be safe. */
 THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
                                              int exhaustive, int threads, thenar_candidate* candidates, size_t* found);

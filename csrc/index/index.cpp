@@ -2,24 +2,9 @@
 
 #include <atomic>
 #include <filesystem>
-#include <numeric>
 #include <random>
 
-#include "index/scaled_screens.h"
-
 namespace thenar {
-namespace {
-
-constexpr float kCalibrationMargin = 5;  // for a calibration that is out by a factor of three
-
-}  // namespace
-
-float search_threshold(uint64_t prints) {
-  return std::max(kDefaultThreshold,
-                  30 + kCalibrationMargin + maths::decibels(static_cast<float>(std::max<uint64_t>(prints, 1))));
-}
-
-uint64_t shortlist_size(uint64_t prints) { return std::max<uint64_t>(300, prints / 250); }
 
 std::shared_ptr<const Index::Entries> Index::entries() const {
   const CacheLock lock(this);
@@ -91,39 +76,6 @@ void Index::save(const std::string& path) const {
     std::filesystem::remove(std::filesystem::u8path(draft), error);
     throw;
   }
-}
-
-std::vector<Candidate> Index::search(const Entries& entries, const Template& probe, uint64_t shortlist,
-                                     int threads) const {
-  const Parameters& p = parameters();
-  std::vector<float> supports(entries.size(), kAlwaysShortlisted);
-  std::vector<uint32_t> chosen(entries.size());
-  std::iota(chosen.begin(), chosen.end(), 0);
-
-  if (shortlist && cylinders_of(probe.distinct(), p)->count >= kLeastScreened) {
-    const ScaledScreens screen(probe.distinct(), entries, p);
-    parallel_for(entries.size(), threads, [&](int64_t i, int) { supports[i] = screen.support(entries, i); });
-    const size_t kept =
-        std::min<size_t>(chosen.size(), std::min<uint64_t>(shortlist, chosen.size()) +
-                                            std::count(supports.begin(), supports.end(), kAlwaysShortlisted));
-    std::nth_element(chosen.begin(), chosen.begin() + kept, chosen.end(), [&](uint32_t i, uint32_t j) {
-      return supports[i] != supports[j] ? supports[i] > supports[j] : entries[i].slot.id < entries[j].slot.id;
-    });
-    chosen.resize(kept);
-  }
-
-  std::vector<Candidate> candidates(chosen.size());
-  parallel_for(chosen.size(), threads, [&](int64_t k, int) {
-    thread_local Comparison result;
-    const Packed& entry = entries[chosen[k]];
-    const bool skipped = opposite_hands(probe.pose(), entry.slot.pose(), p);
-    if (!skipped) matcher_.compare(probe, entry.unpack(p), 1, result);
-    candidates[k] = {entry.slot.id, skipped ? 0 : result.score, supports[chosen[k]]};
-  });
-  std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
-    return a.score != b.score ? a.score > b.score : a.id < b.id;
-  });
-  return candidates;
 }
 
 }  // namespace thenar

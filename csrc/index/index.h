@@ -1,4 +1,4 @@
-// One probe against many templates.
+// Many templates, packed for searching.
 #pragma once
 
 #include <unordered_map>
@@ -8,23 +8,12 @@
 
 namespace thenar {
 
-struct Candidate {
-  uint64_t id;
-  float score;
-  float support;  // in the first stage; infinite for a print that it does not judge
-};
-
-// The least score that is a match among this many prints: under one false candidate in 1,000 searches.
-float search_threshold(uint64_t prints);
-
-// How many prints the first stage passes on.
-uint64_t shortlist_size(uint64_t prints);
-
 // Safe to share between threads. A search works on the entries that were there when it began.
 class Index {
  public:
   explicit Index(const Matcher& matcher) : matcher_(matcher) {}
 
+  const Matcher& matcher() const { return matcher_; }
   const Parameters& parameters() const { return matcher_.parameters(); }
 
   void add(std::vector<Packed> entries);  // all or none; throws for an id that is taken
@@ -34,9 +23,6 @@ class Index {
 
   using Entries = std::vector<Packed>;
   std::shared_ptr<const Entries> entries() const;
-
-  // Best first. The first stage keeps `shortlist` prints; 0 skips it, as does a probe too small for it.
-  std::vector<Candidate> search(const Entries& entries, const Template& probe, uint64_t shortlist, int threads) const;
 
  private:
   Entries& entries_to_change();

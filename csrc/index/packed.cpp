@@ -24,13 +24,14 @@ uint64_t sum_of(const Slot& sealed) {
   return checksum(&slot, sizeof slot);
 }
 
-void verify(const void* bytes, size_t size, uint64_t sum) {
+void check_sum(const void* bytes, size_t size, uint64_t sum) {
   if (checksum(bytes, size) != sum) throw StaleIndex("the index is damaged; build it again from its templates");
 }
 
 }  // namespace
 
-// Fletcher's sums, on eight lanes of 64 bits.
+// Fletcher's sums, on eight lanes of 64 bits. A search checks every summary that it reads, so this must keep up with
+// memory. The standard library has no checksum, and xxHash would be the core's only dependency.
 uint64_t checksum(const void* bytes, size_t size) {
   typedef uint64_t Two __attribute__((vector_size(16)));
   Two sums[4] = {};
@@ -111,18 +112,23 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
 }
 
 const Landmark* Packed::landmarks() const {
-  verify(summary, sizeof *summary, slot.summary_sum);
+  check_sum(summary, sizeof *summary, slot.summary_sum);
   return summary->data();
 }
 
 Packed::View Packed::whole_view() const {
-  verify(body, slot.body_size, slot.body_sum);
+  check_sum(body, slot.body_size, slot.body_sum);
   const Layout layout(slot);
   return {{{},
            static_cast<int>(slot.cylinders),
            reinterpret_cast<const Block*>(body),
            reinterpret_cast<const Box*>(body + layout.boxes)},
           {reinterpret_cast<const Minutia*>(body + layout.minutiae), slot.minutiae}};
+}
+
+void Packed::verify() const {
+  landmarks();
+  whole_view();
 }
 
 Template Packed::unpack(const Parameters& parameters) const {

@@ -44,6 +44,7 @@ struct Packed {
   };
   const Landmark* landmarks() const;  // `slot.summarised` of them
   View whole_view() const;
+  void verify() const;
   Template unpack(const Parameters& parameters) const;  // valid while this is
 };
 

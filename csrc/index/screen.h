@@ -1,5 +1,5 @@
-// The first stage of a search. Each landmark of one print finds its likest cylinder in the other, the pairs vote on
-// where the one lies in the other, and the matcher's relaxation judges those with the most votes.
+// The screen, which is the first stage of a search. Each landmark of one print finds its likest cylinder in the other,
+// the pairs vote on where the one lies in the other, and the matcher's relaxation judges those with the most votes.
 #pragma once
 
 #include <limits>

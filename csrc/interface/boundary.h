@@ -4,6 +4,7 @@
 #include <new>
 
 #include "index/index.h"
+#include "index/search.h"
 #include "interface/private.h"
 
 struct thenar_template : thenar::Template {
@@ -18,7 +19,7 @@ struct thenar_index : thenar::Index {
 
 namespace thenar {
 
-thenar_status failure(thenar_status status, const char* message) noexcept;
+thenar_status failure(thenar_status status, const char* message, thenar_cause cause = THENAR_OTHER_CAUSE) noexcept;
 
 template <class Work>
 thenar_status guarded(Work work) noexcept {
@@ -29,6 +30,10 @@ thenar_status guarded(Work work) noexcept {
     return failure(THENAR_STALE_INDEX, error.what());
   } catch (const FileError& error) {
     return failure(THENAR_FILE_ERROR, error.what());
+  } catch (const Unreadable& error) {
+    return failure(THENAR_INVALID, error.what(), THENAR_UNREADABLE);
+  } catch (const OverLimit& error) {
+    return failure(THENAR_INVALID, error.what(), THENAR_OVER_LIMIT);
   } catch (const Error& error) {
     return failure(THENAR_INVALID, error.what());
   } catch (const std::bad_alloc&) {

@@ -12,10 +12,12 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 thread_local char last_error[1024];
+thread_local thenar_cause last_cause = THENAR_OTHER_CAUSE;
 
 }  // namespace
 
-thenar_status thenar::failure(thenar_status status, const char* message) noexcept {
+thenar_status thenar::failure(thenar_status status, const char* message, thenar_cause cause) noexcept {
+  last_cause = cause;
   std::snprintf(last_error, sizeof last_error, "%s", message);
   return status;
 }
@@ -27,21 +29,22 @@ int thenar::thread_count(int threads) {
 
 const char* thenar_version() { return THENAR_VERSION; }
 const char* thenar_last_error() { return last_error; }
+thenar_cause thenar_last_cause() { return last_cause; }
 
 int thenar_private_threads() { return available_threads(); }
 const char* thenar_private_kernel(size_t i) {
   return i < available_kernels().size() ? available_kernels()[i]->name : nullptr;
 }
 
-thenar_status thenar_private_active_kernel(const char** name) {
-  return guarded([&] { *name = active_kernel().name; });
+thenar_status thenar_active_kernel(const char** name) {
+  return guarded([&] { *given(name) = active_kernel().name; });
 }
 
 thenar_status thenar_private_use_kernel(const char* name) {
   return guarded([&] { use_kernel(name); });
 }
 
-thenar_tunable thenar_private_tunable(size_t i) {
+thenar_parameter thenar_parameter_at(size_t i) {
   if (i >= parameter_table().size()) return {};
   const ParameterInfo& p = parameter_table()[i];
   return {p.name, p.standard, p.paper, p.least, p.greatest, p.meaning};

@@ -58,8 +58,8 @@ thenar_status thenar_index_search(const thenar_index* index, const thenar_templa
     *given(found) = 0;
     given(candidates, top != 0);
     const auto entries = given(index)->entries();
-    const uint64_t shortlist = exhaustive ? 0 : std::max<uint64_t>(shortlist_size(entries->size()), top);
-    for (const Candidate& c : index->search(*entries, *given(probe), shortlist, thread_count(threads)))
+    const uint64_t shortlist = exhaustive ? kExhaustive : shortlist_size(entries->size(), top);
+    for (const Candidate& c : search(index->matcher(), *entries, *given(probe), shortlist, thread_count(threads)))
       if (*found < top) candidates[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries->size())};
   });
 }
@@ -67,27 +67,35 @@ thenar_status thenar_index_search(const thenar_index* index, const thenar_templa
 void thenar_index_free(thenar_index* index) { delete index; }
 float thenar_search_threshold(uint64_t prints) { return search_threshold(prints); }
 
-uint64_t thenar_private_shortlist_size(uint64_t prints) { return shortlist_size(prints); }
-
-size_t thenar_private_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity) {
+size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity) {
+  if (!index) return 0;
   const auto entries = index->entries();
-  const size_t count = std::min(capacity, entries->size());
-  for (size_t i = 0; i < count; ++i) ids[i] = (*entries)[i].slot.id;
-  return count;
+  for (size_t i = 0; ids && i < std::min(capacity, entries->size()); ++i) ids[i] = (*entries)[i].slot.id;
+  return entries->size();
+}
+
+thenar_status thenar_index_verify(const thenar_index* index, int threads) {
+  return guarded([&] {
+    const auto entries = given(index)->entries();
+    parallel_for(entries->size(), thread_count(threads), [&](int64_t i, int) { (*entries)[i].verify(); });
+  });
+}
+
+uint64_t thenar_private_shortlist_size(uint64_t prints, uint64_t top) { return shortlist_size(prints, top); }
+
+thenar_status thenar_private_merge(thenar_screened* candidates, size_t* count, uint64_t shortlist) {
+  return guarded([&] {
+    Candidates merged;
+    for (size_t i = 0; i < *count; ++i)
+      merged.push_back({candidates[i].id, i, candidates[i].support, candidates[i].score});
+    merge(merged, shortlist);
+    *count = 0;
+    for (const Candidate& c : merged) candidates[(*count)++] = {c.id, c.score, c.support};
+  });
 }
 
 thenar_status thenar_private_index_reload(thenar_index* index, const char* path) {
   return guarded([&] { index->load(path); });
-}
-
-thenar_status thenar_private_index_verify(const thenar_index* index, int threads) {
-  return guarded([&] {
-    const auto entries = index->entries();
-    parallel_for(entries->size(), threads, [&](int64_t i, int) {
-      (*entries)[i].landmarks();
-      (*entries)[i].whole_view();
-    });
-  });
 }
 
 thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe, uint64_t shortlist,
@@ -95,7 +103,7 @@ thenar_status thenar_private_index_search(const thenar_index* index, const thena
                                           void* context) {
   return guarded([&] {
     std::vector<thenar_screened> screened;
-    for (const Candidate& c : index->search(*index->entries(), *probe, shortlist, threads))
+    for (const Candidate& c : search(index->matcher(), *index->entries(), *probe, shortlist, threads))
       screened.push_back({c.id, c.score, c.support});
     take(screened.data(), screened.size(), context);
   });

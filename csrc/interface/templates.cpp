@@ -1,6 +1,46 @@
 #include "interface/boundary.h"
+#include "template/minutiae_record.h"
 
 using namespace thenar;
+
+static_assert(int{kAssumedPpi} == THENAR_PPI_ASSUMED && int{kFullPose} == THENAR_FULL_POSE);
+
+namespace {
+
+Pose pose_of(const thenar_pose* pose) {
+  if (!pose || !pose->trust) return {};
+  const auto code = [](int32_t value) { return static_cast<uint8_t>(value < 0 || value > 255 ? 255 : value); };
+  return {Trust{code(pose->trust)}, Hand{code(pose->hand)}, pose->rotation, pose->shift_x, pose->shift_y,
+          pose->confidence};
+}
+
+Mask mask_of(const thenar_mask* mask, size_t minutiae) {
+  if (!mask) return {};
+  if (std::min(mask->columns, mask->rows) < 0) throw Error("the mask's size is negative");
+  if (std::max(mask->columns, mask->rows) > THENAR_MAX_MASK_BLOCKS)
+    throw OverLimit("the mask is over the limit of " + std::to_string(THENAR_MAX_MASK_BLOCKS) + " blocks a side");
+  return mask_from_blocks(given(mask->blocks, mask->columns * mask->rows), mask->columns, mask->rows, minutiae);
+}
+
+Source source_of(const thenar_source* s) {
+  if (!s) return {};
+  return {s->width, s->height, s->ppi, s->position, s->quality, PpiSource{s->ppi_source}, s->period};
+}
+
+Extractor extractor_of(const thenar_source* s) {
+  if (!s) return {};
+  return {s->extractor ? s->extractor : "", s->revision, s->changes ? s->changes : ""};
+}
+
+void hand_over(const std::string& bytes, void* buffer, size_t capacity, size_t* size) {
+  *given(size) = bytes.size();
+  if (!buffer) return;
+  if (capacity < bytes.size())
+    throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
+  std::memcpy(buffer, bytes.data(), bytes.size());
+}
+
+}  // namespace
 
 std::vector<const Template*> thenar::templates_of(const thenar_template* const* prints, size_t count) {
   given(prints, count);
@@ -9,35 +49,42 @@ std::vector<const Template*> thenar::templates_of(const thenar_template* const* 
   return templates;
 }
 
-thenar_status thenar_private_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
-                                             const thenar_source* s, const uint8_t* blocks, int columns, int rows,
-                                             thenar_template** print) {
+thenar_status thenar_template_assemble(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
+                                       const thenar_mask* mask, const thenar_source* source, thenar_template** print) {
   return guarded([&] {
     *given(print) = nullptr;
     check_count(count);
     std::vector<Minutia> kept;
     for (const thenar_minutia* m = given(minutiae, count); m != minutiae + count; ++m)
       kept.push_back(make_minutia(m->x, m->y, m->direction, m->kind, m->quality));
-    const auto code = [](int32_t value) { return static_cast<uint8_t>(value < 0 || value > 255 ? 255 : value); };
-    const Pose placed =
-        pose && pose->trust
-            ? Pose{Trust{code(pose->trust)}, Hand{code(pose->hand)}, pose->rotation, pose->shift_x, pose->shift_y,
-                   pose->confidence}
-            : Pose{};
-    Source source;
-    Extractor extractor;
-    if (s) {
-      source = {s->width, s->height, s->ppi, s->position, s->quality, PpiSource{s->ppi_source}, s->period};
-      extractor = {s->extractor, s->revision, s->changes};
-    }
-    Mask mask = mask_from_blocks(blocks, columns, rows, count);
-    *print = new thenar_template({std::move(kept), std::move(mask), placed, source, std::move(extractor)});
+    *print = new thenar_template(
+        {std::move(kept), mask_of(mask, count), pose_of(pose), source_of(source), extractor_of(source)});
   });
 }
 
 thenar_status thenar_template_create(const thenar_minutia* minutiae, size_t count, const thenar_pose* pose,
                                      thenar_template** print) {
-  return thenar_private_template_create(minutiae, count, pose, nullptr, nullptr, 0, 0, print);
+  return thenar_template_assemble(minutiae, count, pose, nullptr, nullptr, print);
+}
+
+thenar_status thenar_record_views(const void* bytes, size_t size, thenar_view* views, size_t capacity, size_t* count) {
+  return guarded([&] {
+    *given(count) = 0;
+    given(views, capacity != 0);
+    const std::vector<RecordView> found = read_record(static_cast<const uint8_t*>(given(bytes, size)), size);
+    for (size_t i = 0; i < std::min(capacity, found.size()); ++i) views[i] = {found[i].position, found[i].ppi()};
+    *count = found.size();
+  });
+}
+
+thenar_status thenar_template_from_record(const void* bytes, size_t size, size_t view, double ppi,
+                                          thenar_template** print) {
+  return guarded([&] {
+    *given(print) = nullptr;
+    const std::vector<RecordView> views = read_record(static_cast<const uint8_t*>(given(bytes, size)), size);
+    if (view >= views.size()) throw Error("the record has no view " + std::to_string(view) + ", counting from 0");
+    *print = new thenar_template(views[view].to_template(ppi));
+  });
 }
 
 thenar_status thenar_template_load(const void* bytes, size_t size, thenar_template** print) {
@@ -48,13 +95,11 @@ thenar_status thenar_template_load(const void* bytes, size_t size, thenar_templa
 }
 
 thenar_status thenar_template_save(const thenar_template* print, void* buffer, size_t capacity, size_t* size) {
-  return guarded([&] {
-    const std::string bytes = to_bytes(*given(print));
-    *given(size) = bytes.size();
-    if (buffer && capacity < bytes.size())
-      throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
-    if (buffer) std::memcpy(buffer, bytes.data(), bytes.size());
-  });
+  return guarded([&] { hand_over(to_bytes(*given(print)), buffer, capacity, size); });
+}
+
+thenar_status thenar_private_content(const thenar_template* print, void* buffer, size_t capacity, size_t* size) {
+  return guarded([&] { hand_over(to_bytes(*given(print), kWithoutPpiSource), buffer, capacity, size); });
 }
 
 size_t thenar_template_minutiae(const thenar_template* print, thenar_minutia* minutiae, size_t capacity) {
@@ -73,7 +118,8 @@ thenar_pose thenar_template_pose(const thenar_template* print) {
 
 void thenar_template_free(thenar_template* print) { delete print; }
 
-thenar_source thenar_private_source(const thenar_template* print) {
+thenar_source thenar_template_source(const thenar_template* print) {
+  if (!print) return {};
   const Source& s = print->source();
   const Extractor& by = print->extractor();
   return {s.width,      s.height, s.ppi,           s.position,  s.quality,

@@ -14,7 +14,7 @@ constexpr int kFormatVersion = 1;
 constexpr float kLeastRise = 0.02f;  // of the statistic for each point of score; keeps the mapping monotonic
 
 [[noreturn]] void damaged(const std::string& cause) {
-  throw Error("the calibration is damaged (" + cause + "); fit it again with `thenar train calibration`");
+  throw Unreadable("the calibration is damaged (" + cause + "); restore it or fit it again");
 }
 
 }  // namespace
@@ -85,9 +85,9 @@ Calibration parse_calibration(const std::string& text) {
   std::string word;
   int version = 0;
   if (!(in >> word >> version) || word != kHeading)
-    throw Error("this is not a Thenar calibration; fit one with `thenar train calibration`");
+    throw Unreadable("this is not a Thenar calibration; give the file that fitting one wrote");
   if (version != kFormatVersion)
-    throw Error("the calibration has format version " + std::to_string(version) + ", which needs a later Thenar");
+    throw Unreadable("the calibration has format version " + std::to_string(version) + ", which needs a later Thenar");
   Calibration calibration;
   while (in >> word && word != "end") {
     if (word == "knot") {

@@ -1,8 +1,20 @@
 #include "handles.h"
 
+namespace {
+
+const char* error_class(thenar_status status) {
+  if (status == THENAR_STALE_INDEX) return "StaleIndexError";
+  if (status == THENAR_NO_MEMORY) return "OutOfMemoryError";
+  if (thenar_last_cause() == THENAR_UNREADABLE) return "UnreadableError";
+  if (thenar_last_cause() == THENAR_OVER_LIMIT) return "LimitError";
+  return "ThenarError";
+}
+
+}  // namespace
+
 void check(thenar_status status) {
   if (status == THENAR_OK) return;
-  const char* type = status == THENAR_STALE_INDEX ? "StaleIndexError" : "ThenarError";
+  const char* type = error_class(status);
   const py::object message = py::bytes(thenar_last_error()).attr("decode")("utf-8", "replace");
   py::set_error(py::module_::import("thenar.base.errors").attr(type), message);
   throw py::error_already_set();
@@ -17,7 +29,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("use_kernel", [](const std::string& name) { check(thenar_private_use_kernel(name.c_str())); });
   module.def("active_kernel", [] {
     const char* name = nullptr;
-    check(thenar_private_active_kernel(&name));
+    check(thenar_active_kernel(&name));
     return name;
   });
   module.def("available_kernels", [] {
@@ -27,7 +39,7 @@ PYBIND11_MODULE(_core, module) {
   });
   module.def("parameter_table", [] {
     py::list rows;
-    for (thenar_tunable t; (t = thenar_private_tunable(rows.size())).name;)
+    for (thenar_parameter t; (t = thenar_parameter_at(rows.size())).name;)
       rows.append(py::make_tuple(t.name, t.standard, t.paper, t.least, t.greatest, t.meaning));
     return rows;
   });

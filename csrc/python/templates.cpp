@@ -18,8 +18,8 @@ Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFie
   const thenar_source origin{width,    height,         ppi, position, quality, ppi_source, period, extractor.c_str(),
                              revision, changes.c_str()};
   Template print;
-  call(thenar_private_template_create, minutiae.data(), minutiae.size(), &placed, &origin, blocks.data(),
-       static_cast<int>(blocks.shape(1)), static_cast<int>(blocks.shape(0)), &print.raw);
+  const thenar_mask mask{blocks.data(), static_cast<int32_t>(blocks.shape(1)), static_cast<int32_t>(blocks.shape(0))};
+  call(thenar_template_assemble, minutiae.data(), minutiae.size(), &placed, &mask, &origin, &print.raw);
   return print;
 }
 
@@ -42,11 +42,12 @@ py::tuple area(const Template& print) {
   return py::make_tuple(a.left, a.top, a.cell, cells);
 }
 
-py::bytes to_bytes(const Template& print) {
+template <auto kWrite>
+py::bytes written(const Template& print) {
   size_t size = 0;
-  check(thenar_template_save(print, nullptr, 0, &size));
+  check(kWrite(print, nullptr, 0, &size));
   std::string bytes(size, 0);
-  check(thenar_template_save(print, bytes.data(), size, &size));
+  check(kWrite(print, bytes.data(), size, &size));
   return bytes;
 }
 
@@ -56,9 +57,26 @@ Template from_bytes(std::string_view bytes) {
   return print;
 }
 
+Template from_record(std::string_view bytes, size_t view, double ppi) {
+  Template print;
+  call(thenar_template_from_record, bytes.data(), bytes.size(), view, ppi, &print.raw);
+  return print;
+}
+
+py::list record_views(std::string_view bytes) {
+  size_t count = 0;
+  check(thenar_record_views(bytes.data(), bytes.size(), nullptr, 0, &count));
+  std::vector<thenar_view> views(count);
+  check(thenar_record_views(bytes.data(), bytes.size(), views.data(), views.size(), &count));
+  py::list rows;
+  for (const thenar_view& view : views) rows.append(py::make_tuple(view.position, view.ppi));
+  return rows;
+}
+
 }  // namespace
 
 void bind_templates(py::module_& module) {
+  module.def("record_views", &record_views);
   py::class_<Template>(module, "Template")
       .def(py::init(&create))
       .def("__len__", &count)
@@ -73,10 +91,12 @@ void bind_templates(py::module_& module) {
            })
       .def("source",
            [](const Template& print) {
-             const thenar_source s = thenar_private_source(print);
+             const thenar_source s = thenar_template_source(print);
              return SourceFields{s.width,      s.height, s.ppi,       s.position, s.quality,
                                  s.ppi_source, s.period, s.extractor, s.revision, s.changes};
            })
-      .def("to_bytes", &to_bytes)
+      .def("to_bytes", &written<thenar_template_save>)
+      .def("content", &written<thenar_private_content>)
+      .def_static("from_record", &from_record)
       .def_static("from_bytes", &from_bytes);
 }

@@ -26,6 +26,7 @@ constexpr char kResolutionTag[] = "RESO";
 constexpr char kExtractorTag[] = "EXTR";
 enum Need : uint8_t { kSafeToSkip, kNeeded };
 
+// Written out because zlib's would be the core's only dependency, which every wheel and static link would carry.
 uint32_t crc32(const uint8_t* bytes, size_t size) {
   static const auto table = [] {
     std::array<uint32_t, 256> entries{};
@@ -41,7 +42,7 @@ uint32_t crc32(const uint8_t* bytes, size_t size) {
 }
 
 [[noreturn]] void damaged(const std::string& cause) {
-  throw Error("the template is damaged (" + cause + "); restore it or extract it again");
+  throw Unreadable("the template is damaged (" + cause + "); restore it or extract it again");
 }
 
 struct Writer {
@@ -235,7 +236,8 @@ Template read_format_2(Reader body) {
     } else if (tag == kMinutiaeTag) {
       minutiae = read_minutiae(in);
     } else if (needed) {
-      throw Error("the template has a section, " + printable(tag) + ", that needs a later Thenar than " THENAR_RELEASE);
+      throw Unreadable("the template has a section, " + printable(tag) +
+                       ", that needs a later Thenar than " THENAR_RELEASE);
     } else {
       later_sections.append(start, in.end);
       continue;
@@ -249,10 +251,12 @@ Template read_format_2(Reader body) {
 
 }  // namespace
 
-std::string to_bytes(const Template& print) {
+std::string to_bytes(const Template& print, Provenance provenance) {
+  Source source = print.source();
+  if (provenance == kWithoutPpiSource) source.ppi_source = kUnknownPpi;
   Writer body;
-  body.section(kSourceTag, kNeeded, write_source(print.source()));
-  body.section(kResolutionTag, kSafeToSkip, write_resolution(print.source()));
+  body.section(kSourceTag, kNeeded, write_source(source));
+  body.section(kResolutionTag, kSafeToSkip, write_resolution(source));
   body.section(kExtractorTag, kNeeded, write_extractor(print.extractor()));
   body.section(kPoseTag, kNeeded, write_pose(print.pose()));
   if (print.has_mask()) body.section(kMaskTag, kNeeded, write_mask(print.area()));
@@ -269,17 +273,21 @@ std::string to_bytes(const Template& print) {
 
 Template from_bytes(const uint8_t* bytes, size_t size) {
   if (size < kMagicSize || std::memcmp(bytes, kMagic, kMagicSize) != 0)
-    throw Error("this is not a Thenar template; make one with `thenar extract`");
+    throw Unreadable("this is not a Thenar template; extract one from an image or from minutiae");
   Reader file{bytes + kMagicSize, bytes + size};
   const uint32_t version = file.integer(2);
   const uint32_t body_size = file.integer(4);
   const std::string release = file.characters(kReleaseSize);
   const Reader body = file.part(body_size);
   if (file.integer(kChecksumSize) != crc32(bytes, kPreambleSize + body_size)) damaged("its checksum is wrong");
-  if (version == 1) return read_format_1(body);
-  if (version == 2) return read_format_2(body);
-  throw Error("the template has format version " + std::to_string(version) + ", which needs Thenar " +
-              printable(release) + " or later; this is " THENAR_RELEASE);
+  try {
+    if (version == 1) return read_format_1(body);
+    if (version == 2) return read_format_2(body);
+  } catch (const Error& error) {  // a field that is out of range is the file's fault here, and not the caller's
+    throw Unreadable(error.what());
+  }
+  throw Unreadable("the template has format version " + std::to_string(version) + ", which needs Thenar " +
+                   printable(release) + " or later; this is " THENAR_RELEASE);
 }
 
 std::string scored_bytes(const Template& print) {

@@ -94,7 +94,7 @@ void check(const Extractor& extractor) {
 
 void check_count(size_t minutiae) {
   if (minutiae > kMaxMinutiae)
-    throw Error(std::to_string(minutiae) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
+    throw OverLimit(std::to_string(minutiae) + " minutiae are over the limit of " + std::to_string(kMaxMinutiae));
 }
 
 Minutia make_minutia(double x, double y, double direction, int kind, int quality) {

@@ -121,7 +121,8 @@ class Template {
 void check_count(size_t minutiae);
 Minutia make_minutia(double x, double y, double direction, int kind, int quality);
 
-std::string to_bytes(const Template& print);
+enum Provenance { kWithPpiSource, kWithoutPpiSource };  // without, for telling whether two prints are the same
+std::string to_bytes(const Template& print, Provenance provenance = kWithPpiSource);
 Template from_bytes(const uint8_t* bytes, size_t size);
 
 // The fields that can bear on a score, which are those that an index keeps.

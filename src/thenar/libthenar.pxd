@@ -1,18 +1,23 @@
 # The C interface for Cython callers. thenar.h documents it.
 
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "thenar.h" nogil:
     const char* THENAR_VERSION
     const float THENAR_DEFAULT_THRESHOLD
-    enum: THENAR_MAX_MINUTIAE, THENAR_MAX_COORDINATE
+    enum: THENAR_MAX_MINUTIAE, THENAR_MAX_COORDINATE, THENAR_MASK_BLOCK, THENAR_MAX_MASK_BLOCKS
+    enum: THENAR_PPI_UNKNOWN, THENAR_PPI_GIVEN, THENAR_PPI_DECLARED
+    enum: THENAR_PPI_TAG, THENAR_PPI_RIDGES, THENAR_PPI_ASSUMED
     enum: THENAR_OTHER, THENAR_ENDING, THENAR_BIFURCATION
     enum: THENAR_UNKNOWN_HAND, THENAR_LEFT, THENAR_RIGHT
     enum: THENAR_UNREGISTERED, THENAR_ROTATION_ONLY, THENAR_FULL_POSE
 
     ctypedef enum thenar_status:
         THENAR_OK, THENAR_INVALID, THENAR_STALE_INDEX, THENAR_FILE_ERROR, THENAR_NO_MEMORY, THENAR_INTERNAL_ERROR
+
+    ctypedef enum thenar_cause:
+        THENAR_OTHER_CAUSE, THENAR_UNREADABLE, THENAR_OVER_LIMIT
 
     ctypedef struct thenar_template
     ctypedef struct thenar_matcher
@@ -25,6 +30,28 @@ cdef extern from "thenar.h" nogil:
     ctypedef struct thenar_pose:
         int32_t trust, hand
         float rotation, shift_x, shift_y, confidence
+
+    ctypedef struct thenar_mask:
+        const uint8_t* blocks
+        int32_t columns, rows
+
+    ctypedef struct thenar_source:
+        uint32_t width, height
+        float ppi
+        uint8_t position, quality, ppi_source
+        float period
+        const char* extractor
+        uint16_t revision
+        const char* changes
+
+    ctypedef struct thenar_view:
+        int32_t position
+        double ppi
+
+    ctypedef struct thenar_parameter:
+        const char* name
+        double standard, paper, least, greatest
+        const char* meaning
 
     ctypedef struct thenar_setting:
         const char* name
@@ -45,14 +72,24 @@ cdef extern from "thenar.h" nogil:
 
     const char* thenar_version()
     const char* thenar_last_error()
+    thenar_cause thenar_last_cause()
+    thenar_status thenar_active_kernel(const char** name)
 
     thenar_status thenar_template_create(const thenar_minutia*, size_t count, const thenar_pose*, thenar_template**)
+    thenar_status thenar_template_assemble(
+        const thenar_minutia*, size_t count, const thenar_pose*, const thenar_mask*, const thenar_source*,
+        thenar_template**)
+    thenar_status thenar_record_views(const void* bytes, size_t size, thenar_view*, size_t capacity, size_t* count)
+    thenar_status thenar_template_from_record(
+        const void* bytes, size_t size, size_t view, double ppi, thenar_template**)
     thenar_status thenar_template_load(const void* bytes, size_t size, thenar_template**)
     thenar_status thenar_template_save(const thenar_template*, void* buffer, size_t capacity, size_t* size)
     size_t thenar_template_minutiae(const thenar_template*, thenar_minutia*, size_t capacity)
     thenar_pose thenar_template_pose(const thenar_template*)
+    thenar_source thenar_template_source(const thenar_template*)
     void thenar_template_free(thenar_template*)
 
+    thenar_parameter thenar_parameter_at(size_t i)
     thenar_status thenar_matcher_create(
         const char* preset, const thenar_setting*, size_t count, const char* calibration, thenar_matcher**)
     int thenar_matcher_calibrated(const thenar_matcher*)
@@ -77,6 +114,8 @@ cdef extern from "thenar.h" nogil:
         thenar_index*, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads)
     thenar_status thenar_index_remove(thenar_index*, uint64_t id)
     size_t thenar_index_size(const thenar_index*)
+    size_t thenar_index_ids(const thenar_index*, uint64_t* ids, size_t capacity)
+    thenar_status thenar_index_verify(const thenar_index*, int threads)
     thenar_status thenar_index_search(
         const thenar_index*, const thenar_template* probe, size_t top, int exhaustive, int threads,
         thenar_candidate*, size_t* found)

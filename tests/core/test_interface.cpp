@@ -1,4 +1,5 @@
 // The core through its C interface, with no Python: for the sanitizers and for other processors.
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstdio>
@@ -25,16 +26,19 @@ using Print = std::shared_ptr<thenar_template>;
 
 // Impressions of one palm share seven minutiae in ten.
 Print impression(unsigned palm, unsigned number, int count, bool posed = false) {
-  std::mt19937 skin(palm), noise(1000 * palm + number + 1);
+  std::mt19937 skin(palm);
+  std::mt19937 noise(1000 * palm + number + 1);
   const unsigned side = 50 * static_cast<unsigned>(std::sqrt(count));
   std::vector<thenar_minutia> minutiae;
   for (int i = 0; i < count; ++i) {
     const auto draw = [&](std::mt19937& from) {
       return thenar_minutia{1. * (from() % side), 1. * (from() % side), from() % 628 / 100., 1 + i % 2, 30 + i % 70};
     };
-    const thenar_minutia real = draw(skin), spurious = draw(noise);
+    const thenar_minutia real = draw(skin);
+    const thenar_minutia spurious = draw(noise);
     minutiae.push_back(noise() % 10 < 7 ? real : spurious);
-    minutiae.back().x += noise() % 5, minutiae.back().y += noise() % 5;
+    minutiae.back().x += noise() % 5;
+    minutiae.back().y += noise() % 5;
   }
   const thenar_pose pose{THENAR_FULL_POSE, THENAR_LEFT, 0.1f, -0.5f * side, -0.5f * side, 1};
   thenar_template* print = nullptr;
@@ -75,7 +79,8 @@ void scores_are_the_same_on_every_kernel_and_processor() {
     for (int count : {12, 45, 300, 1000})
       for (unsigned other : {1, 2})
         for (bool posed : {false, true}) {
-          const Print a = impression(1, 1, count, posed), b = impression(other, 2, count, posed);
+          const Print a = impression(1, 1, count, posed);
+          const Print b = impression(other, 2, count, posed);
           for (const thenar_result& result : {compare(a, b), compare(b, a, paper, 2)}) {
             values.insert(values.end(), {result.score, result.similarity});
             if (count >= 300) EXPECT((result.score >= THENAR_DEFAULT_THRESHOLD) == (other == 1));
@@ -109,17 +114,20 @@ void a_batch_equals_single_comparisons() {
 }
 
 void the_callers_parameters_and_calibration_apply() {
-  const Print a = impression(1, 1, 80), b = impression(1, 2, 80);
+  const Print a = impression(1, 1, 80);
+  const Print b = impression(1, 2, 80);
   const std::string zeros = " 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0";
   const thenar_setting fewer{"n_r", 20};
-  thenar_matcher *changed = nullptr, *strict = nullptr;
+  thenar_matcher* changed = nullptr;
+  thenar_matcher* strict = nullptr;
   OK(thenar_matcher_create(nullptr, &fewer, 1, nullptr, &changed));
   OK(thenar_matcher_create(nullptr, nullptr, 0,
                            ("thenar-calibration 1 knot 0 0" + zeros + " knot 10 900" + zeros + " end").c_str(),
                            &strict));
   EXPECT(!thenar_matcher_calibrated(changed) && compare(a, b, changed).similarity != compare(a, b).similarity);
   EXPECT(thenar_matcher_calibrated(strict) && compare(a, b, strict).score < 10);
-  thenar_matcher_free(changed), thenar_matcher_free(strict);
+  thenar_matcher_free(changed);
+  thenar_matcher_free(strict);
 }
 
 void bad_arguments_give_a_status_and_a_message() {
@@ -129,9 +137,11 @@ void bad_arguments_give_a_status_and_a_message() {
   thenar_template* print = nullptr;
   thenar_matcher* matcher = nullptr;
   thenar_result result;
-  const thenar_minutia not_finite{NAN, 0, 0, 0, 0}, degrees{0, 0, 90, 0, 0};
+  const thenar_minutia not_finite{NAN, 0, 0, 0, 0};
+  const thenar_minutia degrees{0, 0, 90, 0, 0};
   const thenar_pose pose{7, 0, 0, 0, 0, 0};
-  const thenar_setting unknown{"speed", 1}, huge{"n_r", 1e9};
+  const thenar_setting unknown{"speed", 1};
+  const thenar_setting huge{"n_r", 1e9};
   EXPECT(refused(thenar_template_create(&not_finite, 1, nullptr, &print), "not finite") && !print);
   EXPECT(refused(thenar_template_create(&degrees, 1, nullptr, &print), "degrees"));
   EXPECT(refused(thenar_template_create(&degrees, SIZE_MAX, nullptr, &print), "limit"));
@@ -147,12 +157,14 @@ void bad_arguments_give_a_status_and_a_message() {
 
 void null_arguments_are_refused_before_any_work() {
   const Print owned = impression(1, 1, 3);
-  const thenar_template *print = owned.get(), *none = nullptr;
+  const thenar_template* print = owned.get();
+  const thenar_template* none = nullptr;
   const thenar_setting nameless{nullptr, 1};
   const uint64_t id = 1;
   thenar_matcher* matcher = nullptr;
   thenar_template* made = nullptr;
-  thenar_index *index = nullptr, *loaded = nullptr;
+  thenar_index* index = nullptr;
+  thenar_index* loaded = nullptr;
   thenar_result result;
   thenar_candidate candidate;
   size_t size = 0;
@@ -202,6 +214,72 @@ void null_arguments_are_refused_before_any_work() {
   thenar_index_free(index);
 }
 
+void a_failure_has_its_cause() {
+  thenar_template* print = nullptr;
+  const uint8_t block = 1;
+  const thenar_mask wide{&block, THENAR_MAX_MASK_BLOCKS + 1, 1};
+  const thenar_mask missing{nullptr, 1, 1};
+  const auto caused = [](thenar_status status, thenar_cause cause) {
+    return status == THENAR_INVALID && thenar_last_cause() == cause;
+  };
+  EXPECT(caused(thenar_template_load("rubbish", 7, &print), THENAR_UNREADABLE));
+  EXPECT(caused(thenar_template_assemble(nullptr, 0, nullptr, &wide, nullptr, &print), THENAR_OVER_LIMIT));
+  EXPECT(caused(thenar_template_assemble(nullptr, 0, nullptr, &missing, nullptr, &print), THENAR_OTHER_CAUSE));
+}
+
+void a_mask_excuses_the_minutiae_outside_it() {
+  const Print whole = impression(1, 1, 100);
+  std::vector<thenar_minutia> minutiae(100);
+  thenar_template_minutiae(whole.get(), minutiae.data(), minutiae.size());
+  const auto smudged = [](const thenar_minutia& m) { return m.y >= 160 && m.y < 320; };
+  minutiae.erase(std::remove_if(minutiae.begin(), minutiae.end(), smudged), minutiae.end());
+  const auto score_with = [&](uint8_t in_the_smudge) {
+    std::vector<uint8_t> blocks(32 * 32, 1);
+    std::fill_n(&blocks[10 * 32], 10 * 32, in_the_smudge);
+    const thenar_mask mask{blocks.data(), 32, 32};
+    thenar_source source{};
+    source.ppi = 1000;
+    thenar_template* print = nullptr;
+    OK(thenar_template_assemble(minutiae.data(), minutiae.size(), nullptr, &mask, &source, &print));
+    EXPECT(thenar_template_source(print).ppi == 1000 && !*thenar_template_source(print).extractor);
+    return compare({print, thenar_template_free}, impression(1, 2, 100)).score;
+  };
+  EXPECT(score_with(0) > score_with(1));
+}
+
+void a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless() {
+  // clang-format off
+  const std::vector<uint8_t> iso_2005 = {
+      'F', 'M', 'R', 0, ' ', '2', '0', 0, 0, 0, 0, 36,
+      0, 0, 1, 0, 1, 0, 0, 197, 0, 197, 1, 0,  // 256 px square, at 500 ppi, with one view
+      7, 0, 50, 1,                             // of the left index finger, with one minutia
+      0x80, 30, 0, 40, 64, 90,
+      0, 0};
+  // clang-format on
+  thenar_view view{};
+  size_t count = 0;
+  OK(thenar_record_views(iso_2005.data(), iso_2005.size(), &view, 1, &count));
+  EXPECT(count == 1 && view.position == 7 && view.ppi == 500);
+  thenar_template* print = nullptr;
+  OK(thenar_template_from_record(iso_2005.data(), iso_2005.size(), 0, 0, &print));
+  thenar_minutia m{};
+  EXPECT(thenar_template_minutiae(print, &m, 1) == 1 && m.x == 30 && m.y == 40 && m.quality == 90);
+  EXPECT(m.kind == THENAR_BIFURCATION && std::fabs(m.direction - 1.5708) < 1e-4);
+  thenar_template_free(print);
+  EXPECT(thenar_template_from_record(iso_2005.data(), iso_2005.size(), 1, 0, &print) == THENAR_INVALID);
+  EXPECT(thenar_template_from_record(iso_2005.data(), iso_2005.size(), 0, NAN, &print) == THENAR_INVALID);
+
+  std::mt19937 rng(1);
+  for (int round = 0; round < 3000; ++round) {
+    std::vector<uint8_t> bytes(iso_2005.begin(), iso_2005.end() - (round % 3 ? 0 : rng() % 28));
+    if (round % 2) std::memcpy(&bytes[4], "030", 3);
+    for (int changes = 0; changes < 2; ++changes) bytes[rng() % bytes.size()] = static_cast<uint8_t>(rng());
+    const thenar_status status = thenar_template_from_record(bytes.data(), bytes.size(), 0, 0, &print);
+    EXPECT(status == THENAR_OK || status == THENAR_INVALID);
+    thenar_template_free(print);
+  }
+}
+
 void a_palm_that_is_too_large_matches_and_gives_its_scale() {
   const Print palm = impression(1, 1, 1000, true);
   std::vector<thenar_minutia> minutiae(1000);
@@ -234,7 +312,8 @@ thenar_candidate best_for(const thenar_index* index, unsigned palm, int exhausti
 }
 
 void an_index_finds_saves_loads_and_notices_damage() {
-  thenar_index *index = nullptr, *loaded = nullptr;
+  thenar_index* index = nullptr;
+  thenar_index* loaded = nullptr;
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 520; ++id) add(index, id);
   const thenar_candidate best = best_for(index, 7);
@@ -252,14 +331,21 @@ void an_index_finds_saves_loads_and_notices_damage() {
   OK(thenar_index_save(index, path.c_str()));
   OK(thenar_index_load(nullptr, path.c_str(), &loaded));
   EXPECT(best_for(loaded, 7).score == best.score && best_for(loaded, 515).id == 515);
+  std::vector<uint64_t> held(520);
+  EXPECT(thenar_index_ids(loaded, nullptr, 0) == 520 && thenar_index_ids(loaded, held.data(), held.size()) == 520);
+  EXPECT(std::count(held.begin(), held.end(), 515) == 1);
+  OK(thenar_index_verify(loaded, 0));
   OK(thenar_index_remove(loaded, 7));
   EXPECT(!best_for(loaded, 7).match && thenar_index_remove(loaded, 7) == THENAR_INVALID);
 
   FILE* file = std::fopen(path.c_str(), "r+b");
-  std::fseek(file, -2000, SEEK_END), std::fputs("damage", file), std::fclose(file);
+  std::fseek(file, -2000, SEEK_END);
+  std::fputs("damage", file);
+  std::fclose(file);
   thenar_candidate candidate;
   size_t found = 0;
   EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
+  EXPECT(thenar_index_verify(loaded, 1) == THENAR_STALE_INDEX);
   thenar_index_free(loaded);
   std::filesystem::resize_file(path, 900000);
   EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
@@ -313,9 +399,11 @@ void mutated_templates_are_refused_or_match_safely() {
   std::vector<thenar_minutia> minutiae(60);
   thenar_template_minutiae(sound.get(), minutiae.data(), 60);
   thenar_template* masked = nullptr;
-  OK(thenar_private_template_create(minutiae.data(), 60, nullptr, nullptr, blocks.data(), 30, 30, &masked));
+  const thenar_mask mask{blocks.data(), 30, 30};
+  OK(thenar_template_assemble(minutiae.data(), 60, nullptr, &mask, nullptr, &masked));
   const std::vector<uint8_t> seeds[] = {bytes_of(sound), bytes_of({masked, thenar_template_free})};
-  int loaded = 0, refused = 0;
+  int loaded = 0;
+  int refused = 0;
   for (int round = rounds ? std::atoi(rounds) : 1500; round > 0; --round) {
     std::vector<uint8_t> bytes = seeds[round % 2];
     const uint8_t extremes[] = {
@@ -336,13 +424,16 @@ void mutated_templates_are_refused_or_match_safely() {
 }  // namespace
 
 int main() {
-  int passed = 0, failed = 0;
-  for (auto test : {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
-                    a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
-                    bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
-                    a_palm_that_is_too_large_matches_and_gives_its_scale, an_index_finds_saves_loads_and_notices_damage,
-                    the_first_stage_is_the_same_on_every_kernel_and_processor, an_index_changes_beside_running_searches,
-                    mutated_templates_are_refused_or_match_safely}) {
+  int passed = 0;
+  int failed = 0;
+  for (auto test :
+       {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
+        a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
+        bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
+        a_palm_that_is_too_large_matches_and_gives_its_scale, an_index_finds_saves_loads_and_notices_damage,
+        the_first_stage_is_the_same_on_every_kernel_and_processor, an_index_changes_beside_running_searches,
+        mutated_templates_are_refused_or_match_safely, a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
+        a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless}) {
     failures = 0;
     test();
     ++(failures ? failed : passed);

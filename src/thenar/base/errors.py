@@ -82,7 +82,7 @@ class DamageWarning(UserWarning):
     """A gallery holds a damaged print, which the answer may lack."""
 
 
-class StaleIndexError(ThenarError):
+class StaleIndexError(DamagedStoreError):
     """Packed cylinders are damaged or out of date. A gallery handles this itself."""
 
 

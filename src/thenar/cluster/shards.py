@@ -8,17 +8,16 @@ import hashlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-import thenar
-from thenar import _core
+from thenar._core import VERSION
 from thenar.base.errors import ClusterError
 from thenar.base.parallel import chunks, in_parallel
 from thenar.cluster.holding import Shard, digest_of, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
-from thenar.gallery.store import Store
+from thenar.matching.search import Found, Request, merge
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import Template
@@ -29,6 +28,22 @@ if TYPE_CHECKING:
 ATTEMPTS = 3
 BATCH = 1024  # prints sent at a time
 MAX_THREADS = 1024
+
+
+class Prints(Protocol):
+    """Where the prints are stored. They may change at any time."""
+
+    def snapshot(self) -> tuple[bytes, np.ndarray]:
+        """A name for the store that is safe to give to workers, and the keys of all its prints."""
+
+    def revision(self) -> int:
+        """Changes whenever the prints do."""
+
+    def templates(self, keys: list[int]) -> dict[int, bytes]:
+        """Leaves out those that are removed or damaged."""
+
+    def removed(self, keys: list[int]) -> list[int]:
+        """Those of the keys that it no longer has."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +57,11 @@ class Plan:
 class Shards:
     """The client's side."""
 
-    def __init__(self, client: "Client", store: Store, parameters: Parameters, calibration: Calibration | None) -> None:
+    def __init__(
+        self, client: "Client", prints: Prints, parameters: Parameters, calibration: Calibration | None
+    ) -> None:
         self._client = client
-        self._store = store
+        self._prints = prints
         self._settings = parameters, calibration
 
     def update(self) -> None:
@@ -53,24 +70,20 @@ class Shards:
         for worker in plan.shares:
             self._prune(plan, worker)
 
-    def search(
-        self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
-    ) -> tuple[int, list[np.ndarray]]:
+    def search(self, probes: Sequence[Template], request: Request) -> Found:
         plan = self._plan()
         for _ in range(ATTEMPTS - 1):
             try:
-                return self._search(plan, probes, top, exhaustive)
+                return self._search(plan, probes, request)
             except ClusterError:  # a worker was lost or has joined; the shares are worked out anew
                 time.sleep(1)
                 wait_for_a_worker(self._client)
                 plan = self._plan()
-        return self._search(plan, probes, top, exhaustive)
+        return self._search(plan, probes, request)
 
-    def _search(
-        self, plan: Plan, probes: Sequence[Template], top: int, exhaustive: bool
-    ) -> tuple[int, list[np.ndarray]]:
+    def _search(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
         count = sum(map(len, plan.shares.values()))
-        shortlist = 0 if exhaustive else max(_core.shortlist_size(count), top)
+        shortlist = request.shortlist(count)
 
         def ask(worker: str) -> list[np.ndarray]:
             keys = plan.shares[worker]
@@ -84,51 +97,39 @@ class Shards:
             for _ in range(ATTEMPTS):
                 self._fill(plan, worker, lacking)
                 found, lacking = self._call(plan, worker, Shard.search_among, self._settings, keys, probes, shortlist)
-                if not any(map(self._templates, chunks(lacking, BATCH))):  # they are removed or damaged
+                if not any(map(self._prints.templates, chunks(lacking, BATCH))):  # they are removed or damaged
                     return found
             raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
 
         answers = list(in_parallel(ask, list(plan.shares), min(len(plan.shares), MAX_THREADS)))
-        return count, [_merge(np.concatenate(parts), shortlist) for parts in zip(*answers, strict=True)]
+        return Found(count, [merge(shares, shortlist) for shares in zip(*answers, strict=True)])
 
     def _plan(self) -> Plan:
-        with self._store.reading() as db:
-            salt, keys = db.salt, db.all_keys()
+        gallery, keys = self._prints.snapshot()
         workers = list(worker_threads(self._client))
         owners = _owners(keys, workers)
         shares = {worker: keys[owners == number] for number, worker in enumerate(workers)}
-        return Plan(hashlib.sha256(salt).digest(), shares)
+        return Plan(gallery, shares)
 
     def _prune(self, plan: Plan, worker: str) -> None:
         """Prints that were enrolled since the plan was made stay, for the searches that began later."""
         surplus = self._call(plan, worker, Shard.surplus, plan.shares[worker])
         workers = list(plan.shares)
         own = _owners(surplus, workers) == workers.index(worker)
-        if unwanted := surplus[~own].tolist() + self._removed(surplus[own].tolist()):
+        if unwanted := surplus[~own].tolist() + self._prints.removed(surplus[own].tolist()):
             self._call(plan, worker, Shard.forget, unwanted)
 
     def _fill(self, plan: Plan, worker: str, keys: list[int]) -> None:
         for some in chunks(keys, BATCH):
-            revision = self._revision()
-            self._call(plan, worker, Shard.add, self._settings, self._templates(some))
-            if self._revision() != revision and (removed := self._removed(some)):  # erased while on their way
+            revision = self._prints.revision()
+            self._call(plan, worker, Shard.add, self._settings, self._prints.templates(some))
+            if self._prints.revision() != revision and (
+                removed := self._prints.removed(some)
+            ):  # erased while on their way
                 self._call(plan, worker, Shard.forget, removed)
 
-    def _revision(self) -> int:
-        with self._store.reading() as db:
-            return db.revision
-
-    def _templates(self, keys: list[int]) -> dict[int, bytes]:
-        """The store remembers a damaged print, and the search reports it."""
-        with self._store.reading() as db:
-            return {key: content for key in keys if (content := db.template("key", key))}
-
-    def _removed(self, keys: list[int]) -> list[int]:
-        with self._store.reading() as db:
-            return [key for key in keys if db.examine(key) is None]
-
     def _call(self, plan: Plan, worker: str, method: Callable, *arguments: object) -> Any:
-        return call_worker(self._client, worker, serve, thenar.__version__, plan.gallery, method, arguments)
+        return call_worker(self._client, worker, serve, VERSION, plan.gallery, method, arguments)
 
 
 def _owners(keys: np.ndarray, workers: list[str]) -> np.ndarray:
@@ -140,11 +141,3 @@ def _owners(keys: np.ndarray, workers: list[str]) -> np.ndarray:
         owners = np.where(rank > best, number, owners)
         best = np.maximum(rank, best)
     return owners
-
-
-def _merge(found: np.ndarray, shortlist: int) -> np.ndarray:
-    """Each shard kept a whole shortlist. Cutting their union in the core's order leaves one machine's."""
-    if shortlist:
-        unjudged = np.isinf(found["support"]).sum()  # the first stage passes these on top of the shortlist
-        found = found[np.lexsort((found["id"], -found["support"]))[: shortlist + unjudged]]
-    return found[np.lexsort((found["id"], -found["score"]))]

@@ -16,6 +16,7 @@ from thenar.base.errors import StaleIndexError, ThenarError, naming
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Transaction
+from thenar.matching.search import Found, Request
 from thenar.model.template import Template
 
 BATCH = 256
@@ -102,14 +103,10 @@ class Cache:
         self._lock = threading.Lock()  # always taken before the store's
         self._let_go()
 
-    def search(
-        self, probes: Sequence[Template], top: int, exhaustive: bool, threads: int
-    ) -> tuple[int, list[np.ndarray]]:
-        """How many prints there are, and for each probe the keys and scores of those that were fully compared."""
-
-        def run() -> tuple[int, list[np.ndarray]]:
-            shortlist = 0 if exhaustive else max(_core.shortlist_size(self._count), top)
-            return self._count, [self._index.search(probe.core, shortlist, threads) for probe in probes]
+    def search(self, probes: Sequence[Template], request: Request, threads: int) -> Found:
+        def run() -> Found:
+            shortlist = request.shortlist(self._count)
+            return Found(self._count, [self._index.search(probe.core, shortlist, threads) for probe in probes])
 
         with self._lock:
             on_disk = self._fits_file and self._is_writable()

@@ -14,9 +14,11 @@ from thenar.base.files import PathLike
 from thenar.base.parallel import Progress, chunks, silent, threads
 from thenar.gallery.cache import BATCH, Cache
 from thenar.gallery.records import Record, Row
+from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
 from thenar.gallery.transaction import Enrolment, Insertion, Transaction
 from thenar.matching.comparison import core_matcher, core_of
+from thenar.matching.search import Request
 from thenar.model.calibration import Calibration
 from thenar.model.identities import check_identity, check_new_identity, plain
 from thenar.model.parameters import DEFAULTS, Parameters
@@ -84,7 +86,7 @@ class Gallery:
         if client:
             from thenar.cluster.shards import Shards
 
-            self._shards = Shards(client, self._store, parameters, calibration)
+            self._shards = Shards(client, SharedPrints(self._store), parameters, calibration)
 
     def enroll(self, identity: str, template: Template, name: str = "") -> bool:
         """Add a print, for good once this returns. False if the identity has it already."""
@@ -174,7 +176,7 @@ class Gallery:
     def search(self, probe: Template, top: int = 10, *, exhaustive: bool = False, workers: int = -1) -> list[Candidate]:
         """The `top` identities, best first. Only those whose `match` is true are identifications.
 
-        A quick first stage shortlists for the full matcher, unless `exhaustive` is set or the probe is small.
+        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the probe is small.
         A damaged print gives a `DamageWarning`, and the rest are searched.
         """
         return self.search_many([probe], top, exhaustive=exhaustive, workers=workers)[0]
@@ -195,11 +197,16 @@ class Gallery:
             raise ThenarError(f"top is {top}; ask for at least one candidate")
         for probe in probes:
             core_of(probe)
+        request = Request(top, exhaustive)
         results = []
         for some in chunks(probes, 16) or [[]]:  # an exhaustive search returns a score for every print
-            count, found = (self._shards or self._cache).search(some, min(top, 2**31), exhaustive, threads(workers))
+            if self._shards:
+                found = self._shards.search(some, request)
+            else:
+                found = self._cache.search(some, request, threads(workers))
+            threshold = _core.search_threshold(found.prints)
             with self._store.reading() as db:
-                results += [_rank(db, scored, top, _core.search_threshold(count)) for scored in found]
+                results += [_rank(db, scored, top, threshold) for scored in found.scored]
         return results
 
     @property

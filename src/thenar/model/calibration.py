@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from thenar import _core
-from thenar.base.errors import naming
+from thenar.base.errors import UnreadableError, naming
 from thenar.base.files import PathLike, write_private
 
 
@@ -25,7 +25,7 @@ class Calibration:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        with naming(path):
+        with naming(path, UnreadableError):
             return cls(Path(path).read_text("utf-8-sig", errors="replace"))
 
     def save(self, path: PathLike) -> None:

@@ -30,7 +30,7 @@ PRESETS = ("default", "paper")
 
 
 class Parameters(Mapping[str, float]):
-    """A preset, with any changes by name. `thenar info --parameters` lists the names.
+    """A preset, with any changes by name. `list(Parameters())` lists the names.
 
     Examples
     --------
@@ -105,7 +105,7 @@ def _restore(values: dict[str, float]) -> Parameters:
 def _checked(name: str, value: float) -> float:
     if name not in TUNABLES:
         near = difflib.get_close_matches(name.lower(), TUNABLES, 1)
-        advice = f"did you mean {near[0]}?" if near else "`thenar info --parameters` lists them"
+        advice = f"did you mean {near[0]}?" if near else "`list(Parameters())` lists them"
         raise ThenarError(f"there is no parameter named {name!r}; {advice}")
     tunable = TUNABLES[name]
     if not isinstance(value, Real) or not tunable.least <= value <= tunable.greatest:

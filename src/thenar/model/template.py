@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thenar import _core
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import LimitError, ResolutionError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike, write_private
 from thenar.model.minutiae import OTHER, Minutiae
 from thenar.model.parameters import DEFAULTS, Parameters
@@ -234,7 +234,7 @@ class Template:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        with naming(path), Path(path).open("rb") as file:
+        with naming(path, UnreadableError), Path(path).open("rb") as file:
             return cls.from_bytes(file.read(MAX_FILE_SIZE))
 
     def __len__(self) -> int:
@@ -244,17 +244,11 @@ class Template:
         return True
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Template) and self._content() == other._content()
+        """How the resolution was learnt does not count: 500 ppi is the same whether given or read from a tag."""
+        return isinstance(other, Template) and self.core.content() == other.core.content()
 
     def __hash__(self) -> int:
-        return hash(self._content())
-
-    def _content(self) -> tuple[object, ...]:
-        """All but how the resolution was learnt: a print is the same whether 500 ppi was given or read from a tag."""
-        *corner_and_cell, cells = self.core.area()
-        area = (self.core.has_mask(), *corner_and_cell, cells.shape, cells.tobytes())
-        source = (self.size, self.ppi, self.period, self.position, self.quality)
-        return self.core.rows().tobytes(), area, self.core.pose(), source, self.extractor, self.extraction_changes
+        return hash(self.core.content())
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.to_bytes(),)
@@ -265,7 +259,7 @@ class Template:
 
 def check_ppi(ppi: float) -> None:
     if not 50 <= ppi <= 10000:
-        raise ThenarError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
+        raise ResolutionError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
 
 
 def _checked_minutiae(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> Minutiae:
@@ -288,7 +282,7 @@ def _mask_blocks(mask: np.ndarray, points: np.ndarray, ppi: float) -> np.ndarray
     if mask.ndim != 2 or not mask.any() or (points > np.add(mask.shape[::-1], BLOCK)).any():
         raise ThenarError("the mask does not cover the minutiae; give one value for each pixel of the source")
     if max(mask.shape) * PPI / ppi > _core.MAX_COORDINATE:
-        raise ThenarError(f"the mask is over {_core.MAX_COORDINATE} px long at 500 ppi; crop it")
+        raise LimitError(f"the mask is over {_core.MAX_COORDINATE} px long at 500 ppi; crop it")
     step = BLOCK * ppi / PPI
     rows, columns = (np.arange(step / 2, side + step / 2, step).astype(int).clip(0, side - 1) for side in mask.shape)
     return mask[np.ix_(rows, columns)] != 0

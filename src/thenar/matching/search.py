@@ -1,0 +1,30 @@
+"""What a search is the same in, on one machine and on a cluster. The rules themselves are the core's."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from thenar import _core
+
+EXHAUSTIVE = 0  # in place of a shortlist's size
+MOST_CANDIDATES = 2**31
+
+
+class Request(NamedTuple):
+    top: int
+    exhaustive: bool
+
+    def shortlist(self, prints: int) -> int:
+        """How many of this many prints the screen passes on to the matcher."""
+        return EXHAUSTIVE if self.exhaustive else _core.shortlist_size(prints, min(self.top, MOST_CANDIDATES))
+
+
+class Found(NamedTuple):
+    prints: int  # how many were searched
+    scored: list[np.ndarray]  # for each probe: the id, score and support of each print that was matched, best first
+
+
+def merge(shares: Sequence[np.ndarray], shortlist: int) -> np.ndarray:
+    """One search's result, from those of its shares of the prints. Each must have kept a whole shortlist."""
+    return _core.merge(np.concatenate(shares), shortlist)
