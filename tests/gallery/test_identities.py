@@ -58,7 +58,7 @@ def test_spellings_that_a_reader_can_tell_apart_stay_apart(tmp_path, people, kep
 def test_a_twin_in_another_alphabet_is_neither_missed_nor_erased_unasked(tmp_path, people):
     gallery = Gallery(tmp_path / "g.db")
     gallery.enroll("\u041017", people[0][0])
-    with pytest.raises(ThenarError, match=r"'\\u041017' \(--print 1\)"):
+    with pytest.raises(ThenarError, match=r"'\\u041017' \(`prints=\[1\]`\)"):
         gallery.remove("A17")
     gallery.enroll("A17", people[1][0])
     assert gallery.remove("A17", prints=[2]) == 1

@@ -125,7 +125,7 @@ def test_synth_adds_later_subjects_to_its_own_folder(run, tmp_path):
 
 def test_synth_never_overwrites_real_prints(run, tmp_path):
     (tmp_path / "1_l_1.png").write_bytes(b"real")
-    assert "did not make" in run("synth", ".").err
+    assert "did not synthesise" in run("synth", ".").err
     assert (tmp_path / "1_l_1.png").read_bytes() == b"real"
 
 
