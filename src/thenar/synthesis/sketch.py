@@ -57,7 +57,8 @@ class Sketch:
         _, false = self._scatter(rng, touching * np.exp(-clarity), round(len(true) * FALSE_SHARE / (1 - FALSE_SHARE)))
         quality = np.append(rng.normal(69, 17, len(true)), rng.normal(45, 17, len(false))).clip(20, 98).round()
         minutiae = Minutiae.from_rows(pressing.carry(np.column_stack([np.vstack([true, false]), quality])))
-        minutiae = minutiae[((minutiae.xy >= 0) & (minutiae.xy < pressing.size)).all(1)]
+        in_frame = (minutiae.xy >= 0) & (minutiae.xy < pressing.size)
+        minutiae = minutiae[np.flatnonzero(in_frame.all(1))]
 
         pose = pressing.pose
         mirror = (-1 if pressing.mirrored else 1, 1)
