@@ -11,16 +11,18 @@ namespace {
 constexpr uint32_t kLeastEnrolled = 200;  // cylinders; with fewer, over 2% of mates would be lost
 constexpr uint32_t kLeastWhole = 650;     // the same, for a print with no pose to count as a whole palm
 
+// Between these, four in five of a probe's cylinders are its landmarks.
 constexpr int kLeastLandmarks = 80;
-constexpr int kMostLandmarks = 160;  // a probe's; between these, four cylinders in five
-constexpr int kRelaxed = 16;         // pairs
-constexpr int kPivots = 2;           // of those, for measuring a scale
-constexpr int kBackers = 5;          // of those, that must agree on it
-constexpr size_t kLookAhead = 8;     // entries
+constexpr int kMostLandmarks = 160;
+
+constexpr int kRelaxed = 16;      // pairs
+constexpr int kPivots = 2;        // of those, for measuring a scale
+constexpr int kBackers = 5;       // of those, that must agree on it
+constexpr size_t kLookAhead = 8;  // entries
 
 // Votes agree within a shift, which grows with the landmarks' spread since skin stretches, and a turn.
-constexpr float kVoteShift = 20;
-constexpr float kVoteStretch = 0.2f;  // px, and px for each px
+constexpr float kVoteShift = 20;      // px
+constexpr float kVoteStretch = 0.2f;  // px for each px
 constexpr uint32_t kVoteTurn = 12;    // 17 degrees
 
 static_assert(kSummarySize <= kMostLandmarks && kMostLandmarks % kLanes == 0);

@@ -51,6 +51,17 @@ def crowded_mates(seed):
     return graded(distorted(points, seed, 0.7)[5:], seed), graded(points, seed + 1)
 
 
+def measure(a, b, parameters):
+    """The statistic and the support."""
+    [(_, _, statistic, support, *_)] = core_matcher(parameters).measure([a.core, b.core], np.array([[0, 1]]), 1)
+    return statistic, support
+
+
+def with_little_support_to_spare(a, b):
+    _, support = measure(a, b, ONE_TRY)
+    return a, b, ONE_TRY.replace(min_support_open=0.8 * float(support), doubtful_seeds=1, min_growth=0)
+
+
 CASES = {
     "mates": lambda seed: (*mates(seed, 50), ONE_TRY),
     "poor mates": lambda seed: (*mates(seed, 70, 0.45), ONE_TRY),
@@ -59,6 +70,9 @@ CASES = {
     "mates beyond doubt": lambda seed: (*mates(seed, 260, 0.8), ONE_TRY.replace(front_anchors=20)),
     "strangers": lambda seed: (*strangers(seed, 40, 60), ONE_TRY),
     "a stranger against a palm": lambda seed: (*strangers(seed, 60, 500), ONE_TRY),
+    "growth that gives up early": lambda seed: (*mates(seed, 200, 0.55), ONE_TRY.replace(give_up_share=1, give_up=0.1)),
+    "growth too weak for a review": lambda seed: (*mates(seed, 300, 0.4), ONE_TRY.replace(min_growth=1000)),
+    "a doubtful palm": lambda seed: with_little_support_to_spare(*strangers(seed, 100, 600)),
 }
 
 
@@ -67,7 +81,7 @@ CASES = {
 def test_the_core_finds_the_pairs_and_the_evidence_of_its_twin(case, seed):
     a, b, parameters = CASES[case](seed)
     relaxed = compare(a, b, parameters=parameters.replace(seeds=0)).pairs
-    [(_, _, statistic, support, *_)] = core_matcher(parameters).measure([a.core, b.core], np.array([[0, 1]]), 1)
+    statistic, support = measure(a, b, parameters)
 
     expected, pairs = consolidation.statistic(a, b, list(map(tuple, relaxed)), support, parameters)
     assert set(map(tuple, compare(a, b, parameters=parameters).pairs)) == set(pairs)
