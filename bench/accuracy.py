@@ -10,49 +10,60 @@ from real_data import FINGER_SETS, fingers, identity, palm_pair
 
 import thenar
 from thenar.base.parallel import attempt, in_parallel
-from thenar.evaluation import samples as evaluation
-from thenar.evaluation.summary import percent
+from thenar.evaluation.samples import extract_samples
+from thenar.evaluation.scoring import Scorer, score_pairs
+from thenar.evaluation.summary import percent, summarise_folder
 from thenar.extraction.inputs import Reader
 from thenar.formats.labels import Sample
 from thenar.synthesis import Palm
 
 SEED = 9300
+CACHE = Path("build/templates")
 PAPER = thenar.Parameters("paper")
 
 
-def scores_of(paths, parameters):
-    samples = [Sample(path, identity(path)) for path in paths]
-    return evaluation.score_pairs(
-        samples, evaluation.extract_samples(samples, Reader(), Path("build/templates")), parameters
-    )
+def summarised(samples, extracted, parameters):
+    scorer = Scorer(parameters)
+    scores = score_pairs(samples, extracted, scorer)
+    return scores, summarise_folder(scores, scores.trials(), scorer, 60)
 
 
 def report(label, paths):
-    scores = scores_of(paths, thenar.Parameters())
-    s, paper = (evaluation.summarise(each, 60) for each in (scores, scores_of(paths, PAPER)))
+    samples = [Sample(path, identity(path)) for path in paths]
+    extracted = extract_samples(samples, Reader(), CACHE)
+    scores, s = summarised(samples, extracted, thenar.Parameters())
+    _, paper = summarised(samples, extracted, PAPER)
     print(
         f"{label}: EER {percent(s['eer'], s['eer_interval'])}, FNMR at zero FMR {s['fnmr_at_zero_fmr']:.2%}, "
         f"at 60: {s['false_non_matches']}/{s['genuine']} missed and {s['false_matches']}/{s['impostor']} false, "
-        f"{s['failed']} failed; paper preset {paper['eer']:.2%} / {paper['fnmr_at_zero_fmr']:.2%}"
+        f"{s['failed']} failed; paper preset {paper['eer']:.2%} / {paper['fnmr_at_zero_fmr']:.2%}",
+        flush=True,
     )
     return scores
 
 
+def quality_counts(scores):
+    """Mates and those missed; the same without the worst tenth; prints that match every mate, and their recaptures."""
+    templates = [result.template for result in scores.extracted]
+    quality = np.array([template.quality if template else 0 for template in templates])
+    kept = quality.argsort(kind="stable").argsort() >= len(quality) // 10
+    missed = scores.genuine & (scores.matrix < 60)
+    both_kept = np.outer(kept, kept)
+    faultless = np.flatnonzero(~(missed.any(0) | missed.any(1)) & (quality > 0))
+    recaptured = sum(templates[i].verdict == "recapture" for i in faultless)
+    counts = scores.genuine, missed, scores.genuine & both_kept, missed & both_kept
+    return np.array([*map(np.sum, counts), len(faultless), recaptured])
+
+
 def real():
-    missed = np.zeros((2, 2))
-    for name in FINGER_SETS:
-        scores = report(name, fingers(name))
-        quality = np.array([result.template.quality if result.template else 0 for result in scores.extracted])
-        kept = quality.argsort(kind="stable").argsort() >= len(quality) // 10
-        for row, pairs in zip(missed, (scores.genuine, scores.genuine & np.outer(kept, kept)), strict=True):
-            row += (scores.matrix[pairs] < 60).sum(), pairs.sum()
-    print(
-        "FNMR at 60, with and without the worst tenth by quality: {:.1%} and {:.1%}".format(
-            *missed[:, 0] / missed[:, 1]
+    parts = [(name, "all") for name in FINGER_SETS] + [("minex", "tuning"), ("minex", "held-out")]
+    counts = [quality_counts(report(f"{name}, {part}", fingers(name, part))) for name, part in parts]
+    report("crossmatch, held-out", fingers("crossmatch", "held-out"))
+    for label, total in (("The five sets", sum(counts[:5])), ("MINEX", sum(counts[5:]))):
+        print(
+            "{}: of {} mates {} are missed; without the worst tenth by quality, of {} {}. "
+            "Of {} prints that match all their mates, {} get recapture.".format(label, *total)
         )
-    )
-    for part in ("tuning", "held-out"):
-        report(f"crossmatch, {part}", fingers("crossmatch", part))
 
     images = [Image.open(path).convert("L") for path in palm_pair()]
     a, b, mirrored = map(thenar.extract, [*images, images[1].transpose(Image.FLIP_LEFT_RIGHT)])
@@ -91,7 +102,8 @@ def synthetic(folder):
             thenar.extract(palm.impression(number).image).save(folder / f"{stem}_{number}.thenar")
         marks = [palm.impression(number, "latent") for number in (1, 2)]
         return stem, [
-            (len(m.minutiae), attempt(lambda m: thenar.extract(m.image, ppi=500, region=m.mask), m)) for m in marks
+            (len(m.minutiae), attempt(lambda m: thenar.extract(m.image, ppi=500, region=m.mask, mark=True), m))
+            for m in marks
         ]
 
     stems, latents = zip(*in_parallel(make, range(40, 160), -1), strict=True)

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 FINGER_SETS = ("fvc2002-db1", "fvc2002-db3", "fvc2004-db1", "fvc2004-db2", "crossmatch")
+ALL_FINGER_SETS = (*FINGER_SETS, "minex")
+FIRST_HELD_OUT_PERSON = 26  # in MINEX
 
 
 def data_folder():
@@ -16,12 +18,29 @@ def identity(path):
     return f"{path.parent.name}/{path.stem.rpartition('_')[0]}"
 
 
+def person(path):
+    """In MINEX."""
+    return int(path.name.partition("_")[0])
+
+
 def fingers(name, part="all"):
-    """`part` is "all", "tuning" or "held-out". Every other crossmatch finger and all of fvc2004-db2 are held out."""
+    """`part` is "all", "tuning" or "held-out".
+
+    Held out are all of fvc2004-db2, every other crossmatch finger, and the last ten people of minex.
+    """
     paths = sorted((data_folder() / "fingers" / name).glob("*.png"))
     names = sorted(set(map(identity, paths)))
     held_out = set({"fvc2004-db2": names, "crossmatch": names[1::2]}.get(name, []))
+    if name == "minex":
+        held_out = {identity(path) for path in paths if person(path) >= FIRST_HELD_OUT_PERSON}
     return [path for path in paths if part == "all" or (identity(path) in held_out) == (part == "held-out")]
+
+
+def generated_marks(part="all"):
+    """Each mark with its clean mate. Every other one is held out."""
+    marks = sorted((data_folder() / "marks" / "generated").glob("*_mark.png"))
+    chosen = {"all": marks, "tuning": marks[::2], "held-out": marks[1::2]}[part]
+    return [(mark, mark.with_name(mark.name.replace("_mark", "_clean"))) for mark in chosen]
 
 
 def palm_pair():

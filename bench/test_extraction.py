@@ -10,12 +10,12 @@ from PIL import Image
 from results import duration, least
 
 import thenar
-from thenar.extraction.minutiae._skeleton import thin
-from thenar.extraction.minutiae.enhancement import binarise, enhance
+from thenar.extraction.minutiae.enhancement import enhance
 from thenar.extraction.minutiae.finding import find_minutiae
 from thenar.extraction.registration.registrar import register_ridges
 from thenar.extraction.resolution import settle_ppi
 from thenar.extraction.ridges.analysis import analyse
+from thenar.extraction.waves import describe_waves
 
 # Linux hands a child its parent's peak in ru_maxrss, so the kernel's own record is read.
 PEAK = """
@@ -36,14 +36,14 @@ def peak_memory(image, folder, ppi=500):
 def stages(palm_image):
     image, parameters = palm_image[1], thenar.Parameters()
     ridges = analyse(image)
-    binary = binarise(enhance(ridges, parameters)[0])
+    pattern = enhance(ridges, parameters)
     return {
         "resolution check": lambda: settle_ppi(image, None),
-        "ridge analysis": lambda: analyse(image),
+        "ridge reader": lambda: analyse(image),
         "registration": lambda: register_ridges(ridges),
-        "minutiae": lambda: find_minutiae(ridges),
-        "minutiae: enhancement": lambda: enhance(ridges, parameters),
-        "minutiae: thinning": lambda: thin(binary),
+        "enhancement": lambda: enhance(ridges, parameters),
+        "minutiae": lambda: find_minutiae(ridges, pattern, parameters),
+        "waves": lambda: describe_waves(ridges, pattern, 1000),
     }
 
 
@@ -66,11 +66,11 @@ def test_extract(benchmark, palm_image, results, tmp_path):
     "stage",
     [
         "resolution check",
-        "ridge analysis",
+        "ridge reader",
         "registration",
+        "enhancement",
         "minutiae",
-        "minutiae: enhancement",
-        "minutiae: thinning",
+        "waves",
     ],
 )
 def test_stage(benchmark, stages, stage, results):
@@ -82,6 +82,15 @@ def test_stage(benchmark, stages, stage, results):
         "about 0.15 s" * (stage == "registration"),
         least(benchmark) < 0.16,
     )
+
+
+@pytest.mark.benchmark(group="extraction")
+def test_mark(benchmark, palm_image, results):
+    """On stripes, since a patterned ground doubles the readings."""
+    stripes = np.where(np.add.outer(0.35 * np.arange(800), 0.45 * np.arange(800)) % (2 * np.pi) < np.pi, 0.6, 1)
+    image = (palm_image[1][800:1600, 400:1200] * stripes).astype(np.uint8)
+    benchmark.pedantic(thenar.extract, (image,), {"ppi": 500, "mark": True}, rounds=3, warmup_rounds=1)
+    results.add("Extracting an 800 x 800 mark", duration(least(benchmark)), "", "at most 2 s", least(benchmark) < 2)
 
 
 @pytest.mark.benchmark(group="growth with megapixels")

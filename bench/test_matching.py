@@ -11,10 +11,10 @@ from yardsticks import best_time, floor, floor_seconds, plain_match
 
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
 from thenar.matching.comparison import core_matcher
-from thenar.model.template import FIRST_EXTRACTOR
-from thenar.training.strangers import with_pose
+from thenar.model.template import CURRENT_EXTRACTOR
+from thenar.training.forms import fragment, with_pose
 
-GALLERY = 3000  # about 145 MB
+GALLERY = 3000  # about 145 MB, and as much again of ridges, which few matches read
 PAPER = Parameters("paper")
 
 
@@ -128,7 +128,7 @@ def turned_fragment(template, rng):
     )
     blocks = np.dstack(np.meshgrid(*[np.arange(-1016, 1024, 16)] * 2))
     mask = template.covers(turn.to_image(blocks)) & (np.hypot(blocks[..., 0], blocks[..., 1]) < radius)
-    return Template.assemble(minutiae, mask, None, size=(0, 0), extractor=FIRST_EXTRACTOR)
+    return Template.assemble(minutiae, mask, None, size=(0, 0), extractor=CURRENT_EXTRACTOR)
 
 
 @pytest.mark.benchmark(group="batches")
@@ -136,6 +136,16 @@ def test_fragments(benchmark, probes, gallery, results):
     rng = np.random.default_rng(1)
     seconds, _ = per_pair(benchmark, [turned_fragment(probe, rng) for probe in probes * 3], gallery)
     results.add_floors("Fragment of 100 against a palm", seconds, floor_seconds(_core.active_kernel()), 3)
+
+
+@pytest.mark.benchmark(group="batches")
+@pytest.mark.parametrize("mark", [False, True], ids=["piece", "mark"])
+def test_discs(benchmark, probes, gallery, mark, results):
+    rng = np.random.default_rng(1)
+    discs = [fragment(probe, 125, rng) for probe in probes * 3]
+    seconds, _ = per_pair(benchmark, [disc.as_mark() for disc in discs] if mark else discs, gallery[:900], rounds=3)
+    label = f"A 250 px {'mark' if mark else 'piece'} against a stranger's palm"
+    results.add(label, duration(seconds), "", "at most 2 ms" * mark, seconds < 2e-3)
 
 
 @pytest.mark.benchmark(group="batches")
@@ -177,7 +187,11 @@ def test_building_cylinders(benchmark, kernel, paper_pair, results):
 
 
 def test_memory(mates, results):
-    prints = [template for pair in mates for template in pair]
+    largest = max(len(template.to_bytes()) for pair in mates for template in pair)
+    results.add(
+        "The largest template, with its ridges", f"{largest / 1000:.1f} KB", "", "at most 45", largest <= 45_000
+    )
+    prints = [template.lean() for pair in mates for template in pair]
     score_matrix(prints[:1], prints)
     count = sum(map(len, prints))
     each, stored = (
@@ -185,7 +199,7 @@ def test_memory(mates, results):
         sum(len(t.to_bytes()) for t in prints) / count,
     )
     results.add(
-        f"Memory, at {count / len(prints):.0f} minutiae a palm",
+        f"Lean memory, at {count / len(prints):.0f} minutiae a palm",
         f"{each:.1f} B a minutia",
         f"{stored:.1f} B on disk",
         "at most 50",

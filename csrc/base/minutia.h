@@ -24,6 +24,13 @@ struct Minutia {
   Kind kind() const { return static_cast<Kind>(direction_and_kind & 3); }
 };
 
+// As it lies in the mirror image of its print, where each x becomes -1 - x.
+inline Minutia mirrored(Minutia m) {
+  m.x = static_cast<int16_t>(-1 - m.x);
+  m.direction_and_kind = static_cast<uint16_t>((32768 - m.direction()) | m.kind());
+  return m;
+}
+
 // A view of some minutiae. It checks indices, since an index file may supply them.
 struct Minutiae {
   const Minutia* first;

@@ -7,6 +7,7 @@ namespace thenar {
 namespace {
 
 constexpr uint64_t kInsideCircle = 0x3C7EFFFFFFFF7E3C;  // 52 cells
+constexpr size_t kPalmMinutiae = 600;
 constexpr int kMinNeighbours = 2;
 constexpr int kMaxNeighbours = 256;  // several times what skin holds
 constexpr int kDirectionSteps = 1024;
@@ -52,11 +53,17 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
   Grid grid;
   grid.build(print.minutiae());
 
+  // A match takes time with the square of the cylinders, and a palm has enough without its doubtful minutiae.
+  // Those still pair in consolidation.
+  const bool choosy = print.extracted() && print.generation() > 1 && print.minutiae().size() > kPalmMinutiae;
+  const double least_quality = choosy ? p.min_centre_quality : 0;
+
   std::vector<Cylinder> cylinders;
   cylinders.reserve(print.minutiae().size());
   Neighbour neighbours[kMaxNeighbours];
   for (size_t i = 0; i < print.minutiae().size(); ++i) {
     const Minutia& m = print.minutiae()[i];
+    if (m.quality < least_quality) continue;
     const maths::Rotation turn = maths::rotation(m.direction());
     if (m.crowding == kOvercrowded || share_on_print(print.area(), m, turn, static_cast<float>(p.radius)) < p.min_cover)
       continue;

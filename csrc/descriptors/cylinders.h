@@ -11,10 +11,10 @@
 
 namespace thenar {
 
-using CylinderSettings = std::array<double, 5>;
+using CylinderSettings = std::array<double, 6>;
 
 inline CylinderSettings cylinder_settings(const Parameters& p) {
-  return {p.radius, p.sigma_s, p.sigma_d, p.mu_psi, p.min_cover};
+  return {p.radius, p.sigma_s, p.sigma_d, p.mu_psi, p.min_cover, p.min_centre_quality};
 }
 
 constexpr int whole_blocks(int cylinders) { return (cylinders + kLanes - 1) / kLanes; }

@@ -118,9 +118,10 @@ typedef struct {
   uint8_t quality;        /* 1 to 100 */
   uint8_t ppi_source;     /* with THENAR_PPI_RIDGES or THENAR_PPI_ASSUMED, the period may suggest another scale */
   float period;           /* px at 500 ppi from one ridge to the next */
-  const char* extractor;  /* its name, in ASCII with no spaces */
+  const char* extractor;  /* its name, in ASCII with no spaces; "examiner" for minutiae that a person marked */
   uint16_t revision;
   const char* changes; /* its parameters that were not at their defaults, as NAME=VALUE,NAME=VALUE */
+  uint8_t mark;        /* 1 for a crime-scene mark, which is also tried at other scales and mirrored */
 } thenar_source;
 
 /* As thenar_template_create(), with a mask and a source. Either may be NULL. */
@@ -208,11 +209,17 @@ THENAR_API thenar_status thenar_compare(const thenar_matcher* matcher, const the
                                         const thenar_template* b, int threads, thenar_result* result,
                                         thenar_pair* pairs, size_t capacity);
 
-/* The same, and sets `*scale` to how many times larger `b` was taken to be than `a`: 1, unless a try at another
- * scale gave the score. */
-THENAR_API thenar_status thenar_compare_with_scale(const thenar_matcher* matcher, const thenar_template* a,
-                                                   const thenar_template* b, int threads, thenar_result* result,
-                                                   thenar_pair* pairs, size_t capacity, float* scale);
+/* How the try that gave the score laid one print on the other. */
+typedef struct {
+  float scale;            /* how many times larger `b` was taken to be than `a` */
+  int32_t mirrored;       /* only ever with a mark */
+  int32_t ridges_checked; /* whether the score weighs the ridges too */
+} thenar_fit;
+
+/* The same, and fills `*fit`. */
+THENAR_API thenar_status thenar_compare_with_fit(const thenar_matcher* matcher, const thenar_template* a,
+                                                 const thenar_template* b, int threads, thenar_result* result,
+                                                 thenar_pair* pairs, size_t capacity, thenar_fit* fit);
 
 /* Sets `*sufficient` to 0 if a print has too little detail to reach the threshold with any mate. */
 THENAR_API thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a,

@@ -11,11 +11,13 @@ struct alignas(128) Header {
   char magic[40];
   CylinderSettings settings;
   uint64_t summary_size;
-  char spare[40];
+  char spare[32];
 };
 
+static_assert(sizeof(Header) == 128);
+
 Header header_for(const Parameters& parameters) {
-  return {"THENAR INDEX 3 " THENAR_RELEASE, cylinder_settings(parameters), sizeof(PackedSummary), {}};
+  return {"THENAR INDEX 4 " THENAR_RELEASE, cylinder_settings(parameters), sizeof(PackedSummary), {}};
 }
 
 [[noreturn]] void stale(const std::string& cause) {

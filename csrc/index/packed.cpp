@@ -7,15 +7,18 @@ struct alignas(64) Line {
   uint8_t bytes[64];
 };
 
+size_t whole_lines(size_t bytes) { return (bytes / sizeof(Line) + 1) * sizeof(Line); }
+
 struct Layout {
-  size_t boxes, minutiae, mask, end, size;
+  size_t boxes, minutiae, mask, end, ridges, size;
 
   explicit Layout(const Slot& s)
       : boxes(whole_blocks(s.cylinders) * sizeof(Block)),
         minutiae(boxes + whole_blocks(s.cylinders) * sizeof(Box)),
         mask(minutiae + s.minutiae * sizeof(Minutia)),
         end(mask + (static_cast<size_t>(s.mask_columns) * s.mask_rows + 7) / 8),
-        size((end / sizeof(Line) + 1) * sizeof(Line)) {}
+        ridges(whole_lines(end)),
+        size(ridges + s.ridges_size) {}
 };
 
 uint64_t sum_of(const Slot& sealed) {
@@ -54,8 +57,8 @@ void Slot::seal() { own_sum = sum_of(*this); }
 bool Slot::sound() const {
   const auto within = [](int32_t value, int32_t least, int32_t most) { return value >= least && value <= most; };
   return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && cylinders <= minutiae && summarised <= kSummarySize &&
-         trust <= kFullPose && within(mask_shift, 0, 15) && within(mask_columns, 0, 65535) &&
-         within(mask_rows, 0, 65535) && within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) &&
+         trust <= kFullPose && within(mask_shift, 0, 15) && ridges_size % sizeof(Line) == 0 &&
+         within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) &&
          (erased || body_size == Layout(*this).size);
 }
 
@@ -75,8 +78,8 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   s.mask_left = area.left;
   s.mask_top = area.top;
   s.mask_shift = area.shift;
-  s.mask_columns = area.columns;
-  s.mask_rows = area.rows;
+  s.mask_columns = static_cast<uint16_t>(area.columns);
+  s.mask_rows = static_cast<uint16_t>(area.rows);
   s.width = source.width;
   s.height = source.height;
   s.ppi = source.ppi;
@@ -84,6 +87,7 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   s.quality = source.quality;
   s.ppi_source = source.ppi_source;
   s.period = source.period;
+  s.mark = source.mark;
   s.generation = print.generation();
   s.has_mask = print.has_mask();
   s.trust = pose.trust;
@@ -96,6 +100,9 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   s.crowding = print.texture().crowding;
   s.bend = print.texture().bend;
 
+  const std::string ridges = print.has_ridges() ? to_bytes(*print.ridges()) : "";
+  s.ridges_size = ridges.empty() ? 0 : static_cast<uint32_t>(sizeof(Line) + whole_lines(ridges.size()));
+
   const Layout layout(s);
   const auto lines = std::make_shared<std::vector<Line>>((sizeof(PackedSummary) + layout.size) / sizeof(Line));
   auto* packed = reinterpret_cast<PackedSummary*>(lines->data());
@@ -105,9 +112,15 @@ Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
   std::copy_n(whole.boxes, whole.block_count(), reinterpret_cast<Box*>(body + layout.boxes));
   std::copy(print.minutiae().begin(), print.minutiae().end(), reinterpret_cast<Minutia*>(body + layout.minutiae));
   std::copy(area.bits.begin(), area.bits.end(), body + layout.mask);
+  if (s.ridges_size) {
+    uint8_t* const content = body + layout.ridges + sizeof(Line);
+    std::copy(ridges.begin(), ridges.end(), content);
+    const uint64_t sum = checksum(content, s.ridges_size - sizeof(Line));
+    std::memcpy(body + layout.ridges, &sum, sizeof sum);
+  }
   s.body_size = static_cast<uint32_t>(layout.size);
   s.summary_sum = checksum(packed, sizeof *packed);
-  s.body_sum = checksum(body, layout.size);
+  s.body_sum = checksum(body, layout.ridges);
   return {s, packed, body, lines};
 }
 
@@ -117,7 +130,7 @@ const Landmark* Packed::landmarks() const {
 }
 
 Packed::View Packed::whole_view() const {
-  check_sum(body, slot.body_size, slot.body_sum);
+  check_sum(body, slot.body_size - slot.ridges_size, slot.body_sum);
   const Layout layout(slot);
   return {{{},
            static_cast<int>(slot.cylinders),
@@ -126,7 +139,17 @@ Packed::View Packed::whole_view() const {
           {reinterpret_cast<const Minutia*>(body + layout.minutiae), slot.minutiae}};
 }
 
+Ridges Packed::ridges() const {
+  const uint8_t* const part = body + slot.body_size - slot.ridges_size;
+  const size_t size = slot.ridges_size - sizeof(Line);
+  uint64_t sum;
+  std::memcpy(&sum, part, sizeof sum);
+  check_sum(part + sizeof(Line), size, sum);
+  return ridges_from_bytes(part + sizeof(Line), size);
+}
+
 void Packed::verify() const {
+  if (slot.ridges_size) ridges();
   landmarks();
   whole_view();
 }
@@ -143,7 +166,8 @@ Template Packed::unpack(const Parameters& parameters) const {
           s.source(),
           s.generation,
           {s.crowding, s.bend},
-          std::make_shared<const Cylinders>(std::move(view.cylinders))};
+          std::make_shared<const Cylinders>(std::move(view.cylinders)),
+          s.ridges_size ? [this] { return ridges(); } : std::function<Ridges()>()};
 }
 
 }  // namespace thenar

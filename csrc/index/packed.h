@@ -14,16 +14,18 @@ struct alignas(64) Slot {
   uint64_t summary_sum, body_sum;
   uint32_t body_size, erased;
   uint32_t minutiae, cylinders, summarised;
-  int32_t mask_left, mask_top, mask_shift, mask_columns, mask_rows;
+  uint32_t ridges_size;  // of the last part of the body, which starts with its own checksum
+  int32_t mask_left, mask_top, mask_shift;
+  uint16_t mask_columns, mask_rows;
   uint32_t width, height;
   float ppi, rotation, shift_x, shift_y, confidence, crowding, bend;
-  uint8_t position, quality, generation, has_mask, trust, hand, ppi_source, spare;
+  uint8_t position, quality, generation, has_mask, trust, hand, ppi_source, mark;
   float period;
   uint64_t own_sum;
 
   void seal();
   bool sound() const;
-  Source source() const { return {width, height, ppi, position, quality, PpiSource{ppi_source}, period}; }
+  Source source() const { return {width, height, ppi, position, quality, PpiSource{ppi_source}, period, mark != 0}; }
   Pose pose() const { return {Trust{trust}, Hand{hand}, rotation, shift_x, shift_y, confidence}; }
 };
 static_assert(sizeof(Slot) == 128);
@@ -35,7 +37,7 @@ static_assert(sizeof(PackedSummary) % 64 == 0);
 struct Packed {
   Slot slot;
   const PackedSummary* summary;
-  const uint8_t* body;  // blocks, boxes, minutiae and mask
+  const uint8_t* body;  // blocks, boxes, minutiae, mask and ridges
   std::shared_ptr<const void> storage;
 
   struct View {
@@ -44,6 +46,7 @@ struct Packed {
   };
   const Landmark* landmarks() const;  // `slot.summarised` of them
   View whole_view() const;
+  Ridges ridges() const;  // only where `slot.ridges_size` is not 0
   void verify() const;
   Template unpack(const Parameters& parameters) const;  // valid while this is
 };

@@ -143,6 +143,7 @@ Screen::Screen(const Template& probe, const Parameters& parameters)
 }
 
 Screen::Way Screen::way_for(const Slot& slot) const {
+  if (slot.mark) return kPass;
   if (opposite_hands(probe_.pose(), slot.pose(), parameters_)) return kRefuse;
   const uint32_t own = cylinders_->count;
   const bool whole = whole_palm(probe_.pose().trust, own);
@@ -163,7 +164,8 @@ float Screen::support(const std::vector<Packed>& entries, size_t i) const {
     const auto* summary = reinterpret_cast<const uint8_t*>(entries[k].summary);
     const Way its_way = way_for(entries[k].slot);
     if (its_way == kByItsLandmarks) next = {summary, summary + sizeof(PackedSummary)};
-    if (its_way == kByTheProbes) next = {entries[k].body, entries[k].body + entries[k].slot.body_size};
+    if (its_way == kByTheProbes)
+      next = {entries[k].body, entries[k].body + entries[k].slot.body_size - entries[k].slot.ridges_size};
   }
 
   const Gate gate = choose_gate(probe_.pose(), entry.slot.pose(), parameters_);

@@ -31,6 +31,8 @@ void merge(Candidates& candidates, uint64_t shortlist) {
 
 void screen(const std::vector<Packed>& entries, const Template& probe, const Parameters& p, int threads,
             Candidates& candidates) {
+  // The screen looks at one scale and one lateral sense, and narrowly. It could drop a mate that a survey would find.
+  if (probe.source().mark || probe.distinct().minutiae().size() < p.small_print) return;
   if (cylinders_of(probe.distinct(), p)->count < kLeastScreened) return;
   const ScaledScreens screens(probe.distinct(), entries, p);
   parallel_for(candidates.size(), threads,
@@ -54,7 +56,8 @@ void score(const Matcher& matcher, const std::vector<Packed>& entries, const Tem
   const Parameters& p = matcher.parameters();
   parallel_for(candidates.size(), threads, [&](int64_t i, int) {
     const Packed& entry = entries[candidates[i].entry];
-    if (opposite_hands(probe.pose(), entry.slot.pose(), p)) return;  // spares the unpacking
+    const bool marks = probe.source().mark || entry.slot.mark;
+    if (!marks && opposite_hands(probe.pose(), entry.slot.pose(), p)) return;  // spares the unpacking
     thread_local Comparison result;
     matcher.compare(probe, entry.unpack(p), 1, result);
     candidates[i].score = result.score;

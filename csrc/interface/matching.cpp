@@ -3,7 +3,7 @@
 
 using namespace thenar;
 
-static_assert(kThenarMeasures == 4 + kContextSize);
+static_assert(kThenarMeasures == 6 + kContextSize + 1 + kRidgeCueCount);
 
 const Matcher& thenar::matcher_or_default(const thenar_matcher* matcher) {
   static const Matcher standard{Parameters{}};
@@ -40,21 +40,21 @@ void thenar_matcher_free(thenar_matcher* matcher) { delete matcher; }
 
 thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
                              int threads, thenar_result* result, thenar_pair* pairs, size_t capacity) {
-  float scale = 1;
-  return thenar_compare_with_scale(matcher, a, b, threads, result, pairs, capacity, &scale);
+  thenar_fit fit;
+  return thenar_compare_with_fit(matcher, a, b, threads, result, pairs, capacity, &fit);
 }
 
-thenar_status thenar_compare_with_scale(const thenar_matcher* matcher, const thenar_template* a,
-                                        const thenar_template* b, int threads, thenar_result* result,
-                                        thenar_pair* pairs, size_t capacity, float* scale) {
+thenar_status thenar_compare_with_fit(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
+                                      int threads, thenar_result* result, thenar_pair* pairs, size_t capacity,
+                                      thenar_fit* fit) {
   return guarded([&] {
     given(result);
     given(pairs, capacity != 0);
-    given(scale);
+    given(fit);
     thread_local Comparison c;
     matcher_or_default(matcher).compare(*given(a), *given(b), thread_count(threads), c);
     *result = {c.score, c.similarity, c.gate, c.skipped, c.pairs.size()};
-    *scale = c.scale;
+    *fit = {c.scale, c.mirrored, c.checked()};
     for (size_t i = 0; i < std::min(capacity, c.pairs.size()); ++i) pairs[i] = {c.pairs[i].a, c.pairs[i].b};
   });
 }
@@ -90,8 +90,11 @@ thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar
     };
     matcher->compare_each(count, threads, pick, [&](int64_t i, const Comparison& c) {
       const Context context = describe(*pick(i).first, *pick(i).second, c.gate);
-      const float values[] = {c.score, c.similarity, c.statistic, c.support};
-      std::copy(context.begin(), context.end(), std::copy_n(values, 4, measures + i * kThenarMeasures));
+      const float values[] = {c.score, c.similarity, c.statistic, c.support, 1.f * c.kind, c.ridge_statistic};
+      float* out = std::copy(std::begin(values), std::end(values), measures + i * kThenarMeasures);
+      out = std::copy(context.begin(), context.end(), out);
+      *out++ = c.placing_statistic;
+      for (float cue : c.ridge_cues) *out++ = c.checked() ? cue : 0;
     });
   });
 }

@@ -12,12 +12,16 @@ struct thenar_area {
   bool is_mask;
 };
 
+struct thenar_grid {
+  int cell, columns, rows;  // all 0 for a template with no ridges
+};
+
 struct thenar_screened {
   uint64_t id;
   float score, support;
 };
 
-constexpr int kThenarMeasures = 24;  // score, similarity, statistic, support, and the calibration's context
+constexpr int kThenarMeasures = 48;  // for each pair; training/measures.py names them
 
 THENAR_API int thenar_private_threads();
 THENAR_API const char* thenar_private_kernel(size_t i);  // those available, then NULL
@@ -26,6 +30,10 @@ THENAR_API thenar_status thenar_private_use_kernel(const char* name);
 // As thenar_template_save, less how the resolution was learnt: two prints are the same where these bytes are.
 THENAR_API thenar_status thenar_private_content(const thenar_template* print, void* buffer, size_t capacity,
                                                 size_t* size);
+// A copy with these ridges, or with none where `cell` is 0.
+THENAR_API thenar_status thenar_private_with_waves(const thenar_template* print, int cell, const uint16_t* waves,
+                                                   int columns, int rows, thenar_template** changed);
+THENAR_API thenar_grid thenar_private_waves(const thenar_template* print, uint16_t* waves);  // which may be NULL
 THENAR_API thenar_area thenar_private_area(const thenar_template* print);
 THENAR_API size_t thenar_private_memory(const thenar_template* print);
 

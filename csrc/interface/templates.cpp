@@ -24,7 +24,7 @@ Mask mask_of(const thenar_mask* mask, size_t minutiae) {
 
 Source source_of(const thenar_source* s) {
   if (!s) return {};
-  return {s->width, s->height, s->ppi, s->position, s->quality, PpiSource{s->ppi_source}, s->period};
+  return {s->width, s->height, s->ppi, s->position, s->quality, PpiSource{s->ppi_source}, s->period, s->mark != 0};
 }
 
 Extractor extractor_of(const thenar_source* s) {
@@ -122,8 +122,27 @@ thenar_source thenar_template_source(const thenar_template* print) {
   if (!print) return {};
   const Source& s = print->source();
   const Extractor& by = print->extractor();
-  return {s.width,      s.height, s.ppi,           s.position,  s.quality,
-          s.ppi_source, s.period, by.name.c_str(), by.revision, by.changes.c_str()};
+  return {s.width,  s.height,        s.ppi,       s.position,         s.quality, s.ppi_source,
+          s.period, by.name.c_str(), by.revision, by.changes.c_str(), s.mark};
+}
+
+thenar_status thenar_private_with_waves(const thenar_template* print, int cell, const uint16_t* waves, int columns,
+                                        int rows, thenar_template** changed) {
+  return guarded([&] {
+    const Ridges ridges =
+        cell ? std::make_shared<const RidgeMap>(RidgeMap::from_grid(cell, waves, columns, rows)) : nullptr;
+    *changed = new thenar_template({print->minutiae(), print->has_mask() ? print->area() : Mask{}, print->pose(),
+                                    print->source(), print->extractor(), ridges, print->later_sections()});
+  });
+}
+
+thenar_grid thenar_private_waves(const thenar_template* print, uint16_t* waves) {
+  const Ridges ridges = print->ridges();
+  if (!ridges) return {};
+  const thenar_grid grid{ridges->cell(), ridges->columns(), static_cast<int>(ridges->rows().size())};
+  for (int row = 0; waves && row < grid.rows; ++row)
+    for (int column = 0; column < grid.columns; ++column) *waves++ = ridges->at(column, row).bits;
+  return grid;
 }
 
 thenar_area thenar_private_area(const thenar_template* print) {

@@ -5,16 +5,47 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "match/evidence.h"
 
 namespace thenar {
 namespace {
 
 constexpr char kHeading[] = "thenar-calibration";
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
+constexpr int kFirstContextSize = 20;  // in format 1, which has one table
+constexpr const char* kCaseNames[kCaseCount] = {"prints", "piece", "mark"};
+constexpr const char* kStageNames[kStageCount] = {"minutiae", "ridges"};
+constexpr size_t kRepeatSamples = 32;
 constexpr float kLeastRise = 0.02f;  // of the statistic for each point of score; keeps the mapping monotonic
 
 [[noreturn]] void damaged(const std::string& cause) {
   throw Unreadable("the calibration is damaged (" + cause + "); restore it or fit it again");
+}
+
+void check(const Table& table) {
+  const std::vector<Table::Knot>& knots = table.knots;
+  if (knots.size() < 2) damaged("it has fewer than two knots");
+  for (size_t k = 0; k < knots.size(); ++k) {
+    if (!(knots[k].score >= (k ? knots[k - 1].score + 0.1f : 0) && knots[k].score <= 1000))
+      damaged("its scores do not rise");
+    for (float weight : knots[k].weights)
+      if (!(std::fabs(weight) < 1e4f)) damaged("a weight is out of range");
+  }
+}
+
+Table& table_named(Calibration& calibration, const std::string& kind, const std::string& stage) {
+  for (int c = 0; c < kCaseCount; ++c)
+    for (int s = 0; s < kStageCount; ++s)
+      if (kind == kCaseNames[c] && stage == kStageNames[s]) return calibration.tables[c][s];
+  damaged("a table has an unknown name");
+}
+
+// Over an even sample of the minutiae, so that a palm costs no more than a finger.
+float mean_repeats(const Template& print) {
+  const size_t count = std::min(print.minutiae().size(), kRepeatSamples);
+  float total = 0;
+  for (size_t k = 0; k < count; ++k) total += repeats(print, print.minutiae()[k * print.minutiae().size() / count]);
+  return total / std::max<size_t>(count, 1);
 }
 
 }  // namespace
@@ -31,14 +62,17 @@ Context describe(const Template& a, const Template& b, Trust gate) {
   const float full = gate == kFullPose;
   const float bare = 0.5f * (!a.has_mask() + !b.has_mask());
   const float palms = palm_likeness(a);
+  const float first = 0.5f * ((a.generation() == 1) + (b.generation() == 1));
+  const auto sureness = [](const Template& print) { return std::clamp(mean_repeats(print), 0.4f, 0.95f) - 0.7f; };
   // clang-format off
   return {1, size(a), size(b), size(a) * size(b), palms, palm, rotation, full, crowding(a), crowding(b),
           bend(a), palm * bend(b), palms * bend(b), full * bend(b), rotation * bend(b),
-          bare, bare * palm, bare * palms, bare * (palm - palms) * bend(b), bare * (rotation + full)};
+          bare, bare * palm, bare * palms, bare * (palm - palms) * bend(b), bare * (rotation + full),
+          first, sureness(a), sureness(b)};
   // clang-format on
 }
 
-float Calibration::score(float statistic, const Context& context) const {
+float Table::score(float statistic, const Context& context) const {
   float from = 0;
   float from_score = 0;
   for (size_t k = 0;; ++k) {
@@ -61,22 +95,13 @@ bool Calibration::fitted_for(const Parameters& other) const {
 }
 
 bool Calibration::fitted_on(const Extractor& extractor) const {
-  return extractor.name.empty() || std::find(extractors.begin(), extractors.end(), extractor) != extractors.end();
+  return extractor.name.empty() || extractor.generation() == kExaminer ||
+         std::find(extractors.begin(), extractors.end(), extractor) != extractors.end();
 }
 
 bool Calibration::fitted_with(const std::string& changes) const {
   const auto same = [&](const Extractor& extractor) { return extractor.changes == changes; };
   return changes.empty() || std::any_of(extractors.begin(), extractors.end(), same);
-}
-
-void Calibration::check() const {
-  if (knots.size() < 2) damaged("it has fewer than two knots");
-  for (size_t k = 0; k < knots.size(); ++k) {
-    if (!(knots[k].score >= (k ? knots[k - 1].score + 0.1f : 0) && knots[k].score <= 1000))
-      damaged("its scores do not rise");
-    for (float weight : knots[k].weights)
-      if (!(std::fabs(weight) < 1e4f)) damaged("a weight is out of range");
-  }
 }
 
 Calibration parse_calibration(const std::string& text) {
@@ -86,14 +111,17 @@ Calibration parse_calibration(const std::string& text) {
   int version = 0;
   if (!(in >> word >> version) || word != kHeading)
     throw Unreadable("this is not a Thenar calibration; give the file that fitting one wrote");
-  if (version != kFormatVersion)
+  if (version < 1 || version > kFormatVersion)
     throw Unreadable("the calibration has format version " + std::to_string(version) + ", which needs a later Thenar");
   Calibration calibration;
+  Table* table = &calibration.tables[kPrints][kByMinutiae];
   while (in >> word && word != "end") {
     if (word == "knot") {
-      Calibration::Knot& knot = calibration.knots.emplace_back();
+      Table::Knot& knot = table->knots.emplace_back();
       in >> knot.score;
-      for (float& weight : knot.weights) in >> weight;
+      for (int i = 0; i < (version == 1 ? kFirstContextSize : kContextSize); ++i) in >> knot.weights[i];
+    } else if (std::string stage; word == "table" && in >> word >> stage) {
+      table = &table_named(calibration, word, stage);
     } else if (word == "extractor") {
       Extractor& extractor = calibration.extractors.emplace_back();
       in >> extractor.name >> extractor.revision >> extractor.changes;
@@ -101,12 +129,15 @@ Calibration parse_calibration(const std::string& text) {
     } else if (double value; word == "parameter" && in >> word >> value) {
       calibration.parameters.set(word, value);
     } else {
-      damaged("a line is not a knot, a parameter or an extractor");
+      damaged("a line is not a table, a knot, a parameter or an extractor");
     }
   }
   if (!in) damaged("it is cut short, or a number is unreadable");
   if (calibration.extractors.empty()) calibration.extractors.push_back(Extractor::first());
-  calibration.check();
+  check(calibration.tables[kPrints][kByMinutiae]);
+  for (const auto& stages : calibration.tables)
+    for (const Table& fitted : stages)
+      if (fitted) check(fitted);
   return calibration;
 }
 

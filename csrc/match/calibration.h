@@ -12,7 +12,7 @@
 namespace thenar {
 
 // What strangers can reach depends on the sizes of the prints, on the gate, and on what is known of them.
-constexpr int kContextSize = 20;
+constexpr int kContextSize = 23;
 using Context = std::array<float, kContextSize>;
 
 constexpr size_t kFingerMinutiae = 150;
@@ -27,18 +27,31 @@ inline float palm_likeness(const Template& print) {
 // `a` is the smaller template.
 Context describe(const Template& a, const Template& b, Trust gate);
 
-struct Calibration {
+// The matcher looks harder for a small piece of a print, and harder still for a mark, so strangers reach more there.
+enum Case : uint8_t { kPrints, kPiece, kMark, kCaseCount };
+enum Stage : uint8_t { kByMinutiae, kWithRidges, kStageCount };
+
+// The mapping for one case and stage.
+struct Table {
   // Strangers reach `weights . context` with the chance that `score` stands for.
   struct Knot {
     float score;
     Context weights;
   };
 
+  std::vector<Knot> knots;  // two or more, by rising score; the last stretch carries on for ever
+
+  explicit operator bool() const { return !knots.empty(); }
+  float score(float statistic, const Context& context) const;
+};
+
+struct Calibration {
   Parameters parameters;              // those that it was fitted for
   std::vector<Extractor> extractors;  // whose minutiae it was fitted on
-  std::vector<Knot> knots;            // two or more, by rising score; the last stretch carries on for ever
 
-  float score(float statistic, const Context& context) const;
+  // The first is always there. The matcher does no work that it has no table for, since it could not pay for it.
+  Table tables[kCaseCount][kStageCount];
+
   bool fitted_for(const Parameters& other) const;
 
   // Minutiae of unknown origin count as fitted on, since every fit covers bare minutiae.
@@ -46,9 +59,6 @@ struct Calibration {
 
   // Whether it saw minutiae extracted with these changed parameters. True where there are none.
   bool fitted_with(const std::string& changes) const;
-
-  // Throws if the knots are too few, out of order or not finite.
-  void check() const;
 };
 
 // The text form that docs/scores.md lays out.

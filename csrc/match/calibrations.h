@@ -11,20 +11,21 @@ class Calibrations {
   // `extraction` is the changed parameters that the caller extracts with.
   Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction);
 
-  const Calibration& for_pair(const Template& a, const Template& b) const;
+  const Calibration& for_pair(const Template& a, const Template& b, Case kind) const;
+  const Table& table(const Template& a, const Template& b, Case kind, Stage stage) const {
+    return for_pair(a, b, kind).tables[kind][stage];
+  }
 
   bool fit_parameters() const { return fit_parameters_; }
   bool fit(const Template& print) const;  // a score is calibrated where this holds for both prints
 
  private:
   struct Row {
-    Generation earlier, later;
+    Generation latest;  // it covers every pairing of the extractors up to this one, and foreign minutiae
     Calibration calibration;
   };
 
-  const Row* find(Generation earlier, Generation later) const;
-
-  std::vector<Row> rows_;  // the first also scores any pair that has no row
+  std::vector<Row> rows_;  // oldest first; the last also scores whatever the others do not cover
   bool fit_parameters_;
 };
 

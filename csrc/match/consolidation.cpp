@@ -1,14 +1,10 @@
 #include "match/consolidation.h"
 
 #include "match/growth.h"
+#include "match/placing.h"
 #include "match/review.h"
 
 namespace thenar {
-namespace {
-
-constexpr size_t kFewestReviewed = 3;  // pairs; each is predicted from the others
-
-}  // namespace
 
 void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float scale, float min_growth,
                  const Parameters& p, Consolidated& best) {
@@ -24,7 +20,7 @@ void consolidate(const Template& a, const Template& b, const std::vector<Pair>& 
     const float growth = grow(pairing, seeds[s], scale);
     best.growth = std::max(best.growth, growth);
     const float needed = std::max(best.growth - static_cast<float>(p.review_margin), min_growth);
-    if (pairing.pairs().size() < kFewestReviewed || growth < needed) continue;
+    if (pairing.pairs().size() < kFewestPlaced || growth < needed) continue;
 
     const float evidence = growth < beyond_doubt ? review(pairing) : growth;
     for (const Pair& pair : pairing.pairs())
@@ -33,7 +29,6 @@ void consolidate(const Template& a, const Template& b, const std::vector<Pair>& 
     if (evidence > best.evidence) {
       best.evidence = evidence;
       best.pairs = pairing.pairs();
-      best.alignment = pairing.warp().alignment();
     }
   }
 }

@@ -14,7 +14,6 @@ struct Consolidated {
   float evidence = 0;       // nats in favour of the same skin
   float growth = 0;         // the same before review, for the best growth
   std::vector<Pair> pairs;  // one to one, each with its own share of the evidence as `similarity`
-  Alignment alignment{};    // with the pairs, what SkinWarp::fit needs
 
   void clear() {
     evidence = kNoEvidence;

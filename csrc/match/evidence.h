@@ -7,8 +7,9 @@
 namespace thenar {
 
 // The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
-// whereas another extractor's scale is unknown, and can only hint.
+// whereas another extractor's scale is unknown, and can only hint. An examiner marks few that are not there.
 inline float repeats(const Template& print, const Minutia& m) {
+  if (print.generation() == kExaminer) return 0.92f;
   return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
 }
 

@@ -3,22 +3,46 @@
 #include "descriptors/cylinders.h"
 #include "match/score_policy.h"
 #include "match/shortlist.h"
+#include "match/survey.h"
 
 namespace thenar {
 
 void Matcher::compare(const Template& first, const Template& second, int threads, Comparison& result) const {
   const InOrder prints(first, second);
-  const Gate gate = choose_gate(first.pose(), second.pose(), parameters_);
+  const Template& a = prints.a();
+  const Template& b = prints.b();
+  const Case kind = case_of(a, b);
+  const Gate gate = gate_for(a, b, kind);
   result.reset(gate.trust);
-  result.skipped = opposite_hands(first.pose(), second.pose(), parameters_);
+  result.kind = kind;
+  result.skipped = kind != kMark && opposite_hands(a.pose(), b.pose(), parameters_);
   if (result.skipped) return;
 
   thread_local Trial trial;
-  trial.start(prints.a(), prints.b(), gate);
-  find_pairs(trial, threads);
-  if (!trial.relaxed.best.empty()) judge(trial, result);
-  try_other_scales(trial, prints.swapped, threads, result);
+  thread_local Placings placings;
+  trial.start(a, b, gate);
+  placings.clear();
+  if (kind == kPrints) {
+    find_pairs(trial, threads);
+    if (!trial.relaxed.best.empty()) judge(trial, result);
+    if (worth_checking(a, b, kind, result.score, parameters_))
+      placings.push_back({result.statistic, 1, false, result.pairs});
+  } else {
+    judge_by_survey(trial, threads, placings, result);
+  }
+  try_other_scales(trial, prints.swapped, threads, placings, result);
+  if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, placings, result);
   prints.restore(result);
+}
+
+Case Matcher::case_of(const Template& a, const Template& b) const {
+  const Case wanted = effort_for(a, b, parameters_);
+  return calibrations_.for_pair(a, b, wanted).tables[wanted][kByMinutiae] ? wanted : kPrints;
+}
+
+// A mark may be mirrored, and then its pose is wrong.
+Gate Matcher::gate_for(const Template& a, const Template& b, Case kind) const {
+  return choose_gate(kind == kMark ? Pose{} : a.pose(), b.pose(), parameters_);
 }
 
 void Matcher::find_pairs(Trial& trial, int threads) const {
@@ -44,7 +68,45 @@ void Matcher::judge(Trial& trial, Comparison& result) const {
   result.support = trial.relaxed.support;
   result.pairs = policy.pairs();
   result.statistic = policy.statistic();
-  result.score = calibrations_.for_pair(a, b).score(result.statistic, describe(a, b, trial.gate.trust));
+  result.score =
+      calibrations_.table(a, b, kPrints, kByMinutiae).score(result.statistic, describe(a, b, trial.gate.trust));
+}
+
+void Matcher::judge_by_survey(Trial& trial, int threads, Placings& placings, Comparison& result) const {
+  const Template& a = *trial.a;
+  const Template& b = *trial.b;
+  survey(a, b, trial.gate, result.kind == kMark, parameters_, threads, trial.relaxed, placings);
+  result.similarity = trial.relaxed.similarity;
+  result.support = trial.relaxed.support;
+  if (placings.empty()) return;
+  result.take(placings.front());
+  result.statistic = placings.front().statistic;
+  result.score =
+      calibrations_.table(a, b, result.kind, kByMinutiae).score(result.statistic, describe(a, b, result.gate));
+}
+
+void Matcher::check_ridges(const Template& a, const Template& b, const Placings& placings, Comparison& result) const {
+  const Table& table = calibrations_.table(a, b, result.kind, kWithRidges);
+  if (!table) return;
+  const Ridged ridged_a{a};
+  const Ridged ridged_b{b};
+  const Placing* best = nullptr;
+  for (const Placing& placing : placings) {
+    if (placing.pairs.size() < kFewestPlaced) continue;
+    thread_local Overlay overlay;
+    lay_over(ridged_a, ridged_b, placing, parameters_, overlay);
+    const RidgeCues cues = ridge_cues(overlay);
+    const float statistic = weigh(placing.statistic, cues);
+    if (statistic <= result.ridge_statistic) continue;
+    best = &placing;
+    result.ridge_statistic = statistic;
+    result.ridge_cues = cues;
+  }
+  if (!best) return;
+  result.take(*best);
+  result.placing_statistic = best->statistic;
+  const float score = table.score(result.ridge_statistic, describe(a, b, result.gate)) - best->cost;
+  result.score = within_checked_range(score, result.kind, parameters_);
 }
 
 void Matcher::score_matrix(const std::vector<const Template*>& probes, const std::vector<const Template*>& references,
@@ -72,18 +134,31 @@ bool Matcher::sufficient(const Template& first, const Template& second, float th
   const Template& a = prints.a();
   const Template& b = prints.b();
   if (std::min(cylinders_of(a, parameters_)->count, cylinders_of(b, parameters_)->count) < 2) return false;
-  const Context context = describe(a, b, choose_gate(a.pose(), b.pose(), parameters_).trust);
-  return calibrations_.for_pair(a, b).score(statistic_ceiling(a, parameters_), context) >= threshold;
+  const Case kind = case_of(a, b);
+  const Context context = describe(a, b, gate_for(a, b, kind).trust);
+  const float ceiling = calibrations_.table(a, b, kind, kByMinutiae).score(statistic_ceiling(a, parameters_), context);
+  const bool ridges_may_help = calibrations_.table(a, b, kind, kWithRidges) && threshold < parameters_.ridges_below &&
+                               worth_checking(a, b, kind, ceiling, parameters_);
+  return ceiling >= threshold || ridges_may_help;
 }
 
 void Comparison::reset(Trust trust) {
   score = 0;
   similarity = 0;
   scale = 1;
+  mirrored = false;
+  ridge_statistic = kUnchecked;
+  placing_statistic = 0;
   statistic = similarity_statistic(0);
   support = 0;
   gate = trust;
   pairs.clear();
+}
+
+void Comparison::take(const Placing& placing) {
+  scale = placing.scale;
+  mirrored = placing.mirrored;
+  pairs = placing.pairs;
 }
 
 void InOrder::restore(Comparison& result) const {

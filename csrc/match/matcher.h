@@ -5,6 +5,8 @@
 
 #include "base/threads.h"
 #include "match/calibrations.h"
+#include "match/placing.h"
+#include "match/ridge_check.h"
 #include "match/trial.h"
 #include "template/template.h"
 
@@ -12,17 +14,28 @@ namespace thenar {
 
 constexpr float kDefaultThreshold = 60;
 
+constexpr float kUnchecked = -1000;  // in place of a statistic with the ridges
+
 struct Comparison {
   float score = 0;
   float similarity = 0;  // the raw value of the paper's equations
   float scale = 1;       // of the try that gave the score: lengths in the second print over lengths in the first
-  float statistic = 0;   // what the calibration turns into the score at the stated scale
-  float support = 0;     // at the stated scale
+  bool mirrored = false;
   Trust gate = kUnregistered;
   bool skipped = false;  // opposite hands
   std::vector<Pair> pairs;
 
+  // What fitting a calibration needs.
+  Case kind = kPrints;
+  float statistic = 0;  // of the minutiae, before any further try
+  float support = 0;
+  float ridge_statistic = kUnchecked;
+  float placing_statistic = 0;  // with the cues, what that is made of
+  RidgeCues ridge_cues{};
+
+  bool checked() const { return ridge_statistic != kUnchecked; }
   void reset(Trust trust);  // to that of prints in which nothing pairs up
+  void take(const Placing& placing);
 };
 
 // Two prints as they are matched: the smaller first, so that the caller's order cannot change a score, and with
@@ -75,13 +88,19 @@ class Matcher {
   const Calibrations& calibrations() const { return calibrations_; }
 
  private:
+  using Placings = std::vector<Placing>;
+
+  Case case_of(const Template& a, const Template& b) const;
+  Gate gate_for(const Template& a, const Template& b, Case kind) const;
   void find_pairs(Trial& trial, int threads) const;    // cylinders, shortlist, relaxation
   void judge(Trial& trial, Comparison& result) const;  // consolidation, calibration
+  void judge_by_survey(Trial& trial, int threads, Placings& placings, Comparison& result) const;
+  void check_ridges(const Template& a, const Template& b, const Placings& placings, Comparison& result) const;
 
   // In retries.cpp. `swapped` says that the smaller template came second, which bears on speed alone.
-  void try_other_scales(Trial& trial, bool swapped, int threads, Comparison& result) const;
-  void try_by_periods(const Trial& stated, bool swapped, int threads, Comparison& result) const;
-  void keep_if_better(Trial& trial, float scale, Comparison& result) const;
+  void try_other_scales(Trial& trial, bool swapped, int threads, Placings& placings, Comparison& result) const;
+  void try_by_periods(const Trial& stated, bool swapped, int threads, Placings& placings, Comparison& result) const;
+  void keep_if_better(Trial& trial, float scale, Placings& placings, Comparison& result) const;
 
   Parameters parameters_;
   Calibrations calibrations_;

@@ -9,7 +9,7 @@
 namespace thenar {
 namespace {
 
-constexpr size_t kKept = 48;  // a few scales for each probe in a group of `score_matrix`
+constexpr size_t kKept = 96;  // a mark's forms, for each probe in a group of `score_matrix`
 
 // A print is known by the serial of its cylinders. One that an index unpacked has none, and is never kept.
 struct Kept {
@@ -24,7 +24,8 @@ std::list<Kept>::iterator find_kept(uint64_t serial, float scale) {
   return std::find_if(kept.begin(), kept.end(), [&](const Kept& k) { return k.serial == serial && k.scale == scale; });
 }
 
-std::shared_ptr<const Template> build(const Template& print, float scale) {
+std::shared_ptr<const Template> build(const Template& print, float signed_scale) {
+  const float scale = std::fabs(signed_scale);
   std::vector<Minutia> minutiae = print.minutiae();
   for (Minutia& m : minutiae) {
     const float x = std::floor(m.x * scale + 0.5f);
@@ -38,6 +39,11 @@ std::shared_ptr<const Template> build(const Template& print, float scale) {
   pose.shift_y *= scale;
   if (std::max(std::fabs(pose.shift_x), std::fabs(pose.shift_y)) > 2 * kMaxCoordinate) return nullptr;
   Mask mask = print.has_mask() ? rescale_mask(print.area(), scale) : Mask{};
+  if (signed_scale < 0) {
+    for (Minutia& m : minutiae) m = mirrored(m);
+    mask = mirror_mask(mask);
+    pose = {};
+  }
   return std::make_shared<const Template>(print.derive(std::move(minutiae), std::move(mask), pose));
 }
 

@@ -8,7 +8,8 @@
 
 namespace thenar {
 
-// With the minutiae in the same order. Null if it would not fit in a template. Each thread keeps its latest few,
+// With the minutiae in the same order, and with no ridges. A negative scale also mirrors it, and drops its pose.
+// Null if it would not fit in a template. Each thread keeps its latest few,
 // since a probe is asked for at the same scales again and again.
 std::shared_ptr<const Template> rescaled(const Template& print, float scale, const Parameters& parameters);
 

@@ -29,19 +29,21 @@ bool is_whole_palm(const Template& print) { return print.pose().trust == kFullPo
 
 }  // namespace
 
-void Matcher::try_other_scales(Trial& trial, bool swapped, int threads, Comparison& result) const {
+void Matcher::try_other_scales(Trial& trial, bool swapped, int threads, Placings& placings, Comparison& result) const {
   const Parameters& p = parameters_;
-  if (!p.seeds || result.score >= p.retry_below) return;
+  if (!p.seeds || result.kind == kMark || result.score >= p.retry_below) return;
 
   // Over a palm's long distances, a small error of scale is more than relaxation allows.
-  if (palm_likeness(*trial.b) > 0 && refit(trial, p.min_fitted_scale, p) && ScorePolicy(trial, p).earns_further_try())
-    keep_if_better(trial, trial.scale, result);
-  if (result.score < p.retry_below) try_by_periods(trial, swapped, threads, result);
+  const bool in_palm = result.kind == kPrints && palm_likeness(*trial.b) > 0;
+  if (in_palm && refit(trial, p.min_fitted_scale, p) && ScorePolicy(trial, p).earns_further_try())
+    keep_if_better(trial, trial.scale, placings, result);
+  if (result.score < p.retry_below) try_by_periods(trial, swapped, threads, placings, result);
 }
 
 // Both prints are rescaled in turn, and both tries must promise. That rule is the same in either order, and yet
 // lets the quicker go first, so that a search seldom rescales anything but its probe.
-void Matcher::try_by_periods(const Trial& stated, bool swapped, int threads, Comparison& result) const {
+void Matcher::try_by_periods(const Trial& stated, bool swapped, int threads, Placings& placings,
+                             Comparison& result) const {
   const Parameters& p = parameters_;
   const Template& a = *stated.a;
   const Template& b = *stated.b;
@@ -66,20 +68,22 @@ void Matcher::try_by_periods(const Trial& stated, bool swapped, int threads, Com
     if (!ScorePolicy(trial, p).earns_further_try()) return;
   }
   Trial& trial = trials[is_the_odd_one(a.source(), b.source(), p) ? 0 : 1];
-  keep_if_better(trial, scales[0] * trial.scale, result);
+  keep_if_better(trial, scales[0] * trial.scale, placings, result);
 }
 
 // A further try is a further chance for a stranger, so it costs points. Below the floor it does not count at all,
 // which leaves the strangers' scores as the calibration was fitted on them.
-void Matcher::keep_if_better(Trial& trial, float scale, Comparison& result) const {
+void Matcher::keep_if_better(Trial& trial, float scale, Placings& placings, Comparison& result) const {
   thread_local Comparison tried;
   judge(trial, tried);
   const float score = tried.score - static_cast<float>(parameters_.retry_cost);
   if (score <= result.score || score < parameters_.retry_floor) return;
+  result.kind = kPrints;  // as every further try is judged
   result.score = score;
   result.similarity = tried.similarity;
   result.scale = scale;
   result.pairs = tried.pairs;
+  placings.assign(1, {tried.statistic, scale, false, tried.pairs, static_cast<float>(parameters_.retry_cost)});
 }
 
 }  // namespace thenar

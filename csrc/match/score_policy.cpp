@@ -1,6 +1,13 @@
 #include "match/score_policy.h"
 
 namespace thenar {
+namespace {
+
+float least_checked(Case kind, const Parameters& p) {
+  return static_cast<float>(kind == kPrints ? p.ridges_from : p.survey_ridges_from);
+}
+
+}  // namespace
 
 float ScorePolicy::support_needed() const {
   return strictness_ * static_cast<float>(trial_.gate.trust == kUnregistered ? p_.min_support_open : p_.min_support);
@@ -22,6 +29,24 @@ float ScorePolicy::statistic() const {
   // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
   const float unreviewed = kNoEvidence + strictness_ * std::min(found.growth, static_cast<float>(p_.max_unreviewed));
   return std::max(found.evidence, unreviewed) + trial_.relaxed.support;
+}
+
+Case effort_for(const Template& a, const Template& b, const Parameters& p) {
+  if (!p.seeds) return kPrints;
+  if (a.source().mark || b.source().mark) return kMark;
+  return a.minutiae().size() < p.small_print && b.minutiae().size() >= p.survey_larger ? kPiece : kPrints;
+}
+
+bool worth_checking(const Template& a, const Template& b, Case kind, float score, const Parameters& p) {
+  return score >= least_checked(kind, p) && score < p.ridges_below && a.minutiae().size() <= p.ridges_up_to &&
+         p.seeds && a.has_ridges() && b.has_ridges();
+}
+
+float within_checked_range(float score, Case kind, const Parameters& p) {
+  const float room = static_cast<float>(p.ridges_below) / 3;  // the last third of the range takes all higher scores
+  const float excess = score - 2 * room;
+  if (excess > 0) return 2 * room + room * excess / (excess + room);
+  return std::max(score, least_checked(kind, p));
 }
 
 float statistic_ceiling(const Template& print, const Parameters& p) {

@@ -33,6 +33,15 @@ class ScorePolicy {
   const float strictness_;  // from 0 for a finger to 1 for a palm
 };
 
+// How hard to look for `a`, the smaller print, in `b`.
+Case effort_for(const Template& a, const Template& b, const Parameters& parameters);
+
+// Whether the ridges could change what the minutiae's score decides. Strangers and sure mates are spared the check.
+bool worth_checking(const Template& a, const Template& b, Case kind, float score, const Parameters& parameters);
+
+// Keeps a checked score between those of the pairs that are spared, so that all scores rank alike.
+float within_checked_range(float score, Case kind, const Parameters& parameters);
+
 // The statistic that a perfect mate of this print would reach.
 float statistic_ceiling(const Template& print, const Parameters& parameters);
 

@@ -13,12 +13,6 @@ void SkinWarp::start(const Alignment& alignment, size_t most_pairs, const Parame
   for (auto* column : {&x_, &y_, &dx_, &dy_, &turn_}) column->resize(most_pairs + 1);
 }
 
-void SkinWarp::fit(const Alignment& alignment, Minutiae a, Minutiae b, const std::vector<Pair>& pairs,
-                   const Parameters& p) {
-  start(alignment, pairs.size(), p);
-  for (const Pair& pair : pairs) pin(a.at(pair.a), b.at(pair.b));
-}
-
 void SkinWarp::reverse() {
   for (int i = 0; i < count_; ++i) {
     x_[i] += dx_[i];

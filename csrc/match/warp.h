@@ -63,10 +63,6 @@ class SkinWarp {
   // With no pairs yet, and room for `most_pairs`.
   void start(const Alignment& alignment, size_t most_pairs, const Parameters& parameters);
 
-  // Through all these pairs, such as those that consolidation found.
-  void fit(const Alignment& alignment, Minutiae a, Minutiae b, const std::vector<Pair>& pairs,
-           const Parameters& parameters);
-
   void pin(const Minutia& in_a, const Minutia& in_b) {
     const Point from = position(in_a);
     const Point to = alignment_.to_a(position(in_b));

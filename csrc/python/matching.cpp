@@ -4,9 +4,8 @@ namespace {
 
 using Templates = std::vector<const Template*>;
 
-struct Comparison : thenar_result {
+struct Comparison : thenar_result, thenar_fit {
   std::vector<thenar_pair> matched;
-  float scale;
 };
 
 Matcher create(const std::map<std::string, double>& values, const std::optional<std::string>& calibration,
@@ -22,7 +21,7 @@ Matcher create(const std::map<std::string, double>& values, const std::optional<
 Comparison compare(const Matcher& matcher, const Template& a, const Template& b, int threads) {
   thread_local std::vector<thenar_pair> pairs(THENAR_MAX_MINUTIAE);
   Comparison result{};
-  call(thenar_compare_with_scale, matcher, a, b, threads, &result, pairs.data(), pairs.size(), &result.scale);
+  call(thenar_compare_with_fit, matcher, a, b, threads, &result, pairs.data(), pairs.size(), &result);
   result.matched.assign(pairs.begin(), pairs.begin() + result.pairs);
   return result;
 }
@@ -63,6 +62,8 @@ void bind_matching(py::module_& module) {
       .def_readonly("score", &Comparison::score)
       .def_readonly("similarity", &Comparison::similarity)
       .def_readonly("scale", &Comparison::scale)
+      .def_readonly("mirrored", &Comparison::mirrored)
+      .def_readonly("ridges_checked", &Comparison::ridges_checked)
       .def_readonly("skipped", &Comparison::skipped)
       .def_readonly("gate", &Comparison::gate)
       .def("pairs", [](const Comparison& c) {

@@ -4,7 +4,7 @@ namespace {
 
 using PoseFields = std::tuple<int, int, float, float, float, float>;
 using SourceFields =
-    std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, uint8_t, float, std::string, uint16_t, std::string>;
+    std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, uint8_t, float, std::string, uint16_t, std::string, bool>;
 
 // `rows` is (n, 5): x, y, direction, kind and quality.
 Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFields pose, SourceFields source) {
@@ -14,9 +14,9 @@ Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFie
   for (py::ssize_t i = 0; i < row.shape(0); ++i)
     minutiae.push_back({row(i, 0), row(i, 1), row(i, 2), static_cast<int>(row(i, 3)), static_cast<int>(row(i, 4))});
   const auto placed = std::apply([](auto... fields) { return thenar_pose{fields...}; }, pose);
-  const auto& [width, height, ppi, position, quality, ppi_source, period, extractor, revision, changes] = source;
-  const thenar_source origin{width,    height,         ppi, position, quality, ppi_source, period, extractor.c_str(),
-                             revision, changes.c_str()};
+  const auto& [width, height, ppi, position, quality, ppi_source, period, extractor, revision, changes, mark] = source;
+  const thenar_source origin{width,    height,          ppi, position, quality, ppi_source, period, extractor.c_str(),
+                             revision, changes.c_str(), mark};
   Template print;
   const thenar_mask mask{blocks.data(), static_cast<int32_t>(blocks.shape(1)), static_cast<int32_t>(blocks.shape(0))};
   call(thenar_template_assemble, minutiae.data(), minutiae.size(), &placed, &mask, &origin, &print.raw);
@@ -40,6 +40,21 @@ py::tuple area(const Template& print) {
   Array<bool> cells({a.rows, a.columns});
   for (int i = 0; i < a.rows * a.columns; ++i) cells.mutable_data()[i] = a.bits[i >> 3] >> (i & 7) & 1;
   return py::make_tuple(a.left, a.top, a.cell, cells);
+}
+
+Template with_waves(const Template& print, int cell, const Array<uint16_t>& waves) {
+  if (waves.ndim() != 2) throw py::value_error("wrong shape");
+  Template changed;
+  call(thenar_private_with_waves, print, cell, waves.data(), static_cast<int>(waves.shape(1)),
+       static_cast<int>(waves.shape(0)), &changed.raw);
+  return changed;
+}
+
+py::tuple waves(const Template& print) {
+  const thenar_grid grid = thenar_private_waves(print, nullptr);
+  Array<uint16_t> codes({grid.rows, grid.columns});
+  thenar_private_waves(print, codes.mutable_data());
+  return py::make_tuple(grid.cell, codes);
 }
 
 template <auto kWrite>
@@ -82,6 +97,8 @@ void bind_templates(py::module_& module) {
       .def("__len__", &count)
       .def("rows", &rows)
       .def("area", &area)
+      .def("waves", &waves)
+      .def("with_waves", &with_waves)
       .def("has_mask", [](const Template& print) { return thenar_private_area(print).is_mask; })
       .def("memory", [](const Template& print) { return thenar_private_memory(print); })
       .def("pose",
@@ -92,8 +109,8 @@ void bind_templates(py::module_& module) {
       .def("source",
            [](const Template& print) {
              const thenar_source s = thenar_template_source(print);
-             return SourceFields{s.width,      s.height, s.ppi,       s.position, s.quality,
-                                 s.ppi_source, s.period, s.extractor, s.revision, s.changes};
+             return SourceFields{s.width,  s.height,    s.ppi,      s.position, s.quality, s.ppi_source,
+                                 s.period, s.extractor, s.revision, s.changes,  s.mark};
            })
       .def("to_bytes", &written<thenar_template_save>)
       .def("content", &written<thenar_private_content>)

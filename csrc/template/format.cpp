@@ -24,6 +24,8 @@ constexpr char kPoseTag[] = "POSE";
 constexpr char kMaskTag[] = "MASK";
 constexpr char kResolutionTag[] = "RESO";
 constexpr char kExtractorTag[] = "EXTR";
+constexpr char kMarkTag[] = "MARK";
+constexpr char kRidgesTag[] = "RIDG";
 enum Need : uint8_t { kSafeToSkip, kNeeded };
 
 // Written out because zlib's would be the core's only dependency, which every wheel and static link would carry.
@@ -199,6 +201,20 @@ std::vector<Minutia> read_minutiae(Reader& in) {
   return minutiae;
 }
 
+Ridges read_ridges(Reader& in) {
+  const int cell = in.byte();
+  std::vector<RidgeMap::Row> rows(in.integer(2));
+  size_t count = 0;
+  for (RidgeMap::Row& row : rows) {
+    row = {static_cast<uint16_t>(in.integer(2)), static_cast<uint16_t>(in.integer(2))};
+    count += row.count;
+  }
+  const uint8_t* codes = in.take(2 * count);
+  std::vector<Wave> waves(count);
+  for (size_t i = 0; i < count; ++i) waves[i].bits = static_cast<uint16_t>(codes[2 * i] | codes[2 * i + 1] << 8);
+  return std::make_shared<const RidgeMap>(cell, std::move(rows), std::move(waves));
+}
+
 Template read_format_1(Reader in) {
   Source source;
   read_source(in, source);
@@ -216,6 +232,7 @@ Template read_format_2(Reader body) {
   Pose pose;
   Source source;
   Extractor extractor;
+  Ridges ridges;
   std::string later_sections;
   std::set<std::string> known;
   while (body.at != body.end) {
@@ -235,6 +252,10 @@ Template read_format_2(Reader body) {
       mask = read_mask(in);
     } else if (tag == kMinutiaeTag) {
       minutiae = read_minutiae(in);
+    } else if (tag == kMarkTag) {
+      source.mark = true;
+    } else if (tag == kRidgesTag) {
+      ridges = read_ridges(in);
     } else if (needed) {
       throw Unreadable("the template has a section, " + printable(tag) +
                        ", that needs a later Thenar than " THENAR_RELEASE);
@@ -246,7 +267,8 @@ Template read_format_2(Reader body) {
     if (!known.insert(tag).second) damaged("a section is there twice");
   }
   if (!known.count(kSourceTag) || !known.count(kMinutiaeTag)) damaged("a section is missing");
-  return Template(std::move(minutiae), std::move(mask), pose, source, std::move(extractor), std::move(later_sections));
+  return Template(std::move(minutiae), std::move(mask), pose, source, std::move(extractor), std::move(ridges),
+                  std::move(later_sections));
 }
 
 }  // namespace
@@ -261,6 +283,8 @@ std::string to_bytes(const Template& print, Provenance provenance) {
   body.section(kPoseTag, kNeeded, write_pose(print.pose()));
   if (print.has_mask()) body.section(kMaskTag, kNeeded, write_mask(print.area()));
   body.section(kMinutiaeTag, kNeeded, write_minutiae(print.minutiae()));
+  if (source.mark) body.section(kMarkTag, kNeeded, {});
+  if (print.has_ridges()) body.section(kRidgesTag, kSafeToSkip, to_bytes(*print.ridges()));
   body.bytes += print.later_sections();
 
   Writer file{kMagic};
@@ -290,10 +314,28 @@ Template from_bytes(const uint8_t* bytes, size_t size) {
                    printable(release) + " or later; this is " THENAR_RELEASE);
 }
 
+std::string to_bytes(const RidgeMap& ridges) {
+  Writer out;
+  out.integer(ridges.cell(), 1);
+  out.integer(static_cast<uint32_t>(ridges.rows().size()), 2);
+  for (const RidgeMap::Row& row : ridges.rows()) {
+    out.integer(row.first, 2);
+    out.integer(row.count, 2);
+  }
+  for (Wave wave : ridges.waves()) out.integer(wave.bits, 2);
+  return out.bytes;
+}
+
+Ridges ridges_from_bytes(const uint8_t* bytes, size_t size) {
+  Reader in{bytes, bytes + size};
+  return read_ridges(in);
+}
+
 std::string scored_bytes(const Template& print) {
   return write_source(print.source()) + static_cast<char>(print.generation()) + write_pose(print.pose()) +
          write_mask(print.has_mask() ? print.area() : Mask{}) + write_minutiae(print.minutiae()) +
-         write_resolution(print.source());
+         write_resolution(print.source()) + static_cast<char>(print.source().mark) +
+         (print.has_ridges() ? to_bytes(*print.ridges()) : "");
 }
 
 }  // namespace thenar

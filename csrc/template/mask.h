@@ -32,6 +32,9 @@ Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minut
 // With the origin held still.
 Mask rescale_mask(const Mask& mask, float scale);
 
+// With each x turned into -1 - x.
+Mask mirror_mask(const Mask& mask);
+
 // The stand-in for a missing mask: the convex hull of the minutiae, with a margin.
 Mask mask_from_hull(const std::vector<Minutia>& minutiae);
 

@@ -148,11 +148,12 @@ std::vector<RecordView> read_iso_2011(Cursor record) {
 }
 
 // Whole pixels a centimetre cannot say 500 or 1000 ppi exactly. Some writers put pixels an inch here: no scanner has
-// 1,270 ppi, but 1000 could mean units of 10 micrometres.
+// 1,270 ppi, but 1000 could mean units of 10 micrometres, and the figures around 500 could mean either.
 double metric_ppi(uint32_t per_centimetre) {
   if (per_centimetre == 500) return 500;
   const double ppi = 2.54 * per_centimetre;
-  if (per_centimetre == 1000 || ppi < kLeastPpi || ppi > kMostPpi) return 0;
+  const bool ambiguous = per_centimetre == 1000 || (per_centimetre >= 480 && per_centimetre <= 700);
+  if (ambiguous || ppi < kLeastPpi || ppi > kMostPpi) return 0;
   const double nearest = 500 * std::round(ppi / 500);
   return std::fabs(ppi - nearest) < 0.006 * ppi ? nearest : ppi;
 }

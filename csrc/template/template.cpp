@@ -108,7 +108,7 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
 }
 
 Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
-                   std::string later_sections)
+                   Ridges ridges, std::string later_sections)
     : minutiae_(std::move(minutiae)),
       area_(std::move(mask)),
       pose_(pose),
@@ -116,6 +116,7 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
       has_mask_(!area_.empty()),
       generation_(extractor.generation()),
       extractor_(std::move(extractor)),
+      ridges_(std::move(ridges)),
       later_sections_(std::move(later_sections)) {
   check_count(minutiae_.size());
   for (const Minutia& m : minutiae_)
@@ -129,7 +130,9 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   Merged merged = merge_duplicates(minutiae_);
   // Merging would blur a fine lattice, and so disguise it.
   if (!measure() || merged.minutiae.empty()) return;
-  distinct_ = std::make_shared<const Template>(derive(std::move(merged.minutiae), has_mask_ ? area_ : Mask{}, pose_));
+  Template distinct = derive(std::move(merged.minutiae), has_mask_ ? area_ : Mask{}, pose_);
+  distinct.ridges_ = ridges_;
+  distinct_ = std::make_shared<const Template>(std::move(distinct));
   origins_ = std::move(merged.origins);
 }
 
@@ -173,8 +176,10 @@ bool Template::precedes(const Template& other) const {
 
 size_t Template::memory() const {
   const size_t merged = distinct_ ? distinct_->memory() + origins_.capacity() * sizeof(uint16_t) : 0;
+  const size_t ridges = ridges_ && !distinct_ ? ridges_->memory() : 0;  // which `distinct_` shares
   const CacheLock lock(this);
-  return sizeof(*this) + merged + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() + cylinder_bytes_;
+  return sizeof(*this) + merged + ridges + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() +
+         cylinder_bytes_;
 }
 
 }  // namespace thenar

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/minutia.h"
 #include "base/pose.h"
 #include "template/mask.h"
+#include "template/ridge_map.h"
 
 namespace thenar {
 
@@ -22,12 +24,14 @@ struct Source {
   uint8_t position = 0;  // ANSI/NIST-ITL friction ridge position code
   uint8_t quality = 0;   // 1 to 100, or 0 for unknown
   PpiSource ppi_source = kUnknownPpi;
-  float period = 0;  // px at 500 ppi from one ridge to the next; 0 for unknown
+  float period = 0;   // px at 500 ppi from one ridge to the next; 0 for unknown
+  bool mark = false;  // left by chance, so that its scale and its lateral sense are uncertain
 };
 
-// An extractor in one byte, as an index keeps it: the revision of Thenar's own, or kForeign for any other.
+// An extractor in one byte, as an index keeps it: the revision of Thenar's own, or one of these.
 using Generation = uint8_t;
-constexpr Generation kForeign = 0;
+constexpr Generation kForeign = 0;     // any other program
+constexpr Generation kExaminer = 255;  // a person
 
 // Who found the minutiae. A calibration holds only for the minutiae that it was fitted on.
 struct Extractor {
@@ -36,7 +40,10 @@ struct Extractor {
   std::string changes;  // parameters that were not at their defaults, as "NAME=VALUE,NAME=VALUE"
 
   static Extractor first() { return {"thenar", 1, {}}; }
-  Generation generation() const { return name == first().name ? std::clamp<int>(revision, 1, 255) : kForeign; }
+  Generation generation() const {
+    if (name == "examiner") return kExaminer;
+    return name == first().name ? std::clamp<int>(revision, 1, kExaminer - 1) : kForeign;
+  }
   bool operator==(const Extractor& other) const {
     return name == other.name && revision == other.revision && changes == other.changes;
   }
@@ -50,16 +57,19 @@ struct Texture {
 
 struct Cylinders;
 
+using Ridges = std::shared_ptr<const RidgeMap>;  // null in a lean template
+
 // Immutable, and safe to share between threads.
 class Template {
  public:
   // Throws if any field is out of range. `later_sections` are parts of a file that only a later release can use.
-  Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
+  Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor, Ridges ridges = {},
            std::string later_sections = {});
 
-  // From parts that were derived before, as an index keeps them.
+  // From parts that were derived before, as an index keeps them. Few comparisons need the ridges, so those are
+  // fetched on demand.
   Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Generation generation,
-           Texture texture, std::shared_ptr<const Cylinders> cylinders)
+           Texture texture, std::shared_ptr<const Cylinders> cylinders, std::function<Ridges()> fetch_ridges)
       : minutiae_(minutiae.first, minutiae.first + minutiae.count),
         area_(std::move(area)),
         pose_(pose),
@@ -67,6 +77,7 @@ class Template {
         texture_(texture),
         has_mask_(has_mask),
         generation_(generation),
+        fetch_ridges_(std::move(fetch_ridges)),
         cylinders_(std::move(cylinders)) {}
 
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
@@ -74,11 +85,14 @@ class Template {
   const Source& source() const { return source_; }
   const Extractor& extractor() const { return extractor_; }
   Generation generation() const { return generation_; }
-  bool extracted() const { return generation_ != kForeign; }  // whether Thenar found the minutiae itself
+  bool extracted() const { return generation_ != kForeign && generation_ != kExaminer; }  // by Thenar itself
   const std::string& later_sections() const { return later_sections_; }
   const Texture& texture() const { return texture_; }
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
+
+  bool has_ridges() const { return ridges_ || fetch_ridges_; }
+  Ridges ridges() const { return fetch_ridges_ ? fetch_ridges_() : ridges_; }
 
   // The print as it is matched: itself, or a copy with its near-duplicate minutiae merged.
   const Template& distinct() const { return distinct_ ? *distinct_ : *this; }
@@ -110,6 +124,8 @@ class Template {
   bool has_mask_ = false;
   Generation generation_ = kForeign;
   Extractor extractor_;
+  Ridges ridges_;
+  std::function<Ridges()> fetch_ridges_;
   std::string later_sections_;
   std::shared_ptr<const Template> distinct_;
   std::vector<uint16_t> origins_;
@@ -124,6 +140,10 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
 enum Provenance { kWithPpiSource, kWithoutPpiSource };  // without, for telling whether two prints are the same
 std::string to_bytes(const Template& print, Provenance provenance = kWithPpiSource);
 Template from_bytes(const uint8_t* bytes, size_t size);
+
+// The ridges alone, as a file or an index keeps them.
+std::string to_bytes(const RidgeMap& ridges);
+Ridges ridges_from_bytes(const uint8_t* bytes, size_t size);
 
 // The fields that can bear on a score, which are those that an index keeps.
 std::string scored_bytes(const Template& print);

@@ -22,6 +22,7 @@ from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.pose import Pose
 from thenar.model.template import Template
+from thenar.operations.stages import Stages, stages
 
 _refuse_telemetry()  # now, since the program or PyTorch may import ONNX Runtime before Thenar needs it
 
@@ -39,6 +40,7 @@ __all__ = [
     "Parameters",
     "Pose",
     "ResolutionError",
+    "Stages",
     "Template",
     "ThenarError",
     "UnreadableError",
@@ -51,4 +53,5 @@ __all__ = [
     "get_library_dir",
     "register",
     "score_matrix",
+    "stages",
 ]

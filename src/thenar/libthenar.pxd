@@ -43,6 +43,7 @@ cdef extern from "thenar.h" nogil:
         const char* extractor
         uint16_t revision
         const char* changes
+        uint8_t mark
 
     ctypedef struct thenar_view:
         int32_t position
@@ -61,6 +62,10 @@ cdef extern from "thenar.h" nogil:
         float score, similarity
         int32_t gate, skipped
         size_t pairs
+
+    ctypedef struct thenar_fit:
+        float scale
+        int32_t mirrored, ridges_checked
 
     ctypedef struct thenar_pair:
         int32_t a, b
@@ -98,9 +103,9 @@ cdef extern from "thenar.h" nogil:
     thenar_status thenar_compare(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
         thenar_result*, thenar_pair*, size_t capacity)
-    thenar_status thenar_compare_with_scale(
+    thenar_status thenar_compare_with_fit(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
-        thenar_result*, thenar_pair*, size_t capacity, float* scale)
+        thenar_result*, thenar_pair*, size_t capacity, thenar_fit*)
     thenar_status thenar_sufficient(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, float threshold, int* sufficient)
     thenar_status thenar_score_matrix(

@@ -18,6 +18,7 @@ from thenar import Gallery, Parameters, Pose, Template, ThenarError, extract
 from thenar.cluster import shards
 from thenar.cluster.tasks import run_on
 from thenar.extraction.registration.registrar import REFERENCE_FILE, SHIPPED
+from thenar.extraction.ridges.network import SHIPPED as SHIPPED_READER
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -172,6 +173,24 @@ def test_workers_need_not_see_the_registration_folder(client, run, impressions):
     address = "--scheduler", client.scheduler.address
     assert run("extract", "palm.bmp", "-o", "out", "--registration", "mine", *address).err == ""
     assert Template.load("out/palm.thenar") == extract("palm.bmp", registration="mine") != extract("palm.bmp")
+
+
+def test_workers_need_not_see_the_mask_or_the_ridge_reader(client, run, patch):
+    shutil.copy(SHIPPED_READER, "mine.onnx")
+    Image.fromarray(patch).save("a.png")
+    Image.fromarray(np.tri(512, dtype=bool)).save("mask.png")
+    options = "--mark", "--lean", "--region", "mask.png", "--reader", "mine.onnx"
+    assert run("extract", "a.png", "-o", "out", *options, "--scheduler", client.scheduler.address).err == ""
+    assert Template.load("out/a.thenar") == extract(
+        "a.png", mark=True, lean=True, region="mask.png", reader="mine.onnx"
+    )
+
+
+def test_workers_hold_the_ridges_and_know_a_mark(client, tmp_path, templates, patch):
+    probes = [extract(patch[150:350, 150:350]), extract(patch[150:350, 350:150:-1], mark=True)]
+    local = Gallery(tmp_path / "g.db")
+    local.enroll_many([("palm", templates[1]), ("lean", templates[1].lean()), ("mark", probes[1])])
+    assert Gallery(local.path, client=client).search_many(probes) == local.search_many(probes)
 
 
 def test_a_failure_that_dask_cannot_send_still_arrives(client):

@@ -21,12 +21,12 @@ MISHAPS = """
 import os
 from thenar.extraction import inputs
 
-def unlucky(self, entry, region=None, decode=inputs.Reader.decode):
+def unlucky(self, entry, decode=inputs.Reader.decode):
     if "fatal" in entry.name:
         os._exit(9)
     if "huge" in entry.name:
         entry = inputs.replace(entry, record=inputs.replace(entry.record, pixels=lambda: bytearray(2**60)))
-    return decode(self, entry, region)
+    return decode(self, entry)
 
 inputs.Reader.decode = unlucky
 """

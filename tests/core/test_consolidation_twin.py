@@ -10,7 +10,7 @@ from thenar.matching.comparison import core_matcher
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import FIRST_EXTRACTOR
 
-ONE_TRY = Parameters(retry_below=0)
+ONE_TRY = Parameters(retry_below=0, small_print=0)  # and no survey, which has seeds of its own
 
 
 def graded(points, seed, blocks=((),), extractor=None):

@@ -94,6 +94,54 @@ void scores_are_the_same_on_every_kernel_and_processor() {
   thenar_matcher_free(paper);
 }
 
+// The same minutiae with ridges that wobble as their palm's do, and perhaps as a mark.
+Print with_ridges(const Print& print, unsigned palm, bool mark) {
+  std::vector<thenar_minutia> minutiae(thenar_template_minutiae(print.get(), nullptr, 0));
+  thenar_template_minutiae(print.get(), minutiae.data(), minutiae.size());
+  thenar_source source{};
+  source.ppi = 500;
+  source.extractor = "thenar";
+  source.revision = 2;
+  source.mark = mark;
+  thenar_template* lean = nullptr;
+  OK(thenar_template_assemble(minutiae.data(), minutiae.size(), nullptr, nullptr, &source, &lean));
+
+  const int cells = 50 * static_cast<int>(std::sqrt(minutiae.size())) / 8;
+  constexpr unsigned kClearAndNinePx = 3 << 14 | 7 << 10;
+  std::mt19937 skin(palm);
+  std::vector<uint16_t> waves(cells * cells);
+  for (int i = 0; i < cells * cells; ++i) waves[i] = kClearAndNinePx | (i % cells * 27 + skin() % 6) % 32;
+  thenar_template* ridged = nullptr;
+  OK(thenar_private_with_waves(lean, 8, waves.data(), cells, cells, &ridged));
+  thenar_template_free(lean);
+  return {ridged, thenar_template_free};
+}
+
+void surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
+  constexpr uint32_t kPinned = 0x44EF13C2;
+  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+    OK(thenar_private_use_kernel(kernel));
+    std::vector<float> values;
+    int checked = 0;
+    for (int count : {25, 400})
+      for (unsigned other : {1, 2, 3})
+        for (bool mark : {false, true}) {
+          const Print a = with_ridges(impression(1, 1, 25), 1, mark);
+          const Print b = with_ridges(impression(other, 2, count), other, false);
+          thenar_result result;
+          thenar_fit fit;
+          OK(thenar_compare_with_fit(nullptr, a.get(), b.get(), 1, &result, nullptr, 0, &fit));
+          EXPECT(compare(b, a, nullptr, 2).score == result.score);
+          values.insert(values.end(), {result.score, result.similarity, fit.scale});
+          checked += fit.ridges_checked;
+        }
+    const uint32_t digest = crc32(values.data(), 4 * values.size());
+    std::printf("%s: digest of %zu values with ridges 0x%08X\n", kernel, values.size(), digest);
+    EXPECT(digest == kPinned && checked >= 2);
+  }
+  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
+}
+
 void a_template_survives_its_bytes() {
   const Print print = impression(1, 1, 100, true);
   std::vector<uint8_t> bytes = bytes_of(print);
@@ -186,7 +234,7 @@ void null_arguments_are_refused_before_any_work() {
   INVALID(thenar_compare(nullptr, print, print, 1, nullptr, nullptr, 0));
   INVALID(thenar_compare(nullptr, print, print, 1, &result, nullptr, 5));
   INVALID(thenar_compare(nullptr, print, print, -1, &result, nullptr, 0));
-  INVALID(thenar_compare_with_scale(nullptr, print, print, 1, &result, nullptr, 0, nullptr));
+  INVALID(thenar_compare_with_fit(nullptr, print, print, 1, &result, nullptr, 0, nullptr));
   INVALID(thenar_sufficient(nullptr, nullptr, print, 60, &sufficient));
   INVALID(thenar_sufficient(nullptr, print, print, 60, nullptr));
   INVALID(thenar_sufficient(nullptr, print, print, NAN, &sufficient));
@@ -292,9 +340,10 @@ void a_palm_that_is_too_large_matches_and_gives_its_scale() {
   thenar_template* large = nullptr;
   OK(thenar_template_create(minutiae.data(), minutiae.size(), &pose, &large));
   thenar_result result{};
-  float scale = 0;
-  OK(thenar_compare_with_scale(nullptr, palm.get(), large, 1, &result, nullptr, 0, &scale));
-  EXPECT(result.score > 500 && std::fabs(scale - 1.15f) < 0.01f);
+  thenar_fit fit{};
+  OK(thenar_compare_with_fit(nullptr, palm.get(), large, 1, &result, nullptr, 0, &fit));
+  EXPECT(result.score > 500 && std::fabs(fit.scale - 1.15f) < 0.01f);
+  EXPECT(!fit.mirrored && !fit.ridges_checked);
   EXPECT(compare({large, thenar_template_free}, palm).score == result.score);
 }
 
@@ -401,11 +450,12 @@ void mutated_templates_are_refused_or_match_safely() {
   thenar_template* masked = nullptr;
   const thenar_mask mask{blocks.data(), 30, 30};
   OK(thenar_template_assemble(minutiae.data(), 60, nullptr, &mask, nullptr, &masked));
-  const std::vector<uint8_t> seeds[] = {bytes_of(sound), bytes_of({masked, thenar_template_free})};
+  const Print ridged = with_ridges(impression(1, 1, 12), 1, true);
+  const std::vector<uint8_t> seeds[] = {bytes_of(sound), bytes_of({masked, thenar_template_free}), bytes_of(ridged)};
   int loaded = 0;
   int refused = 0;
   for (int round = rounds ? std::atoi(rounds) : 1500; round > 0; --round) {
-    std::vector<uint8_t> bytes = seeds[round % 2];
+    std::vector<uint8_t> bytes = seeds[round % 3];
     const uint8_t extremes[] = {
         0, 0x7F, 0x80, 0xFF, 0x75, 0x8B, static_cast<uint8_t>(rng()), static_cast<uint8_t>(rng())};
     for (unsigned changes = 1 + rng() % 4; changes; --changes)
@@ -415,7 +465,7 @@ void mutated_templates_are_refused_or_match_safely() {
     thenar_template* print = nullptr;
     const thenar_status status = thenar_template_load(bytes.data(), bytes.size(), &print);
     EXPECT(status == THENAR_OK || status == THENAR_INVALID);
-    if (print) EXPECT(std::isfinite(compare({print, thenar_template_free}, sound).score));
+    if (print) EXPECT(std::isfinite(compare({print, thenar_template_free}, round % 3 == 2 ? ridged : sound).score));
     ++(status == THENAR_OK ? loaded : refused);
   }
   EXPECT(loaded > 100 && refused > 100);
@@ -427,7 +477,8 @@ int main() {
   int passed = 0;
   int failed = 0;
   for (auto test :
-       {scores_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
+       {scores_are_the_same_on_every_kernel_and_processor,
+        surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
         a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
         bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
         a_palm_that_is_too_large_matches_and_gives_its_scale, an_index_finds_saves_loads_and_notices_damage,

@@ -30,3 +30,23 @@ def test_errors_that_cluster_in_one_identity_widen_the_interval():
     groups = np.arange(600) // 6
     spread, clustered = (rates.share_interval(hits, groups) for hits in (np.arange(600) % 100 == 0, groups == 0))
     assert clustered[0] < spread[0] < 0.01 < spread[1] < clustered[1]
+
+
+def test_each_rate_has_the_threshold_that_gives_it():
+    genuine, impostor = np.array([2996, 2996.004, 2999, 3000]), np.arange(3000.0)
+    points = rates.operating_points(genuine, impostor)
+    assert points["fnmr_at_fmr_thresholds"] == {"1e-03": 2996.001, "1e-04": None, "1e-05": None}
+    assert points["fnmr_at_zero_fmr_threshold"] == 2999.01
+
+
+def test_the_eers_threshold_parts_the_scores_where_the_rates_cross():
+    points = rates.operating_points(np.array([3.0, 7, 8, 9]), np.array([1.0, 2, 4, 7.5]))
+    assert (points["eer"], points["eer_threshold"]) == (0.25, 4.01)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_a_threshold_parts_neighbouring_scores_at_any_precision(kind):
+    for barred in map(kind, (0, 0.29, 0.3, -0.7, 41.37, 1e-30, 1e20)):
+        passed = np.nextafter(barred, kind(np.inf))
+        threshold = rates.threshold_at(np.array([passed]), np.array([barred]), 0)
+        assert float(barred) < threshold <= float(passed)

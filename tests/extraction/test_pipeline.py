@@ -98,9 +98,10 @@ def test_an_image_without_ridges_is_an_error(image):
         extract(image)
 
 
-def test_a_print_too_faint_to_read_is_an_error(patch):
-    with pytest.raises(NoRidgesError):
-        extract(254 + (patch > 100).astype(np.uint8) * (NOISE[:512, :512] > 30))
+def test_a_print_of_one_grey_level_is_read_and_must_be_recaptured(patch, templates):
+    faint = extract(254 + (patch > 100).astype(np.uint8) * (NOISE[:512, :512] > 30))
+    assert faint.verdict == "recapture"
+    assert compare(faint, templates[1]).match
 
 
 def saved(image, folder, name="print.png", **options):
@@ -110,7 +111,7 @@ def saved(image, folder, name="print.png", **options):
 
 def test_coarse_prints_and_photos_are_refused(data):
     for path in [*(data / "palms-coarse").iterdir(), *(data / "hands" / "iitd-photos").iterdir()]:
-        with pytest.raises((ResolutionError, NoRidgesError), match=r"500 ppi|--ppi"):
+        with pytest.raises((ResolutionError, NoRidgesError), match=r"500 ppi|`ppi=`"):
             extract(path)
 
 

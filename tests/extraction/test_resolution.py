@@ -33,7 +33,7 @@ def test_the_period_of_real_ridges_follows_their_scale(real_images, fingers, sca
 
 
 def test_an_untagged_real_palm_at_1000_ppi_is_refused_with_an_estimate(real_images):
-    with pytest.raises(ResolutionError, match=r"about 10\d0 ppi.*--ppi"):
+    with pytest.raises(ResolutionError, match=r"about 10\d0 ppi.*ppi="):
         extract(scaled(real_images[0], 2))
 
 

@@ -105,8 +105,9 @@ def test_a_wsq_decoder_that_cannot_start_does_not_blame_the_file(patch, as_wsq, 
         extract(as_wsq(patch))
 
 
-def test_an_iso_resolution_of_500_means_an_inch_and_one_of_1000_is_ambiguous():
+@pytest.mark.parametrize("figure", [512, 569, 1000])
+def test_an_iso_resolution_of_500_means_an_inch_and_others_like_it_are_ambiguous(figure):
     content = encode(pair(1, 50)[0], "iso", None, False, None)
     assert extract(content[:18] + struct.pack(">2H", 500, 500) + content[22:]) == extract(content)
     with pytest.raises(ThenarError, match=r"ambiguous.*ppi="):
-        extract(content[:18] + struct.pack(">2H", 1000, 1000) + content[22:])
+        extract(content[:18] + struct.pack(">2H", figure, figure) + content[22:])

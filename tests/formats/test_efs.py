@@ -11,6 +11,7 @@ from PIL import Image
 from thenar import Template, ThenarError, compare, export, extract, extract_all
 from thenar.formats.images import encode_png
 from thenar.formats.transaction import write_record
+from thenar.model.template import EXAMINER
 
 UNITS = 5.08  # of 10 µm in a pixel
 
@@ -129,7 +130,7 @@ def test_a_mirrored_mark_is_turned_back_with_its_image(patch, mark):
     assert compare(extract(transaction(reversed_)), mark).match
     content = transaction(reversed_, picture(patch[:, ::-1]))
     assert extract(content).minutiae[:, :2] == pytest.approx(mark.minutiae[:, :2], abs=1)
-    assert np.array_equal(extract(content, afresh=True).minutiae, mark.minutiae)
+    assert np.array_equal(extract(content, afresh=True, mark=False).minutiae, mark.minutiae)
 
 
 def test_a_mark_that_may_be_mirrored_is_offered_both_ways(mark):
@@ -141,7 +142,7 @@ def test_a_mark_that_may_be_mirrored_is_offered_both_ways(mark):
 
 def test_a_negative_image_is_inverted(patch, mark):
     content = transaction((9, {300: [(2601, 2601)], 314: "N"}), picture(255 - patch))
-    assert np.array_equal(extract(content).minutiae, mark.minutiae)
+    assert np.array_equal(extract(content, mark=False).minutiae, mark.minutiae)
 
 
 def test_a_stated_orientation_gives_a_palm_its_pose(templates):
@@ -190,3 +191,54 @@ def test_an_exif_rotation_does_not_turn_an_image_away_from_its_minutiae(patch):
     Image.fromarray(patch).save(plain, "JPEG")
     first, second = (extract(transaction(picture(patch, data=data.getvalue()))) for data in (turned, plain))
     assert first == second
+
+
+@pytest.mark.parametrize(
+    ("methods", "examiner"),
+    [
+        ([], True),
+        ([("ALL", "MAN")], True),
+        ([("ALL", "AUTO", "vendor", "algorithm")], False),
+        ([("9.320,9.331", "AUTO"), ("9.300", "MAN")], False),
+        ([("ALL", "AUTO"), ("9.331", "EDIT")], True),
+        ([("9.320", "AUTO")], True),
+    ],
+)
+def test_a_latents_minutiae_are_an_examiners_unless_a_program_found_them(methods, examiner):
+    content = transaction(features(scatter(1, 30, 500), {3: 4} | ({350: methods} if methods else {})))
+    template = extract(content)
+    assert (template.mark, template.extractor == EXAMINER) == (True, examiner)
+    assert not extract(content, mark=False).mark
+
+
+def test_the_minutiae_of_a_plain_print_are_neither_a_marks_nor_an_examiners():
+    content = transaction(features(scatter(1, 30, 500), {3: 1}))
+    assert (extract(content).mark, extract(content).extractor) == (False, None)
+    assert (extract(content, mark=True).mark, extract(content, mark=True).extractor) == (True, None)
+
+
+@pytest.mark.parametrize(("method", "extractor"), [("M", EXAMINER), ("A", None)])
+def test_the_legacy_block_says_who_found_its_minutiae_too(method, extractor):
+    content = transaction((9, {3: 4, 5: [("system", method)], 6: 0, 12: [(1, "01000100090"), (2, "02000300010")]}))
+    assert extract(content).extractor == extractor
+
+
+def test_a_latent_image_is_a_mark_unless_that_is_turned_off(patch):
+    content = transaction(picture(patch))
+    assert (extract(content).mark, extract(content, mark=False).mark) == (True, False)
+
+
+def test_a_mark_goes_out_as_a_latent_and_comes_back_as_the_same_persons_work(mark, out):
+    marked = Template.from_minutiae(mark.minutiae, mark=True, examiner=True)
+    bare = Template.from_minutiae(mark.minutiae, mark=True)
+    for template, extractor in ((marked, EXAMINER), (bare, None), (mark.as_mark(), None)):
+        export(template, out, "efs")
+        assert field(out, "9.003") == [["4"]]
+        assert (extract(out).mark, extract(out).extractor) == (True, extractor)
+    assert field(out, "9.350") == [["ALL", "AUTO", "thenar", "thenar 2"]]
+
+
+def test_a_region_is_drawn_on_a_reversed_image_as_it_is_stored(patch):
+    stored = transaction(picture(np.ascontiguousarray(patch[:, ::-1])), (9, {300: [(2601, 2601)], 315: "L"}))
+    left = extract(stored, mark=False, region=[(0, 0), (250, 0), (250, 511), (0, 511)])
+    assert left.minutiae[:, 0].min() > 250

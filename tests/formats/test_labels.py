@@ -116,3 +116,26 @@ def test_a_path_that_could_mean_two_files_is_refused(prints):
 def test_folders_named_left_are_not_one_person(prints, inputs):
     samples = label_files(list(map(Path, inputs)), "folder")
     assert [sample.identity for sample in samples] == ["ann/left", "ann/left", "bob/left"]
+
+
+def touch(*names):
+    for name in names:
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_bytes(Template.from_minutiae([(10, 10, 0)]).to_bytes())
+
+
+@pytest.mark.parametrize("side", ["Left hand", "left_palm", "L."])
+def test_a_folder_is_a_side_in_any_spelling(tmp_path, monkeypatch, side):
+    monkeypatch.chdir(tmp_path)
+    touch(f"ann/{side}/1.thenar", f"bob/{side}/1.thenar")
+    samples = label_files([Path("ann"), Path("bob")], "folder")
+    assert [(sample.identity, sample.side) for sample in samples] == [(f"ann/{side}", "left"), (f"bob/{side}", "left")]
+
+
+def test_named_folders_that_share_a_name_are_not_taken_for_one_person(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    touch("ann/scans/1.thenar", "bob/scans/2.thenar")
+    for inputs in (["ann/scans", "bob/scans"], ["ann/scans/1.thenar", "bob/scans/2.thenar"]):
+        with pytest.raises(ThenarError, match="one person or two"):
+            label_files(list(map(Path, inputs)), "folder")
+    assert [sample.identity for sample in label_files([Path()], "folder")] == ["ann/scans", "bob/scans"]

@@ -6,6 +6,7 @@ from PIL import Image
 
 from thenar import ThenarError
 from thenar.hand import Model, NoHandError, find_region
+from thenar.hand.elm import RIDGE, ridge_weights
 from thenar.hand.gist import gist, prefilter, transfer
 
 
@@ -69,6 +70,14 @@ def test_gist_equals_its_plain_twin():
     ]
     assert gist(creases(1)).shape == (1024,)
     assert np.linalg.norm(gist(creases(1)) - np.ravel(plain)) < 0.03 * np.linalg.norm(plain)
+
+
+@pytest.mark.parametrize("examples", [1, 7, 30])
+def test_the_elm_finds_the_ridge_solution_with_few_examples_or_many(examples):
+    hidden, classes = np.random.default_rng(0).random((examples, 12)), np.arange(examples) % 3
+    weights = ridge_weights(hidden, classes)
+    errors = hidden @ weights - np.eye(classes.max() + 1)[classes]
+    assert np.allclose(hidden.T @ errors + RIDGE * weights, 0)
 
 
 def region(*arguments):

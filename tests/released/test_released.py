@@ -21,9 +21,19 @@ def test_a_template_opens_whole_and_stays_so_when_saved_again(name):
         assert answers.contents(template) == given | {"columns": pytest.approx(given["columns"], rel=1e-12)}
 
 
-@pytest.mark.parametrize("pair", answers.PAIRS)
+IN_A_PALM = ["piece palm", "piece bare", "piece stranger"]
+
+
+@pytest.mark.parametrize("pair", [pair for pair in answers.PAIRS if pair not in IN_A_PALM])
 def test_templates_score_to_the_bit_as_they_did(pair):
     assert answers.comparison(pair) == GIVEN["comparisons"][pair]
+
+
+@pytest.mark.parametrize("pair", IN_A_PALM)
+def test_a_small_piece_is_now_sought_by_a_survey_and_keeps_its_decision(pair):
+    now, given = answers.comparison(pair), GIVEN["comparisons"][pair]
+    assert [now[name] for name in ("match", "gate", "calibrated")] == [given["match"], given["gate"], True]
+    assert now["score"] > 0.8 * given["score"] if given["match"] else now["score"] < 30
 
 
 @pytest.mark.parametrize("pair", answers.PAIRS)

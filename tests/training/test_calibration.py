@@ -5,14 +5,24 @@ from constellations import pair, scatter
 from thenar import Calibration, Parameters, Template, ThenarError, compare, score_matrix
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import FIRST_EXTRACTOR
-from thenar.training.calibration import _quantile
+from thenar.training.tails import fit_knots, quantile_weights
 
 
 def test_quantile_regression_finds_a_known_tail():
     rng = np.random.default_rng(0)
     context = np.column_stack([np.ones(200_000), rng.uniform(-1, 1, 200_000), np.zeros(200_000)])
-    weights = _quantile(context, 3 * context[:, 1] + rng.exponential(2, 200_000), 1e-3)
+    weights = quantile_weights(context, 3 * context[:, 1] + rng.exponential(2, 200_000), 1e-3, np.zeros(3))
     assert weights == pytest.approx([2 * np.log(1000), 3, 0], abs=0.5)
+
+
+def test_the_tail_follows_each_contexts_spread_and_errs_on_the_safe_side():
+    rng = np.random.default_rng(0)
+    context = np.column_stack([np.ones(400_000), rng.choice([-1, 1], 400_000)])
+    knots = fit_knots(context, rng.exponential(3 + 0.4 * context[:, 1]), (10, 20))
+    assert max(knots) == 55
+    for side in (-1, 1):
+        true = {level: (3 + 0.4 * side) * level * np.log(10) / 10 for level in knots}
+        assert all(0.97 < knots[level] @ (1, side) / true[level] < 1.15 for level in knots)
 
 
 def test_a_users_calibration_holds_on_strangers_kept_out_of_it(run, tmp_path):
@@ -69,7 +79,7 @@ def test_too_few_pairs_are_refused(run, tmp_path):
     ("text", "message"),
     [
         ("hello", "not a Thenar calibration"),
-        ("thenar-calibration 2", "later Thenar"),
+        ("thenar-calibration 3", "later Thenar"),
         ("thenar-calibration 1 knot 3 0", "cut short"),
     ],
 )

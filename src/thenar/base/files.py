@@ -19,6 +19,11 @@ def make_private(path: PathLike) -> None:
     _core.make_private(os.fsencode(path))
 
 
+def is_writable(path: Path) -> bool:
+    """Whether the file can be changed or made, and others beside it."""
+    return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
+
+
 def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
     """Write the file whole or not at all, readable by its owner alone. A durable one survives a power cut."""
     path = Path(path)

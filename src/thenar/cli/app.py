@@ -21,6 +21,7 @@ for command in (
     gallery.enroll,
     gallery.search,
     evaluation.evaluate,
+    evaluation.det,
     synthesis.synth,
     synthesis.demo,
     prints.info,

@@ -1,7 +1,7 @@
 """The `enroll`, `search` and `gallery` commands."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -12,7 +12,7 @@ from thenar.cli.reading import reads_prints
 from thenar.cli.wording import reworded
 from thenar.cluster.connection import connect
 from thenar.extraction.inputs import Reader
-from thenar.gallery.gallery import Gallery
+from thenar.gallery.gallery import Candidate, Gallery
 from thenar.operations import enrolment, upkeep
 from thenar.operations import search as searching
 from thenar.operations.inputs import Input
@@ -37,7 +37,12 @@ def enroll(
         done = enrolment.enroll_files(gallery, inputs, reader, identity=identity, labels=labels, workforce=workforce)
     replaced = f"{done.replaced} replaced, " if done.replaced else ""
     line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"
-    finish(done, as_json, [line])
+    finish(done, as_json, [*map(_recapture_line, done.recapture), line])
+
+
+def _recapture_line(poor: enrolment.Recapture) -> str:
+    reasons = "; ".join(poor.reasons) or f"its quality is {poor.quality}"
+    return f"recapture {poor.name}, enrolled as {poor.identity}: {reasons}"
 
 
 @reads_prints(tunable=False)
@@ -67,9 +72,19 @@ def search(
 def _search_lines(searched: searching.Searched) -> list[str]:
     lines = []
     for answer in searched.answers:
-        rows = [(f"  {c.identity}", f"{c.score:7.1f}", "match" * c.match, c.name) for c in answer.candidates]
+        rows = [
+            (f"  {candidate.identity}", f"{candidate.score:7.1f}", _finding(candidate, fit), candidate.name)
+            for candidate, fit in zip(answer.candidates, answer.fits, strict=True)
+        ]
         lines += [f"{answer.probe}: {answer.verdict} (threshold {searched.threshold:.0f})", *columns(rows)]
     return lines
+
+
+def _finding(candidate: Candidate, fit: dict[str, Any]) -> str:
+    if candidate.decision not in ("match", "review"):
+        return ""
+    size = f", {fit['scale']:.2f} times the probe's size" if round(fit["scale"] or 1, 2) != 1 else ""
+    return candidate.decision + (", mirrored" if fit["mirrored"] else "") + size
 
 
 @app.command("list")

@@ -70,5 +70,6 @@ def _print_lines(lines: Iterable[str]) -> None:
 
 def _plain(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_plain, value))
+        separator = "; " if value and isinstance(value[0], str) else ", "
+        return separator.join(map(_plain, value)) or "-"
     return f"{value:g}" if isinstance(value, float) else "-" if value is None else str(value)

@@ -30,7 +30,7 @@ def compare(
     workers: o.Workers = -1,
     as_json: o.Json = False,
 ) -> None:
-    """Say whether two prints are of the same skin. Exits with 1 if not."""
+    """Say whether two prints are of the same skin. Exits with 1 if not. --mark and --region describe A."""
     compared = comparison.compare(
         Input(a, number=print_a, ppi=ppi_a),
         Input(b, number=print_b, ppi=ppi_b),
@@ -47,9 +47,15 @@ def _comparison_lines(compared: comparison.Compared) -> list[str]:
     result = compared.comparison
     kind = "score" if result.calibrated else "uncalibrated score"
     detail = f"{kind} {result.score:.1f}, threshold {result.threshold:g}, {counted(len(result.pairs), 'pair')}"
+    if result.ridges_checked:
+        detail += ", ridges checked"
     resolutions = f"A at {_resolution(compared.a)}, B at {_resolution(compared.b)}"
-    if result.match and result.scale != 1:
-        resolutions += f"; B matched as {result.scale:.2f} times the size of A"
+    if result.decision in ("match", "review"):
+        fitted = "matched" if result.match else "fitted"
+        if round(result.scale, 2) != 1:
+            resolutions += f"; B {fitted} as {result.scale:.2f} times the size of A"
+        if result.mirrored:
+            resolutions += f"; the mark {fitted} mirrored"
     return [f"{result.verdict} ({detail})", resolutions]
 
 

@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +21,16 @@ Command = Callable[..., None]
 
 def reader_options(
     ppi: Ppi = None,
+    mark: Annotated[
+        bool | None,
+        Option("--mark/--no-mark", help="It is a crime-scene mark; by default, only a latent record is one."),
+    ] = None,
+    region: Annotated[
+        str | None,
+        Option(metavar="POLYGON|MASK", help='Read only inside "X,Y X,Y X,Y ...", or where this image is white.'),
+    ] = None,
+    lean: Annotated[bool, Option("--lean", help="Leave the ridges out, and match by minutiae alone.")] = False,
+    reader_file: Annotated[Path | None, Option("--reader", help="A file from `thenar train reader`.")] = None,
     registration: Annotated[Path | None, Option(help="A folder from `thenar train registration`.")] = None,
     convention: Annotated[
         Convention | None, Option(help="How .xyt files measure: as mindtct, or as mindtct -m1.")
@@ -29,8 +41,12 @@ def reader_options(
     preset: Annotated[str, Option(help="default, or paper for the method as published.")] = "default",
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")] = None,
 ) -> Reader:
-    return Reader(
+    return Reader.of(
         ppi=ppi,
+        mark=mark,
+        region=None if region is None else _parse_region(region),
+        lean=lean,
+        reader=reader_file,
         parameters=_parse_parameters(preset, settings or []),
         registration=registration,
         convention=convention,
@@ -63,6 +79,16 @@ def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
         return with_options
 
     return decorate
+
+
+def _parse_region(text: str) -> Path | list[tuple[float, float]]:
+    if os.path.exists(text) or re.search(r"[^-+\d.,;()\s]", text):  # noqa: PTH110 - a polygon may be too long for Path
+        return Path(text)
+    try:
+        corners = [corner.split(",") for corner in re.sub(r"\s*,\s*", ",", text).split()]
+        return [(float(x), float(y)) for x, y in corners]
+    except ValueError:
+        raise ThenarError(f'--region {text}: give corners as "X,Y X,Y X,Y ...", or the path of a mask image') from None
 
 
 def _parse_parameters(preset: str, settings: list[str]) -> Parameters:

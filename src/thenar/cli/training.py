@@ -13,7 +13,31 @@ from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
 from thenar.operations.workforce import Workforce
 
-app = Typer(help="Refit the registration or the calibration.")
+app = Typer(help="Refit the ridge reader, the registration or the calibration.")
+
+
+@app.command()
+def reader(
+    folders: Annotated[list[Path], Argument(exists=True, help="Labelled images. Two folders share no identity.")],
+    output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("thenar-reader.onnx"),
+    labels: o.Labels = "prefix",
+    palms: Annotated[int, Option(min=1, help="How many synthetic palms.")] = 16,
+    steps: Annotated[int, Option(min=3, help="How many batches of 24.")] = 37500,
+    seed: o.Seed = 6000,
+    ppi: o.Ppi = None,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Teach a ridge reader from clean prints. Run it again to carry on after an interruption."""
+    from thenar.operations.training import fit_reader
+
+    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)  # PyTorch's exporter warns of its own code
+    workforce = Workforce(workers, progress=progress)
+    fitted = fit_reader(
+        folders, output, palms=palms, steps=steps, seed=seed, labels=labels, ppi=ppi, workforce=workforce
+    )
+    basis = f"{counted(fitted.real, 'image')} and {counted(palms, 'synthetic palm')}"
+    finish(fitted, as_json, [f"Fitted on {basis}. Use it with --reader {output}"])
 
 
 @app.command()

@@ -9,13 +9,16 @@ FLAGS = {
     "best": "--best",
     "choice": "--choice",
     "convention": "--convention",
+    "distances": "--distances",
     "image": "--image",
     "kind": "--kind",
     "labels": "--labels",
     "look_alikes": "--look-alikes",
+    "mark": "--mark",
     "number": "--print (--print-a and --print-b for compare)",
     "ppi": "--ppi",
     "prints": "--print",
+    "region": "--region",
     "roi": "--roi",
     "workers": "--workers",
 }
@@ -36,7 +39,7 @@ def reworded(message: str) -> str:
     """With `ppi=` as --ppi, `prints=[1, 2]` as --print 1 --print 2, and `Gallery.enroll` as `thenar enroll`."""
     for name, command in COMMANDS.items():
         message = message.replace(name, command)
-    message = REMOVAL.sub(r"`thenar gallery remove --print \1`", message)
+    message = REMOVAL.sub(r"`thenar gallery remove GALLERY --print \1`", message)
     return SETTING.sub(_as_flag, message)
 
 

@@ -2,13 +2,12 @@
 
 import functools
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-
-from numpy.typing import ArrayLike
 
 from thenar import _core
 from thenar.base.errors import ClusterError, OutOfMemoryError, ThenarError
@@ -94,14 +93,17 @@ class ClusterReader(Reader):
     """Reads files here, and has their images extracted on the cluster."""
 
     client: Any = None
-    sent_registration: Any = None  # a future that holds the folder's files, which each worker fetches once
+    sent: Any = None  # a future that holds the plain reader with all its files, which each worker fetches once
     turns: Turns = field(default_factory=Turns)
 
-    def decode(self, entry: Entry, region: ArrayLike | None = None) -> Print:
-        if not entry.record.pixels:
-            return super().decode(entry, region)
+    def for_references(self) -> Reader:
         plain = Reader(*(getattr(self, field.name) for field in fields(Reader)))
-        job = functools.partial(_extract, plain, entry.source, entry.number, entry.name, entry.ppi, region)
+        return on_cluster(plain.for_references(), self.client)
+
+    def decode(self, entry: Entry) -> Print:
+        if not entry.record.pixels:
+            return super().decode(entry)
+        job = functools.partial(_extract, entry.source, entry.number, entry.name, entry.ppi)
         try:
             result = self._run(job, entry.name)
         except ClusterError as error:
@@ -111,11 +113,11 @@ class ClusterReader(Reader):
     def _run(self, job: Callable[..., Print], name: str) -> Print:
         """Dask blames every job that a dead worker had, so an image is blamed only if it kills one by itself."""
         with suppress(WorkerLostError), self.turns.together():
-            return run_on(self.client, job, self.sent_registration)
+            return run_on(self.client, job, self.sent)
         with self.turns.alone():
             worker = wait_for_a_worker(self.client)
             try:
-                return run_on(self.client, job, self.sent_registration, worker=worker)
+                return run_on(self.client, job, self.sent, worker=worker)
             except WorkerLostError:
                 raise OutOfMemoryError(
                     f"{name}: each worker that tried it died, most likely for lack of memory; "
@@ -123,30 +125,20 @@ class ClusterReader(Reader):
                 ) from None
 
 
-def _extract(
-    reader: Reader,
-    source: Source,
-    number: int | None,
-    name: str,
-    ppi: float | None,
-    region: ArrayLike | None,
-    registration: Any,
-) -> Print:
-    reader = replace(reader, registration=registration)
+def _extract(source: Source, number: int | None, name: str, ppi: float | None, reader: Reader) -> Print:
     entry = replace(reader.choose(source, number, name), name=name, ppi=ppi)
-    print_ = reader.decode(entry, region)
-    return replace(print_, image=None, ridges=None, source=None)
+    return replace(reader.decode(entry), image=None, ridges=None, source=None, extraction=None)
 
 
 def on_cluster(reader: Reader, client: "Client | None") -> Reader:
     if not client:
         return reader
-    sent = None
+    portable = reader
     if reader.registration:
         from thenar.extraction.registration.registrar import RegistrationFiles
 
-        files = RegistrationFiles.read(Path(reader.registration))
-        # As a task rather than scattered data, so that the scheduler can make it again when workers are lost.
-        with failing_loudly():
-            sent = client.submit(functools.partial(replace, files), key=f"registration-{files.digest()}")
-    return ClusterReader(**vars(reader), client=client, sent_registration=sent)
+        portable = replace(reader, registration=RegistrationFiles.read(Path(reader.registration)))
+    # As a task rather than scattered data, so that the scheduler can make it again when workers are lost.
+    with failing_loudly():
+        sent = client.submit(functools.partial(replace, portable), key=f"reader-{uuid.uuid4()}")
+    return ClusterReader(**vars(reader), client=client, sent=sent)

@@ -22,6 +22,7 @@ class Extracted:
     template: Template | None
     error: str = ""
     seconds: float | None = None  # None unless it was extracted in this run
+    digest: bytes = b""  # of the file, to know a copy of it
 
 
 @functools.cache
@@ -52,11 +53,12 @@ class TemplateCache:
         try:
             with naming(path, UnreadableError):
                 content = read_bytes(path)
+            digest = hashlib.sha256(content).digest()
             entry, image = None, not content.startswith(MAGIC)
             if self._folder and image:
-                entry = self._folder / f"{hashlib.sha256(self._salt + content).hexdigest()}.thenar"
+                entry = self._folder / f"{hashlib.sha256(self._salt + digest).hexdigest()}.thenar"
                 with contextlib.suppress(ThenarError):  # missing or damaged
-                    return Extracted(Template.load(entry))
+                    return Extracted(Template.load(entry), digest=digest)
             start = time.perf_counter()
             template = self._reader.read(content, name=str(path)).template
             seconds = time.perf_counter() - start
@@ -64,4 +66,4 @@ class TemplateCache:
             return Extracted(None, str(error.detached()))
         if entry:
             template.save(entry)
-        return Extracted(template, seconds=seconds if image else None)
+        return Extracted(template, seconds=seconds if image else None, digest=digest)

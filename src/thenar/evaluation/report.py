@@ -1,65 +1,87 @@
 """What goes on an evaluation's HTML page."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from thenar.base.files import write_private
-from thenar.evaluation.rates import FAILED, det_curve
-from thenar.evaluation.scoring import Scores
-from thenar.evaluation.summary import table
+from thenar.evaluation.rates import LEAST_ERRORS, det_curve
+from thenar.evaluation.scoring import Scorer
+from thenar.evaluation.searching import Searched
+from thenar.evaluation.trials import Shown, Trials
+from thenar.evaluation.wording import identification_rows, verification_rows
 from thenar.extraction.inputs import Reader, with_image
 from thenar.matching.comparison import compare
 from thenar.pictures import pages
-from thenar.pictures.curves import Det, plot_curves
+from thenar.pictures.curves import PAIRS, SEARCHES, Cmc, Det, plot_curves
 from thenar.pictures.prints import plot_comparison
 
-WORST = 3
+
+def det_of(label: str, genuine: np.ndarray, impostor: np.ndarray) -> Det:
+    fmr, fnmr = det_curve(genuine, impostor)
+    # From the lowest impostor's score up: below it, the curve would find the mates that failed.
+    start = np.count_nonzero(fmr == 1) - 1
+    return Det(label, fmr[start:], fnmr[start:], len(genuine), len(impostor), LEAST_ERRORS / len(impostor))
 
 
-def write_report(
-    path: Path,
-    title: str,
-    scores: Scores,
-    summary: dict[str, Any],
-    reader: Reader,
-    published: Sequence[Sequence[str]] = (),
-) -> None:
-    threshold = summary["threshold"]
-    parts = [pages.table(table(summary))]
-    if published:
-        parts += [pages.heading("Beside the paper"), pages.table(published)]
-    parts += [pages.heading("Curves"), _curves(scores, summary["identities"], threshold)]
-    parts += [pages.heading("Lowest genuine pairs"), *_worst(scores, scores.genuine, 1, reader, threshold)]
-    parts += [pages.heading("Highest impostor pairs"), *_worst(scores, scores.impostor, -1, reader, threshold)]
-    if summary["failures"]:
-        parts += [pages.heading("Failed inputs"), *map(pages.paragraph, summary["failures"])]
-    page = pages.page("Thenar evaluation", f"{title}, with Thenar {summary['version']}", parts)
-    write_private(path, page.encode())
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    title: str
+    summary: dict[str, Any]
+    readers: tuple[Reader, Reader]  # for the first and the second print of a pair
+    scorer: Scorer
 
-
-def _curves(scores: Scores, identities: int, threshold: float) -> str:
-    genuine = scores.matrix[scores.genuine]
-    impostor = scores.matrix[scores.impostor]
-    kinds = {"all impostors": impostor, "same side": scores.matrix[scores.same_side]}
-    dets = [Det(label, *det_curve(genuine, some)) for label, some in kinds.items() if len(some)]
-    ranks, _ = scores.ranks()
-    figure = plot_curves(genuine, impostor, dets, ranks, identities, threshold)
-    return pages.picture(figure, "DET, CMC and score histograms")
-
-
-def _worst(scores: Scores, pairs: np.ndarray, sign: int, reader: Reader, threshold: float) -> Iterator[str]:
-    flat = np.flatnonzero(pairs & (scores.matrix != FAILED))
-    for index in flat[np.argsort(sign * scores.matrix.flat[flat], kind="stable")[:WORST]]:
-        paths = (scores.samples[i].path for i in divmod(index, len(pairs)))
-        a, b = (with_image(reader.read(path, name=f"{path.parent.name}/{path.name}")) for path in paths)
-        result = compare(
-            a.template,
-            b.template,
-            threshold=threshold,
-            parameters=scores.parameters,
-            calibration=scores.calibration,
+    def write_verification(
+        self, trials: Trials, cmc: Cmc | None = None, published: Sequence[Sequence[str]] = ()
+    ) -> None:
+        kinds = {"all impostors": trials.impostor, "same side": trials.same_side}
+        dets = [det_of(label, trials.genuine, some) for label, some in kinds.items() if len(some)]
+        curves = plot_curves(trials.genuine, trials.impostor, dets, cmc, self.summary["threshold"], PAIRS)
+        self._write(
+            pages.table(verification_rows(self.summary)),
+            *([pages.heading("Beside the paper"), pages.table(published)] if published else []),
+            pages.heading("Curves"),
+            pages.picture(curves, f"DET{', CMC' if cmc else ''} and score histograms"),
+            *self._pictures("Lowest genuine pairs", trials.lowest_genuine),
+            *self._pictures("Highest impostor pairs", trials.highest_impostors),
         )
-        yield pages.picture(plot_comparison(a, b, result, width=11), f"{a.name} and {b.name}", "jpeg", 110)
+
+    def write_identification(self, searched: Searched) -> None:
+        searches = searched.searches
+        mates, strangers = searches.mate_scores, searches.stranger_scores
+        dets = [det_of(self.summary["nonmated_from"], mates, strangers)]
+        cmc = Cmc(searches.ranks[searches.mated], searches.identities, f"CMC, {searches.identities:,} identities")
+        curves = plot_curves(searches.mates[searches.mated], strangers, dets, cmc, self.summary["threshold"], SEARCHES)
+        self._write(
+            pages.table(identification_rows(self.summary)),
+            pages.heading("Curves"),
+            pages.picture(curves, "FNIR against FPIR, CMC and score histograms"),
+            *self._pictures("Lowest mates", searched.lowest_mates),
+            *self._pictures("Highest strangers", searched.highest_strangers),
+        )
+
+    def _write(self, *parts: str) -> None:
+        failures = self.summary["failures"]
+        failed = [pages.heading("Failed inputs"), *map(pages.paragraph, failures)] if failures else []
+        subtitle = f"{self.title}, with Thenar {self.summary['version']}"
+        write_private(self.path, pages.page("Thenar evaluation", subtitle, [*parts, *failed]).encode())
+
+    def _pictures(self, heading: str, pairs: list[Shown]) -> Iterator[str]:
+        yield pages.heading(heading)
+        for paths in pairs:
+            a, b = (
+                with_image(reader.read(path, name=f"{path.parent.name}/{path.name}"))
+                for reader, path in zip(self.readers, paths, strict=True)
+            )
+            result = compare(
+                a.template,
+                b.template,
+                threshold=self.summary["threshold"],
+                parameters=self.scorer.parameters,
+                calibration=self.scorer.calibration,
+            )
+            yield pages.picture(plot_comparison(a, b, result, width=11), f"{a.name} and {b.name}", "jpeg", 110)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.evaluation.cache import Extracted, TemplateCache
-from thenar.evaluation.scoring import check_pairs
 from thenar.extraction.inputs import Reader
 from thenar.formats.labels import Sample
 
@@ -17,6 +16,5 @@ def extract_samples(
     workers: int = -1,
     progress: Progress = silent,
 ) -> list[Extracted]:
-    check_pairs(samples)
     results = in_parallel(TemplateCache(cache, reader).extract, [sample.path for sample in samples], workers)
     return list(progress(results, "Extracting", len(samples)))

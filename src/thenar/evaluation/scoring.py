@@ -3,9 +3,9 @@
 import functools
 import itertools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from thenar.base.printable import counted
 from thenar.cluster.tasks import run_on, slots
 from thenar.evaluation.cache import Extracted
 from thenar.evaluation.rates import FAILED
+from thenar.evaluation.trials import Shown, Trials, lowest
 from thenar.formats.labels import Sample
 from thenar.matching.comparison import core_matcher
 from thenar.model.calibration import Calibration
@@ -27,13 +28,35 @@ if TYPE_CHECKING:
 TILE = 128  # prints a side
 MAX_SAMPLES = 20_000  # 200 million pairs
 
+Batch = TypeVar("Batch")
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The matcher's settings, and where it runs."""
+
+    parameters: Parameters
+    calibration: Calibration | None = None
+    workers: int = -1
+    progress: Progress = silent
+    client: "Client | None" = None
+
+    def each(
+        self, job: Callable[..., np.ndarray], batches: Sequence[Batch], arguments: Callable[[Batch], tuple]
+    ) -> Iterable[np.ndarray]:
+        """The job's scores for each batch, in order. It is given the batch's arguments, the settings and threads."""
+
+        def score(batch: Batch) -> np.ndarray:
+            given = *arguments(batch), self.parameters, self.calibration
+            return run_on(self.client, job, *given, 1) if self.client else job(*given, self.workers)
+
+        return self.progress(in_parallel(score, batches, slots(self.client, 1)), "Matching", len(batches))
+
 
 @dataclass(frozen=True)
 class Scores:
     samples: Sequence[Sample]
     extracted: Sequence[Extracted]
-    parameters: Parameters
-    calibration: Calibration | None
     matrix: np.ndarray  # symmetric; FAILED where either input failed
     seconds: float
 
@@ -59,9 +82,24 @@ class Scores:
     @functools.cached_property
     def same_side(self) -> np.ndarray:
         """The impostor pairs of left against left and right against right."""
-        sides = np.array(list(map(_side, self.samples, self.extracted)))
+        sides = np.array(list(map(side_of, self.samples, self.extracted)))
         left, right = sides == "left", sides == "right"
         return self.impostor & (np.outer(left, left) | np.outer(right, right))
+
+    def trials(self) -> Trials:
+        def extreme(pairs: np.ndarray, sign: int) -> list[Shown]:
+            flat = np.flatnonzero(pairs & (self.matrix != FAILED))
+            chosen = (divmod(int(flat[at]), len(pairs)) for at in lowest(sign * self.matrix.flat[flat]))
+            return [(self.samples[a].path, self.samples[b].path) for a, b in chosen]
+
+        return Trials(
+            genuine=self.matrix[self.genuine],
+            owners=self.owners[np.nonzero(self.genuine)[0]],
+            impostor=self.matrix[self.impostor],
+            same_side=self.matrix[self.same_side],
+            lowest_genuine=extreme(self.genuine, 1),
+            highest_impostors=extreme(self.impostor, -1),
+        )
 
     def ranks(self) -> tuple[np.ndarray, np.ndarray]:
         """With each identity's first print enrolled: the rank of every other print's mate, and its owner.
@@ -75,16 +113,20 @@ class Scores:
         return np.where(mates == FAILED, np.inf, ranks), self.owners[probes]
 
 
-def _side(sample: Sample, extracted: Extracted) -> str:
+def side_of(sample: Sample, extracted: Extracted) -> str:
     """The label's, or else the registered hand: opposite hands score 0, and must not flatter a rate unseen."""
     pose = extracted.template.pose if extracted.template else None
     return pose.hand if pose and sample.side == "unknown" else sample.side
 
 
+def check_count(prints: int) -> None:
+    if prints > MAX_SAMPLES:
+        raise LimitError(f"{prints} prints are over the limit of {MAX_SAMPLES}; evaluate a part")
+
+
 def check_pairs(samples: Sequence[Sample]) -> None:
     identities = len({sample.identity for sample in samples})
-    if len(samples) > MAX_SAMPLES:
-        raise LimitError(f"{len(samples)} prints are over the limit of {MAX_SAMPLES}; evaluate a part")
+    check_count(len(samples))
     if not 1 < identities < len(samples):
         raise ThenarError(
             f"there is no rate for {counted(len(samples), 'print')} of "
@@ -110,25 +152,15 @@ def score_tile(
     return tile
 
 
-def score_pairs(
-    samples: Sequence[Sample],
-    extracted: Sequence[Extracted],
-    parameters: Parameters,
-    calibration: Calibration | None = None,
-    workers: int = -1,
-    progress: Progress = silent,
-    client: "Client | None" = None,
-) -> Scores:
+def score_pairs(samples: Sequence[Sample], extracted: Sequence[Extracted], scorer: Scorer) -> Scores:
     templates = {i: result.template for i, result in enumerate(extracted) if result.template}
     tiles = list(itertools.combinations_with_replacement(chunks(list(templates), TILE), 2))
 
-    def score(tile: tuple[list[int], list[int]]) -> np.ndarray:
+    def sides(tile: tuple[list[int], list[int]]) -> tuple[list[Template], list[Template]]:
         rows, columns = ([templates[i] for i in side] for side in tile)
-        arguments = rows, [] if tile[0] == tile[1] else columns, parameters, calibration
-        return run_on(client, score_tile, *arguments, 1) if client else score_tile(*arguments, workers)
+        return rows, [] if tile[0] == tile[1] else columns
 
     matrix, start = np.full((len(samples),) * 2, FAILED, np.float32), time.perf_counter()
-    scored = progress(in_parallel(score, tiles, slots(client, 1)), "Matching", len(tiles))
-    for scores, (rows, columns) in zip(scored, tiles, strict=True):
+    for scores, (rows, columns) in zip(scorer.each(score_tile, tiles, sides), tiles, strict=True):
         matrix[np.ix_(rows, columns)], matrix[np.ix_(columns, rows)] = scores, scores.T
-    return Scores(samples, extracted, parameters, calibration, matrix, time.perf_counter() - start)
+    return Scores(samples, extracted, matrix, time.perf_counter() - start)

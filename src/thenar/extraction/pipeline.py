@@ -3,22 +3,38 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from thenar import _core
-from thenar.base.errors import LimitError, NoRidgesError, ThenarError
+from thenar.base.errors import LimitError, NoRidgesError
 from thenar.base.files import PathLike
+from thenar.extraction.assessment import Assessment, assess
+from thenar.extraction.minutiae.enhancement import Pattern, enhance
 from thenar.extraction.minutiae.finding import find_minutiae
+from thenar.extraction.regions import RegionLike, as_region
 from thenar.extraction.registration.registrar import register_ridges
 from thenar.extraction.resolution import settle_ppi, to_standard, typical_period
 from thenar.extraction.ridges.analysis import Ridges, analyse
-from thenar.formats.images import square_pixels, squared
+from thenar.extraction.ridges.network import Network
+from thenar.extraction.waves import describe_waves
+from thenar.formats.images import square_pixels
 from thenar.formats.record import Record
-from thenar.model.minutiae import Minutiae
-from thenar.model.parameters import Parameters
-from thenar.model.template import FIRST_EXTRACTOR, PpiSource, Template
+from thenar.model.parameters import DEFAULTS, Parameters
+from thenar.model.template import CURRENT_EXTRACTOR, PpiSource, Template
 
 LEAST_SIDE = 64  # px
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How one image is read. `thenar.extract` describes the fields."""
+
+    ppi: float | None = None
+    parameters: Parameters = DEFAULTS
+    registration: PathLike | None = None
+    region: RegionLike | None = None
+    mark: bool = False
+    lean: bool = False
+    network: Network | None = None
 
 
 @dataclass(frozen=True)
@@ -33,26 +49,32 @@ class Scan:
     outlined: bool
 
 
-def extract_record(
-    record: Record,
-    ppi: float | None,
-    parameters: Parameters,
-    registration: PathLike | None,
-    region: ArrayLike | None,
-) -> tuple[Template, np.ndarray, Ridges]:
-    """The template, with the image at 500 ppi and its ridges."""
-    scan = read_ridges(record, ppi, parameters, region)
+@dataclass(frozen=True)
+class Extraction:
+    """A template, with what each stage made on the way to it."""
+
+    template: Template
+    image: np.ndarray  # at 500 ppi
+    ridges: Ridges
+    pattern: Pattern
+    assessment: Assessment
+
+
+def extract_record(record: Record, settings: Settings) -> Extraction:
+    scan = read_ridges(record, settings)
     ridges = scan.ridges
 
-    registered = register_ridges(ridges, record.position, registration)
+    registered = register_ridges(ridges, record.position, settings.registration)
     if registered.skin is not None and not scan.outlined:  # smudges beside the hand go
         ridges = replace(ridges, mask=ridges.mask & registered.skin)
 
-    minutiae = Minutiae.from_rows(find_minutiae(ridges, parameters))
+    pattern = enhance(ridges, settings.parameters)
+    minutiae = find_minutiae(ridges, pattern, settings.parameters, settings.mark)
     if len(minutiae) > _core.MAX_MINUTIAE:
         raise LimitError(
             f"it has {len(minutiae)} minutiae, over the limit of {_core.MAX_MINUTIAE}; crop it to one print"
         )
+    assessment = assess(ridges, minutiae, settings.mark)
 
     template = Template.assemble(
         minutiae,
@@ -63,52 +85,46 @@ def extract_record(
         ppi_source=scan.ppi_source,
         period=typical_period(ridges),
         position=record.position,
-        quality=print_quality(minutiae),
-        parameters=parameters,
-        extractor=FIRST_EXTRACTOR,
+        quality=assessment.quality,
+        parameters=settings.parameters,
+        extractor=CURRENT_EXTRACTOR,
+        mark=settings.mark,
+        waves=None if settings.lean else describe_waves(ridges, pattern, len(minutiae)),
     )
-    return template, scan.image, ridges
+    return Extraction(template, scan.image, ridges, pattern, assessment)
 
 
-def read_ridges(record: Record, given: float | None, parameters: Parameters, region: ArrayLike | None = None) -> Scan:
+def read_ridges(record: Record, settings: Settings) -> Scan:
     """The user's region wins over the record's."""
     source = square_pixels(record)
-    outline = None if region is None else _outline(region, source, record.aspect)
-    ppi, ppi_source = _resolution(record, given, source if outline is None else _within(source, outline))
+    outline = None if settings.region is None else _outline(settings.region, source, record)
+    ppi, ppi_source = _resolution(record, settings, source if outline is None else _within(source, outline))
     if outline is None and record.region and (inside := record.region(source.shape, ppi)) is not None:
         outline = inside.astype(np.uint8)
     image = to_standard(source, ppi)
-    ridges = analyse(image, parameters, None if outline is None else to_standard(outline, ppi))
+    region = None if outline is None else to_standard(outline, ppi)
+    ridges = analyse(image, settings.parameters, region, settings.mark, settings.network)
     if not ridges.mask.any() or min(image.shape) < LEAST_SIDE:
+        if settings.ppi:
+            raise NoRidgesError(f"no ridges were found at the given {ppi:g} ppi; check `ppi=`, or give a clearer scan")
         raise NoRidgesError(
             "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar.hand` for a photo"
         )
     return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 
 
-def print_quality(minutiae: Minutiae) -> int:
-    """From 1 to 100, rising with the number of minutiae that a mate can be expected to share."""
-    reliable = ((minutiae.quality / 100) ** 3).sum()
-    return max(round(100 * reliable / (reliable + 20)), 1)
-
-
-def _resolution(record: Record, given: float | None, image: np.ndarray) -> tuple[float, PpiSource]:
-    if given:
-        return given, "given"
+def _resolution(record: Record, settings: Settings, image: np.ndarray) -> tuple[float, PpiSource]:
+    if settings.ppi:
+        return settings.ppi, "given"
     if record.declared_ppi:
         return record.declared_ppi, "declared"
-    return settle_ppi(image, record.tagged_ppi)
+    return settle_ppi(image, record.tagged_ppi, settings.mark)
 
 
-def _outline(region: ArrayLike, source: np.ndarray, aspect: float) -> np.ndarray:
-    """The region is drawn on the image as it is stored, before its pixels are made square."""
-    outline = (np.asarray(region) != 0).astype(np.uint8)
-    if outline.ndim == 2 and outline.size:
-        outline = squared(outline, aspect)
-    if outline.shape != source.shape or not outline.any():
-        shape = round(source.shape[0] / aspect), source.shape[1]
-        raise ThenarError(f"the region must be shaped like the image, {shape}, and true somewhere")
-    return outline
+def _outline(region: RegionLike, source: np.ndarray, record: Record) -> np.ndarray:
+    """The region is drawn on the image as it is stored."""
+    outline = as_region(region).outline(source.shape, record.aspect)
+    return np.ascontiguousarray(outline[:, ::-1]) if record.mirrored else outline
 
 
 def _within(source: np.ndarray, outline: np.ndarray) -> np.ndarray:

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thenar.base.printable import counted
 from thenar.formats.record import Markup
-from thenar.model.template import Template
+from thenar.model.template import FIRST_EXTRACTOR, Template
+from thenar.model.verdicts import LEAST_MINUTIAE
 
 if TYPE_CHECKING:
+    from thenar.extraction.pipeline import Extraction
     from thenar.extraction.ridges.analysis import Ridges
 
 
@@ -21,6 +24,13 @@ class Print:
     ridges: "Ridges | None" = None
     source: Callable[[], np.ndarray] | None = None  # decodes the image at its own resolution, in square pixels
     markup: Markup = field(default_factory=Markup)
+    extraction: "Extraction | None" = None
+    assessed: tuple[str, ...] | None = None  # the extraction's reasons, which outlast it
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Why the template has its verdict, in words."""
+        return _reasons_without_image(self.template) if self.assessed is None else self.assessed
 
     @property
     def note(self) -> str:
@@ -30,3 +40,18 @@ class Print:
         if self.template.ppi_source == "ridges":
             return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; `ppi=` sets another"
         return ""
+
+
+def _reasons_without_image(template: Template) -> tuple[str, ...]:
+    reasons = []
+    if len(template) < LEAST_MINUTIAE:
+        reasons.append(f"it has only {counted(len(template), 'minutia', 'minutiae')}")
+    if not template.quality:
+        reasons.append("its minutiae came with no quality, so only their number was judged")
+    elif not template.extracted:
+        reasons.append("its quality is another program's figure")
+    elif template.extractor == FIRST_EXTRACTOR:
+        reasons.append("its quality is from Thenar 0.2.0, which did not notice smear or faintness; extract it again")
+    elif template.verdict != "good":
+        reasons.append(f"its quality was {template.quality} when it was extracted; inspect the image to learn why")
+    return tuple(reasons)

@@ -49,12 +49,12 @@ def typical_period(ridges: Ridges) -> float:
     return float(np.exp(np.average(np.log(period.clip(low, high)), weights=weight)))
 
 
-def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
+def settle_ppi(image: np.ndarray, tag: float | None, mark: bool = False) -> tuple[float, PpiSource]:
     """The tag or 500, whichever the ridges bear out, and the reason for it. An image that fits neither is refused."""
     tag = tag if tag and tag >= LEAST_PPI else None
     period = measure_period(image)
     if not period:  # with no ridges to go by, extraction will say so
-        return (tag, "tag") if tag and tag not in EDITORS_TAGS else (PPI, "assumed")
+        return _without_ridges(tag)
 
     default = _credit(image, period, PPI)
     tagged = _credit(image, period, tag) if tag else 0
@@ -67,8 +67,11 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
         return PPI, "assumed"
 
     estimate = PPI * period / _expected(image, PPI * period / FINGER.typical).typical
-    if estimate > PPI and not analyse(_rescale(image, PPI / estimate)).mask.any():  # creases or lettering
-        return PPI, "assumed"
+    # The period may be that of creases or lettering, or of the fine pattern of a mark's ground.
+    if estimate > PPI and not analyse(_rescale(image, PPI / estimate)).mask.any():
+        return _without_ridges(tag)
+    if mark and estimate < PPI and analyse(image, mark=True).mask.any():
+        return _without_ridges(tag)
     raise ResolutionError(
         f"the resolution is not stated reliably, and the ridges suggest about {round(estimate, -1):.0f} ppi "
         f"rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with `ppi=`"
@@ -77,6 +80,10 @@ def settle_ppi(image: np.ndarray, tag: float | None) -> tuple[float, PpiSource]:
 
 def fits_500(period: float | None) -> bool:
     return PALM.least <= (period or 0) <= PALM.greatest
+
+
+def _without_ridges(tag: float | None) -> tuple[float, PpiSource]:
+    return (tag, "tag") if tag and tag not in EDITORS_TAGS else (PPI, "assumed")
 
 
 def _credit(image: np.ndarray, period: float, ppi: float) -> int:

@@ -83,11 +83,19 @@ def _print(picture: Picture | None, features: Fields | None, mirrored: bool, rem
         negative = bool(features and features.text(efs.TONAL_REVERSAL).upper() == "N")
         pixels = functools.partial(_as_printed, picture, mirrored, negative)
     if features and type9.block_of(features):
-        template = functools.partial(type9.read_type9, features, position, frame, mirrored)
+        template = functools.partial(type9.read_type9, features, position, frame, mirrored, markup.latent)
     if features and features.text(efs.REGION):
         region = functools.partial(_outline, features, mirrored)
     return Record(
-        pixels, template, frame.ppi, position=position, aspect=frame.aspect, region=region, markup=markup, remark=remark
+        pixels,
+        template,
+        frame.ppi,
+        position=position,
+        aspect=frame.aspect,
+        region=region,
+        markup=markup,
+        remark=remark,
+        mirrored=mirrored,
     )
 
 

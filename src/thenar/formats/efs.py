@@ -20,10 +20,11 @@ from thenar.model.positions import (
     allows_pose,
     single_finger,
 )
-from thenar.model.template import Template
+from thenar.model.template import EXAMINER, Template
 
 REGION, ORIENTATION, POSITIONS, TONAL_REVERSAL, LATERAL_REVERSAL = 300, 301, 302, 314, 315
-MINUTIAE, NONE_PRESENT = 331, 334
+MINUTIAE, NONE_PRESENT, METHOD = 331, 334, 350
+AUTOMATIC, BY_A_PERSON = "AUTO", {"REV", "EDIT", "MAN"}  # methods: reviewed, edited and manual
 UNITS_PER_INCH = 2540  # coordinates are in 10 µm
 MAX_UNITS, MAX_POSITIONS = 50000, 20
 KINDS = "XEB"
@@ -80,6 +81,16 @@ def read_orientation(record: Fields, mirrored: bool) -> tuple[int, int] | None:
         raise damaged("the orientation in field 9.301 is unreadable") from None
 
 
+def found_by_program(record: Fields) -> bool:
+    """Field 9.350 has a subfield for each pass over some fields. One by a person outweighs the rest."""
+    methods = {
+        method.strip().upper()
+        for named, method, *_ in ([*items, ""] for items in record.items(METHOD))
+        if named.strip().upper() in ("ALL", "") or str(MINUTIAE) in named
+    }
+    return bool(methods) and not methods & BY_A_PERSON
+
+
 def stated_pose(template: Template, orientation: tuple[int, int] | None) -> Pose | None:
     """Only for a whole palm: a pose needs a centre, and scores under its gate are calibrated on palms."""
     if not orientation or orientation[1] > USUAL_UNCERTAINTY or len(template) < 3:
@@ -112,11 +123,16 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
     if template.pose:
         orientation = _half_turns(round(math.degrees(template.pose.rotation))), USUAL_UNCERTAINTY
     positions = [_legal_subfield(*items) for items in markup.positions or [(str(position),)]]
-    return {
+    fields: dict[int, object] = {
         REGION: [(max(round(size[0] * scale), 1), max(round(size[1] * scale), 1), 0, 0)],
         ORIENTATION: [orientation],
         POSITIONS: list(dict.fromkeys(positions))[:MAX_POSITIONS],
-    } | ({MINUTIAE: minutiae} if minutiae else {NONE_PRESENT: "Y"})
+    }
+    fields |= {MINUTIAE: minutiae} if minutiae else {NONE_PRESENT: "Y"}
+    if template.extractor != EXAMINER:  # or else a mark's minutiae would be read back as an examiner's
+        name, revision = template.extractor or ("unknown", 0)
+        fields[METHOD] = [("ALL", AUTOMATIC, name, f"{name} {revision}" if revision else name)]
+    return fields
 
 
 def _legal_subfield(code: str, segment: str = "", off_centre: str = "") -> tuple[object, ...]:

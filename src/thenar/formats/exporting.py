@@ -56,7 +56,7 @@ def export(
     position
         For "efs": the ANSI/NIST-ITL position code, in place of what the template and its pose say.
     latent
-        For "efs": the print is a mark. An `image` from a Type-13 record says so itself.
+        For "efs": the print is a mark. A template with `mark`, or an `image` from a Type-13 record, says so itself.
     transaction_type, destination_agency, originating_agency
         For "efs": fields 1.004, 1.007 and 1.008, as the receiving agency assigns them.
 

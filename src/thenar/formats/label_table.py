@@ -65,13 +65,16 @@ def _label(line: int, path: str, identity: str, side: str, session: str) -> Labe
     return Label(line, path, normalise(identity), _side(line, side), session)
 
 
+def named_side(text: str) -> str | None:
+    """The side, for text such as "LH" or "Left hand" that says nothing else."""
+    return SIDES.get(re.sub(r"hands?|palms?|side|[\W_]", "", text.lower()))
+
+
 def _side(line: int, cell: str) -> str:
-    if cell in BLANKS:
-        return "unknown"
-    word = re.sub(r"hand|palm|side|[\W_]", "", cell.lower())
-    if word not in SIDES:
+    side = "unknown" if cell in BLANKS else named_side(cell)
+    if not side:
         raise UnreadableError(f"line {line} gives the side as {cell!r}; write left or right")
-    return SIDES[word]
+    return side
 
 
 def _choose(columns: Mapping[str, Sequence[str]], names: Sequence[str]) -> Sequence[str]:

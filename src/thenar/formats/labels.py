@@ -10,7 +10,7 @@ from pathlib import Path
 
 from thenar.base.errors import ThenarError, UnreadableError, naming
 from thenar.formats.folders import expand
-from thenar.formats.label_table import SIDES, Label, read_table
+from thenar.formats.label_table import SIDES, Label, named_side, read_table
 from thenar.model.identities import normalise
 
 
@@ -27,6 +27,7 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
     if labels not in ("prefix", "stem", "folder"):
         return read_labels(Path(labels), inputs)
     samples = []
+    named_folders: dict[str, Path] = {}
     for root in inputs:
         for path in expand([root]):
             identity = _folder_identity(path, root) if labels == "folder" else path.stem
@@ -34,6 +35,8 @@ def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
                 identity = identity.rpartition("_")[0]
             if not identity:
                 raise ThenarError(f"{path}: the name has no underscore after an identity; see `labels=` for other ways")
+            if labels == "folder" and root in (path, path.parent):
+                _refuse_namesake_folders(named_folders.setdefault(normalise(identity), path.parent), path.parent)
             samples.append(Sample(path, normalise(identity), _side(identity)))
     if labels != "folder":
         _refuse_namesakes(samples)
@@ -120,13 +123,23 @@ def _sample(path: Path, label: Label) -> Sample:
 def _folder_identity(path: Path, root: Path) -> str:
     folder = _absolute(path).parent
     identity = path.parent.relative_to(root).as_posix() if root.is_dir() and path.parent != root else folder.name
-    if identity.lower() in SIDES:  # or else everybody's left hand would be one identity
+    if named_side(identity):  # or else everybody's left hand would be one identity
         return f"{folder.parent.name}/{identity}"
     return identity
 
 
 def _side(identity: str) -> str:
-    return SIDES.get(re.split("[_/ -]", identity)[-1].lower(), "unknown")
+    last_word = re.split("[_/ -]", identity)[-1]
+    return SIDES.get(last_word.lower()) or named_side(identity.rpartition("/")[2]) or "unknown"
+
+
+def _refuse_namesake_folders(first: Path, second: Path) -> None:
+    """The folders ann/scans and bo/scans are two people, but monday/ann and friday/ann are one."""
+    if first.resolve() != second.resolve():
+        raise ThenarError(
+            f"the folders {first} and {second} share a name, which cannot say whether they are one person or two; "
+            "for two, name one folder that holds them both, and for one, name the folder above each"
+        )
 
 
 def _refuse_namesakes(samples: list[Sample]) -> None:

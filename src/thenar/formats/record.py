@@ -7,6 +7,7 @@ import numpy as np
 
 from thenar.model.template import Template
 
+AMBIGUOUS = {*range(480, 701), 1000}  # pixels a centimetre; 1000 could also mean units of 10 µm
 SQUARE = 0.02  # resolutions that differ by less are one
 
 
@@ -32,6 +33,7 @@ class Record:
     region: Callable[[tuple[int, ...], float], np.ndarray | None] | None = None  # from the square pixels' shape and ppi
     markup: Markup = field(default_factory=Markup)
     remark: str = ""  # tells it from another reading of the same record
+    mirrored: bool = False  # whether `pixels` and `template` flip what is stored, left to right
 
 
 def aspect_of(across: float | None, down: float | None) -> float:
@@ -47,8 +49,10 @@ def nominal_ppi(ppi: float) -> float | None:
 
 
 def metric_ppi(per_centimetre: int) -> float | None:
-    """Some writers put pixels an inch here. No scanner has 1,270 ppi, but 1000 could mean units of 10 µm."""
-    return {500: 500, 1000: None}.get(per_centimetre, nominal_ppi(2.54 * per_centimetre))
+    """Some writers put pixels an inch here. No scanner has 1,270 ppi, but the figures near it could mean either."""
+    if per_centimetre == 500:
+        return 500
+    return None if per_centimetre in AMBIGUOUS else nominal_ppi(2.54 * per_centimetre)
 
 
 def scaled_ppi(unit: int, scale: int) -> float | None:

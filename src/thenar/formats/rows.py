@@ -51,6 +51,7 @@ def restate(
         period=template.period,
         position=template.position,
         quality=template.quality,
+        extractor=template.extractor,
     )
 
 

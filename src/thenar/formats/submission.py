@@ -40,7 +40,7 @@ class Submission:
 def write_ansi_nist(template: Template, image: np.ndarray | None, markup: Markup, submission: Submission) -> bytes:
     """A Type-9 EFS record and, given the source's pixels, its image."""
     today = datetime.date.today().strftime("%Y%m%d")
-    markup = replace(markup, latent=markup.latent or submission.latent)
+    markup = replace(markup, latent=markup.latent or submission.latent or template.mark)
     position = common_position(_codes(markup)) if markup.positions else efs.known_position(template)
     if submission.position is not None:
         position, markup = submission.position, replace(markup, positions=())

@@ -15,6 +15,7 @@ from thenar.model.template import PPI, Template
 EFS, INCITS, LEGACY = efs.MINUTIAE, 137, 12  # the field that holds each block's minutiae
 POSITIONS = {EFS: efs.POSITIONS, INCITS: 134, LEGACY: 6}
 LEGACY_KINDS = "DAB"
+LEGACY_READER, LEGACY_AUTOMATIC = 5, "A"  # field 9.005, and its code for minutiae that nobody could edit
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def positions_of(record: Fields) -> list[int]:
     return record.numbers(POSITIONS[block_of(record) or EFS])
 
 
-def read_type9(record: Fields, position: int, frame: Frame, mirrored: bool, given: float | None) -> Template:
+def read_type9(
+    record: Fields, position: int, frame: Frame, mirrored: bool, latent: bool, given: float | None
+) -> Template:
     """With `mirrored`, the minutiae are turned back to the way that a print has them."""
     block = block_of(record) or EFS
     items = record.items(block)
@@ -72,9 +75,17 @@ def read_type9(record: Fields, position: int, frame: Frame, mirrored: bool, give
         qualities=qualities * (qualities <= 100),
         size=frame.size,
         position=position,
+        examiner=latent and not _found_by_program(record, block),
     )
     pose = efs.stated_pose(template, efs.read_orientation(record, mirrored))
     return restate(template, source_of(given, declared), pose)
+
+
+def _found_by_program(record: Fields, block: int) -> bool:
+    """Whether the record says that no person checked the minutiae."""
+    if block == EFS:
+        return efs.found_by_program(record)
+    return any(item.strip().upper() == LEGACY_AUTOMATIC for items in record.items(LEGACY_READER) for item in items[1:2])
 
 
 def _incits(record: Fields, items: list[list[str]], frame: Frame) -> list[tuple]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.errors import StaleIndexError, ThenarError, naming
+from thenar.base.files import is_writable
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Transaction
@@ -35,7 +36,7 @@ class CacheFile:
         self._packer = _default_index()
 
     def is_writable(self) -> bool:
-        return os.access(self.path.parent, os.W_OK) and (not self.path.exists() or os.access(self.path, os.W_OK))
+        return is_writable(self.path)
 
     def status(self) -> object:
         """Changes when the file does. None if there is none to read."""

@@ -1,5 +1,6 @@
 """Whose palm is this?"""
 
+import functools
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
 from thenar.gallery.transaction import Enrolment, Insertion, Transaction
 from thenar.matching.comparison import core_matcher, core_of
+from thenar.matching.decisions import Decision, decide, is_poor, search_review
 from thenar.matching.search import Request
 from thenar.model.calibration import Calibration
 from thenar.model.identities import check_identity, check_new_identity, plain
@@ -35,12 +37,15 @@ class Candidate:
     match: bool  # allowing for the gallery's size
     print: int  # that print's number, for `Gallery.template`
     name: str  # and the name that it was enrolled under
+    decision: Decision  # allowing for the gallery's size too
 
 
 @dataclass(frozen=True)
 class Search:
     candidates: list[Candidate]
     damage: list[str]  # a line for each damaged print that is known; the candidates may lack it
+    decision: Decision  # that of the best candidate
+    sufficient: bool  # false if the probe has too little detail ever to reach the threshold
 
 
 class Gallery:
@@ -176,7 +181,7 @@ class Gallery:
     def search(self, probe: Template, top: int = 10, *, exhaustive: bool = False, workers: int = -1) -> list[Candidate]:
         """The `top` identities, best first. Only those whose `match` is true are identifications.
 
-        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the probe is small.
+        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the probe is small or a mark.
         A damaged print gives a `DamageWarning`, and the rest are searched.
         """
         return self.search_many([probe], top, exhaustive=exhaustive, workers=workers)[0]
@@ -204,15 +209,34 @@ class Gallery:
                 found = self._shards.search(some, request)
             else:
                 found = self._cache.search(some, request, threads(workers))
-            threshold = _core.search_threshold(found.prints)
             with self._store.reading() as db:
-                results += [_rank(db, scored, top, threshold) for scored in found.scored]
+                for probe, scored in zip(some, found.scored, strict=True):
+                    results.append(self._conclude(db, probe, scored, top, found.prints))
         return results
+
+    def _conclude(self, db: Transaction, probe: Template, scored: np.ndarray, top: int, prints: int) -> Search:
+        threshold = _core.search_threshold(prints)
+        ranked, damage = _rank(db, scored, top, threshold)
+        best = ranked[0][1] if ranked else 0
+        matcher = core_matcher(self.parameters, self.calibration)
+        sufficient = best >= threshold or matcher.sufficient(probe.core, probe.core, threshold)  # its own best mate
+        doubtful = is_poor(probe) or not sufficient
+        judge = functools.partial(decide, threshold=threshold, review=search_review(prints), doubtful=doubtful)
+        candidates = [
+            Candidate(row.identity, score, score >= threshold, row.print, row.name, judge(score))
+            for row, score in ranked
+        ]
+        return Search(candidates, damage, judge(best), sufficient)
 
     @property
     def threshold(self) -> float:
         """The least score that is a match: a stranger reaches it in under one search in 1,000."""
         return _core.search_threshold(len(self))
+
+    @property
+    def review_threshold(self) -> float:
+        """The least score that is worth an examiner's time: a stranger reaches it in under one search in ten."""
+        return search_review(len(self))
 
     def prints(self, identity: str | None = None) -> list[Row]:
         """The number, identity and name of every print, or of one identity's."""
@@ -290,8 +314,9 @@ class Gallery:
         self.close()
 
 
-def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> Search:
-    best: dict[str, Candidate] = {}
+def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> tuple[list[tuple[Row, float]], list[str]]:
+    """The best print of each of the `top` identities with its score, and a line for each damaged print."""
+    best: dict[str, tuple[Row, float]] = {}
     damage = {key: found.damage for key, found in db.damaged().items()}
     for key, score in zip(scored["id"], scored["score"], strict=True):
         if len(best) == top:
@@ -303,5 +328,5 @@ def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> Se
         if found.damage:
             damage[int(key)] = found.damage + (f" (it matches the probe, at {score:.0f})" if match else "")
         if row := found.row:
-            best.setdefault(row.identity, Candidate(row.identity, float(score), match, row.print, row.name))
-    return Search(list(best.values()), sorted(damage.values()))
+            best.setdefault(row.identity, (row, float(score)))
+    return list(best.values()), sorted(damage.values())

@@ -11,7 +11,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError
 from thenar.model.identities import likeness
-from thenar.model.template import Template
+from thenar.model.template import EXAMINER, Template
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ class Digests:
             template.core.pose(),
         )
         numbers = b"".join(np.asarray(some, "<f4").tobytes() for some in values)
-        return self.of(identity, numbers + np.packbits(cells).tobytes())
+        kind = b"mark" * template.mark + b"examiner" * (template.extractor == EXAMINER)
+        ridges = template.core.waves()[1].astype("<u2").tobytes()
+        return self.of(identity, numbers + np.packbits(cells).tobytes() + kind + ridges)
 
     def seal(self, record: Record) -> bytes:
         """The template is covered through `content`, so a list of names need not read it."""

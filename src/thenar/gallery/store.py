@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from thenar.base.errors import BusyError, UnreadableError, naming
-from thenar.base.files import make_private
+from thenar.base.files import is_writable, make_private
 from thenar.gallery import schema
 from thenar.gallery.connections import PATIENCE, connected, patiently
 from thenar.gallery.transaction import Transaction
@@ -38,7 +38,7 @@ class Store:
         return 0 < self._version() < len(schema.STEPS)
 
     def is_writable(self) -> bool:
-        return os.access(self.path.parent, os.W_OK) and (not self.path.exists() or os.access(self.path, os.W_OK))
+        return is_writable(self.path)
 
     @contextmanager
     def reading(self, alone: bool = False) -> Iterator[Transaction]:

@@ -4,6 +4,7 @@ import functools
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 HIDDEN = 1000
 RIDGE = 1.0
@@ -18,6 +19,17 @@ def _hidden_layer(seed: int, inputs: int) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+def ridge_weights(hidden: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The ridge solution, from whichever is the smaller system: a row for each example, or one for each unit."""
+    examples, units = hidden.shape
+    if examples < units:
+        targets = np.eye(classes.max() + 1)[classes]
+        return hidden.T @ np.linalg.solve(hidden @ hidden.T + RIDGE * np.eye(examples), targets)
+    sums = np.zeros((classes.max() + 1, units))
+    np.add.at(sums, classes, hidden)
+    return np.linalg.solve(hidden.T @ hidden + RIDGE * np.eye(units), sums.T)
+
+
 @dataclass(frozen=True)
 class Elm:
     seed: int
@@ -30,10 +42,7 @@ class Elm:
         spread = features.std(0) + 0.05 * features.std() + 1e-6  # one example has none of its own
         blank = cls(seed, features.mean(0), spread, np.empty(0))
         hidden = blank._hidden(features).astype(float)
-        sums = np.zeros((classes.max() + 1, HIDDEN))
-        np.add.at(sums, classes, hidden)
-        weights = np.linalg.solve(hidden.T @ hidden + RIDGE * np.eye(HIDDEN), sums.T)
-        return cls(seed, blank.mean, spread, weights.astype(np.float32))
+        return cls(seed, blank.mean, spread, ridge_weights(hidden, classes).astype(np.float32))
 
     def outputs(self, features: np.ndarray) -> np.ndarray:
         """Near 1 for the likeliest class, and near 0 for the rest."""
@@ -41,4 +50,4 @@ class Elm:
 
     def _hidden(self, features: np.ndarray) -> np.ndarray:
         weights, biases = _hidden_layer(self.seed, features.shape[-1])
-        return 0.5 + 0.5 * np.tanh(0.5 * ((features - self.mean) / self.spread @ weights + biases))
+        return expit((features - self.mean) / self.spread @ weights + biases)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.signal import find_peaks
 
 SEARCH_SIZE = 400  # px; the longer side at which the outline is traced
 LEAST_RADIUS = 14  # px of the palm, at that size
@@ -93,12 +94,12 @@ def _between_four_fingers(outline: np.ndarray, centre: complex, radius: float, p
     """Three dips in a row, evenly spaced and on one side of the palm. The thumb's lies farther off."""
     reach = np.abs(outline - centre)
     outline, reach = (np.roll(values, -reach.argmax()) for values in (outline, reach))
-    dips = _dips(np.append(reach, reach[0]), FINGER_PROMINENCE * radius)
+    dips, found = find_peaks(-np.append(reach, reach[0]), prominence=FINGER_PROMINENCE * radius)
     hull = cv2.convexHull(np.column_stack([outline.real, outline.imag]).astype(np.float32))
     # A straight side dips towards the centre too, but it lies on the hull.
     gaps = [
         _gap(outline, reach, at, depth, radius)
-        for at, depth in dips
+        for at, depth in zip(dips, found["prominences"], strict=True)
         if cv2.pointPolygonTest(hull, (outline[at].real, outline[at].imag), True) > VALLEY_DEPTH * radius
     ]
     for first in range(len(gaps) if 3 <= len(gaps) <= 12 else 0):
@@ -127,25 +128,6 @@ def _gap(outline: np.ndarray, reach: np.ndarray, at: int, depth: float, radius: 
     between = outline[first : last + 1]
     floor = between[np.abs(np.abs(between - between[0]) - np.abs(between - between[-1])).argmin()]
     return Gap(floor, depth, abs(between[-1] - between[0]))
-
-
-def _dips(values: np.ndarray, prominence: float) -> list[tuple[int, float]]:
-    """Where the values fall and rise again by at least `prominence`, and how far below the lower crest."""
-    slopes = np.sign(np.diff(values, prepend=values[0], append=values[-1]))
-    turns = np.flatnonzero(slopes[:-1] != slopes[1:])
-    crests, dips, low, falling = [values[0]], [0], float(values[0]), True
-    for at, value in zip(turns.tolist(), values[turns].tolist(), strict=True):
-        if falling and value < low:
-            dips[-1], low = at, value
-        elif falling and value > low + prominence:
-            crests.append(value)
-            falling = False
-        elif not falling and value > crests[-1]:
-            crests[-1] = value
-        elif not falling and value < crests[-1] - prominence:
-            dips.append(at)
-            low, falling = value, True
-    return [(at, min(crests[i : i + 2]) - values[at]) for i, at in enumerate(dips[: len(crests) - 1])]
 
 
 def cut(grey: np.ndarray, origin: complex, step: complex, size: tuple[int, int]) -> np.ndarray:

@@ -9,12 +9,12 @@ import numpy as np
 from thenar import _core
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import threads
+from thenar.matching.decisions import REVIEW, TOO_LITTLE, TOO_POOR, Decision, decide, is_poor
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import DEFAULTS, MATCHING, Parameters
 from thenar.model.template import Template
 
 THRESHOLD = _core.DEFAULT_THRESHOLD
-INCONCLUSIVE = "inconclusive: too little detail ever to reach the threshold"
 Gate = Literal["open", "rotation", "full"]
 GATES: tuple[Gate, ...] = ("open", "rotation", "full")
 
@@ -39,6 +39,12 @@ class Comparison:
         return self._raw.score >= self.threshold
 
     @property
+    def decision(self) -> Decision:
+        """It is "match" at the threshold, and "review" from 30. Below that "no match" or "inconclusive"."""
+        doubtful = not self.skipped and (any(map(is_poor, self._templates)) or not self.sufficient)
+        return decide(self.score, self.threshold, REVIEW, doubtful)
+
+    @property
     def similarity(self) -> float:
         """The raw value of the paper's equations."""
         return self._raw.similarity
@@ -47,6 +53,23 @@ class Comparison:
     def scale(self) -> float:
         """How many times larger the second print was taken to be: 1, unless a try at another scale gave the score."""
         return self._raw.scale
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether a mark fitted best as its mirror image."""
+        return bool(self._raw.mirrored)
+
+    @property
+    def ridges_checked(self) -> bool:
+        """Whether the score weighs the ridges too. They are checked only where they could change the decision."""
+        return bool(self._raw.ridges_checked)
+
+    @property
+    def points(self) -> np.ndarray:
+        """Shaped (n, 4): for each pair, x and y in the first source's own pixels, and then in the second's."""
+        a, b = self._templates
+        first, second = self.pairs.T
+        return np.hstack([a.source_minutiae[first, :2], b.source_minutiae[second, :2]])
 
     @property
     def pairs(self) -> np.ndarray:
@@ -76,11 +99,10 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """The outcome in words."""
-        if self.match:
-            return "match"
-        if self.skipped:
-            return "no match: opposite hands"
-        return "no match" if self.sufficient else INCONCLUSIVE
+        decision = self.decision
+        if decision == "inconclusive":
+            return TOO_POOR if self.sufficient else TOO_LITTLE
+        return "no match: opposite hands" if self.skipped and decision == "no match" else decision
 
     def __bool__(self) -> bool:
         return self.match

@@ -20,10 +20,10 @@ class Tunable(NamedTuple):
 
 MATCHING = tuple(Tunable(*row) for row in _core.parameter_table())
 EXTRACTION = (
-    Tunable("gabor_along", 5.8, 5.8, 2, 12, "px; spread of the Gabor filter along the ridges (Thenar)"),
-    Tunable("gabor_across", 4, 4, 2, 12, "px; spread of the Gabor filter across them (Thenar)"),
-    Tunable("min_ridge_quality", 0.15, 0.15, 0, 1, "share; blocks below it are background (Thenar)"),
-    Tunable("min_minutia_quality", 20, 20, 0, 100, "percent; minutiae below it are dropped (Thenar)"),
+    Tunable("gabor_along", 3.5, 3.5, 2, 12, "px; spread of the Gabor filter along the ridges (Thenar)"),
+    Tunable("gabor_across", 2.1, 2.1, 2, 12, "px; spread of the Gabor filter across them (Thenar)"),
+    Tunable("min_ridge_quality", 0.3, 0.3, 0, 1, "confidence of the reader below which a block is background (Thenar)"),
+    Tunable("min_minutia_quality", 25, 25, 0, 100, "percent; minutiae below it are dropped (Thenar)"),
 )
 TUNABLES = {tunable.name: tunable for tunable in MATCHING + EXTRACTION}
 PRESETS = ("default", "paper")

@@ -12,6 +12,8 @@ from thenar.base.files import PathLike, write_private
 from thenar.model.minutiae import OTHER, Minutiae
 from thenar.model.parameters import DEFAULTS, Parameters
 from thenar.model.pose import HANDS, TRUSTS, Pose
+from thenar.model.verdicts import Verdict, verdict_of
+from thenar.model.waves import Waves
 
 PPI = 500
 BLOCK = 16  # px
@@ -29,11 +31,13 @@ class Extractor(NamedTuple):
     revision: int
 
 
-FIRST_EXTRACTOR = Extractor("thenar", 1)
+FIRST_EXTRACTOR = Extractor("thenar", 1)  # spectra and Gabor filters
+CURRENT_EXTRACTOR = Extractor("thenar", 2)  # the learned ridge reader
+EXAMINER = Extractor("examiner", 0)  # a person, whose minutiae the core weighs more
 
 
 class Template:
-    """The minutiae of one print, with its pose, mask and source. Immutable.
+    """The minutiae of one print, with its ridges, pose, mask and source. Immutable.
 
     Coordinates are pixels at 500 ppi from the top left, y down. Directions are radians, counter-clockwise
     as seen, in the sense of ISO 19794-2. Make one with `thenar.extract`, `from_minutiae` or `load`.
@@ -64,6 +68,8 @@ class Template:
         qualities: ArrayLike = 0,
         size: tuple[int, int] | None = None,
         position: int = 0,
+        mark: bool = False,
+        examiner: bool = False,
     ) -> Self:
         """A template from any extractor's minutiae.
 
@@ -83,6 +89,10 @@ class Template:
             The source's width and height.
         position
             The ANSI/NIST-ITL position code.
+        mark
+            They are from a crime-scene mark, so they are also tried at other scales and mirrored.
+        examiner
+            A person marked or checked each of them, so they count for more than a program's.
 
         Examples
         --------
@@ -98,7 +108,10 @@ class Template:
             blocks = _mask_blocks(mask, minutiae.xy, ppi)
             size = size or (mask.shape[1], mask.shape[0])
         minutiae = minutiae.moved_to((minutiae.xy + 0.5) * PPI / ppi - 0.5)
-        return cls.assemble(minutiae, blocks, pose, size=size or (0, 0), ppi=ppi, position=position)
+        extractor = EXAMINER if examiner else None
+        return cls.assemble(
+            minutiae, blocks, pose, size=size or (0, 0), ppi=ppi, position=position, extractor=extractor, mark=mark
+        )
 
     @classmethod
     def assemble(
@@ -115,6 +128,8 @@ class Template:
         period: float = 0,
         extractor: tuple[str, int] | None = None,
         parameters: Parameters = DEFAULTS,
+        mark: bool = False,
+        waves: Waves | None = None,
     ) -> Self:
         """From minutiae at 500 ppi, and a mask of 16 px blocks.
 
@@ -133,7 +148,8 @@ class Template:
             fields = (trust, hand, pose.rotation, *pose.shift, pose.confidence)
         source = (*size, ppi, position, quality, PPI_SOURCES.index(ppi_source), period)
         made_by = (name, revision, parameters.extraction_changes())
-        return cls(_core.Template(minutiae.rows(), blocks, fields, (*source, *made_by)))
+        core = _core.Template(minutiae.rows(), blocks, fields, (*source, *made_by, bool(mark)))
+        return cls(core.with_waves(waves.cell, waves.codes) if waves else core)
 
     @property
     def columns(self) -> Minutiae:
@@ -199,6 +215,11 @@ class Template:
         return self.core.source()[4]
 
     @property
+    def verdict(self) -> Verdict:
+        """What the quality means: "good", "usable", or "recapture" for a print that may well miss its mates."""
+        return verdict_of(self.quality, len(self))
+
+    @property
     def extracted(self) -> bool:
         """Whether Thenar found the minutiae itself."""
         return self.core.source()[7] == FIRST_EXTRACTOR.name
@@ -211,8 +232,45 @@ class Template:
 
     @property
     def extraction_changes(self) -> str:
-        """The extraction parameters that were not at their defaults, such as "gabor_along=7"."""
+        """The extraction parameters that were not at their defaults, such as "gabor_along=7".
+
+        A user's own ridge reader shows as "reader=" and the digest of its file.
+        """
         return self.core.source()[9]
+
+    @property
+    def mark(self) -> bool:
+        """Whether it is a crime-scene mark, which is also tried at other scales and mirrored."""
+        return self.core.source()[10]
+
+    @property
+    def waves(self) -> Waves | None:
+        """The ridges, which show the print. None for a lean template."""
+        cell, codes = self.core.waves()
+        return Waves(cell, codes) if cell else None
+
+    def lean(self) -> Self:
+        """A copy with no ridges. It is a sixth of the size, and matches by its minutiae alone."""
+        return type(self)(self.core.with_waves(0, np.zeros((0, 0), np.uint16)))
+
+    def as_mark(self) -> Self:
+        """A copy that is matched as a crime-scene mark."""
+        return self if self.mark else self._with_source(self.extraction_changes, mark=True)
+
+    def read_by(self, digest: str) -> Self:
+        """A copy that names a user's own ridge reader, for which the shipped calibration does not hold."""
+        changes = ",".join(filter(None, [self.extraction_changes, f"reader={digest}"]))
+        return self._with_source(changes, self.mark)
+
+    def _with_source(self, changes: str, mark: bool) -> Self:
+        blocks = np.zeros((0, 0), bool)
+        if self.core.has_mask():
+            left, top, cell, cells = self.core.area()
+            reach = np.multiply(cells.shape, cell) + np.array([top, left])
+            rows, columns = np.indices(tuple(-(-reach.clip(0, _core.MAX_COORDINATE) // BLOCK)))
+            blocks = self.covers((np.dstack([columns, rows]) + 0.5) * BLOCK)
+        core = _core.Template(self.core.rows(), blocks, self.core.pose(), (*self.core.source()[:9], changes, mark))
+        return type(self)(core.with_waves(*self.core.waves()))
 
     def covers(self, points: ArrayLike) -> np.ndarray:
         """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""

@@ -31,18 +31,29 @@ class Compared(Result):
             "score": comparison.score,
             "threshold": comparison.threshold,
             "match": comparison.match,
+            "decision": comparison.decision,
             "similarity": comparison.similarity,
             "pairs": len(comparison.pairs),
             "gate": comparison.gate,
             "skipped": comparison.skipped,
             "sufficient": comparison.sufficient,
             "calibrated": comparison.calibrated,
-            "scale": comparison.scale,
+            **fit_json(comparison),
             "ppi_a": self.a.template.ppi,
             "ppi_source_a": self.a.template.ppi_source,
             "ppi_b": self.b.template.ppi,
             "ppi_source_b": self.b.template.ppi_source,
         }
+
+
+def fit_json(comparison: matching.Comparison) -> dict[str, Any]:
+    """How one print was laid on the other."""
+    return {
+        "scale": comparison.scale,
+        "mirrored": comparison.mirrored,
+        "ridges_checked": comparison.ridges_checked,
+        "points": comparison.points.round(2).tolist(),
+    }
 
 
 def compare(
@@ -55,9 +66,10 @@ def compare(
     plot: Path | None = None,
     workers: int = -1,
 ) -> Compared:
+    """The reader's `mark` and `region` describe `a`."""
     refuse_overwrite(plot, paths_of(a, b))
     first = a.read(reader)
-    second = b.read(reader)
+    second = b.read(reader.for_references())
     comparison = matching.compare(
         first.template,
         second.template,

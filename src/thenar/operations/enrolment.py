@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -25,16 +25,28 @@ COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
 
 
 @dataclass(frozen=True)
+class Recapture:
+    """A print that is in the gallery, but is so poor that a search may well miss it."""
+
+    name: str
+    identity: str
+    quality: int
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Enrolled(Result):
     enrolled: int
     replaced: int  # took the place of an earlier reading of their file, or of a damaged copy
     present: int  # were enrolled already
+    recapture: list[Recapture]
 
     def to_json(self) -> dict[str, Any]:
         return {
             "enrolled": self.enrolled,
             "replaced": self.replaced,
             "present": self.present,
+            "recapture": [asdict(poor) | {"reasons": list(poor.reasons)} for poor in self.recapture],
             "failed": len(self.failures),
             "failures": list(map(str, self.failures)),
         }
@@ -46,6 +58,7 @@ class _Prepared:
 
     enrolments: list[Enrolment] = field(default_factory=list)
     present: int = 0
+    recapture: list[Recapture] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failures: list[ThenarError] = field(default_factory=list)
 
@@ -79,6 +92,7 @@ def enroll(
     counts = Counter[str]()
     notes: list[str] = []
     failures: list[ThenarError] = []
+    recapture: list[Recapture] = []
     waiting: list[Enrolment] = []
 
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
@@ -101,12 +115,15 @@ def enroll(
             counts["present"] += prepared.present
             notes += prepared.notes
             failures += prepared.failures
+            recapture += prepared.recapture
             waiting += prepared.enrolments
             if len(waiting) >= BATCH or time.monotonic() > committed + COMMIT_INTERVAL:
                 commit()
                 committed = time.monotonic()
     commit()
-    return Enrolled(counts["enrolled"], counts["replaced"], counts["present"], notes=notes, failures=failures)
+    return Enrolled(
+        counts["enrolled"], counts["replaced"], counts["present"], recapture, notes=notes, failures=failures
+    )
 
 
 def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe: bytes) -> _Prepared:
@@ -134,6 +151,8 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
             prepared.failures.append(error.detached())
             continue
         prepared.notes += notes_on(print_)
+        if print_.template.verdict == "recapture":
+            prepared.recapture.append(Recapture(entry.name, identity, print_.template.quality, print_.reasons))
         stored_name = PurePath(name).name + entry.name.removeprefix(name)
         prepared.enrolments.append(Enrolment(identity, print_.template, stored_name, source, recipe))
     return prepared

@@ -1,24 +1,36 @@
 """How often is Thenar wrong on these prints?"""
 
-import functools
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from thenar import _core
 from thenar.base.errors import ThenarError, require
-from thenar.base.files import refuse_overwrite
-from thenar.evaluation import thupalmlab
-from thenar.evaluation.report import write_report
+from thenar.base.files import Protected
+from thenar.base.printable import counted
+from thenar.evaluation import identification, thupalmlab
+from thenar.evaluation.cache import Extracted
+from thenar.evaluation.listed import score_listed
+from thenar.evaluation.pair_list import read_pairs
+from thenar.evaluation.report import Report
 from thenar.evaluation.samples import extract_samples
-from thenar.evaluation.scoring import score_pairs
-from thenar.evaluation.summary import export_scores, summarise
+from thenar.evaluation.score_files import PAIR_FILES, SEARCH_FILES, write_scores
+from thenar.evaluation.scoring import Scorer, check_pairs, score_pairs
+from thenar.evaluation.searching import Prints, label_both, search_all
+from thenar.evaluation.summary import describe_run, summarise_folder, summarise_trials
+from thenar.evaluation.wording import Rows
 from thenar.extraction.inputs import Reader
-from thenar.formats.labels import label_files
+from thenar.formats.labels import Sample, label_files
 from thenar.matching.comparison import THRESHOLD
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import PRESETS, Parameters
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
+from thenar.pictures.curves import Cmc
 
 
 @dataclass(frozen=True)
@@ -26,54 +38,153 @@ class Evaluated(Result):
     """An input that fails is counted in the summary. Only an output that cannot be written is a failure."""
 
     summary: dict[str, Any]
-    published: list[tuple[str, ...]]  # under the paper's protocol, its table with our rows added
+    published: Rows  # under the paper's protocol, its table with our rows added
 
     def to_json(self) -> dict[str, Any]:
         return self.summary | ({"error": self.failures[0].to_json()} if self.failures else {})
 
 
-def evaluate(
-    folder: Path,
-    reader: Reader,
-    *,
-    labels: str = "prefix",
-    protocol: str | None = None,
-    threshold: float = THRESHOLD,
-    calibration: Calibration | None = None,
-    cache: Path | None = None,
-    page: Path | None = None,
-    score_folder: Path | None = None,
-    workforce: Workforce = LOCAL,
-) -> Evaluated:
-    samples = label_files([folder], labels)
-    refuse_overwrite(page, [Path(labels), *(sample.path for sample in samples)])
-    if page:  # better to learn this before the run than after
-        require("matplotlib", "plot")
-        if not page.parent.is_dir():
-            raise ThenarError(f"{page}: its folder does not exist; create it first")
-    if protocol:
-        samples = thupalmlab.select(samples, thupalmlab.TEST)
+@dataclass(frozen=True)
+class Evaluation:
+    """What the three kinds of evaluation share."""
 
-    extracted = extract_samples(samples, workforce.assign(reader), cache, workforce.slots, workforce.progress)
-    score = functools.partial(
-        score_pairs, samples, extracted, workers=workforce.workers, progress=workforce.progress, client=workforce.client
-    )
-    scores = score(reader.parameters, calibration)
-    summary = summarise(scores, threshold)
-    published = []
-    if protocol:
-        preset = min(PRESETS, key=lambda name: len(reader.parameters.changes(name)))
+    reader: Reader
+    labels: str = "prefix"
+    threshold: float | None = None  # by default, that of `compare` or of `search`
+    calibration: Calibration | None = None
+    cache: Path | None = None
+    page: Path | None = None
+    score_folder: Path | None = None
+    workforce: Workforce = LOCAL
+
+    def every_pair(self, folder: Path, protocol: str | None = None) -> Evaluated:
+        samples = label_files([folder], self.labels)
+        self._check_outputs([sample.path for sample in samples], PAIR_FILES)
+        if protocol:
+            samples = thupalmlab.select(samples, thupalmlab.TEST)
+        check_pairs(samples)
+        extracted = self._extract(samples, self.reader)
+        scores = score_pairs(samples, extracted, self._scorer)
+        trials = scores.trials()
+        summary = summarise_folder(scores, trials, self._scorer, self._threshold(THRESHOLD))
+        published = self._add_presets(summary, samples, extracted) if protocol else []
+
+        cmc = Cmc(scores.ranks()[0], summary["identities"], "CMC, first print enrolled")
+        return self._finish(
+            summary,
+            (PAIR_FILES, trials.genuine, trials.impostor),
+            lambda page: self._report(page, [folder], summary, self.reader).write_verification(trials, cmc, published),
+            published=published,
+        )
+
+    def listed_pairs(self, folder: Path, listing: Path) -> Evaluated:
+        """Each pair's first print is its probe."""
+        references = self.reader.for_references()
+        apart = references != self.reader
+        listed = read_pairs(listing, folder, self.labels, ordered=apart)
+        # A file is read twice only if it is both a probe and a reference, and those are read differently.
+        prints = [(path, apart and bool(column)) for pair in listed.pairs for column, path in enumerate(pair)]
+        distinct = sorted(dict.fromkeys(prints), key=lambda one: one[1])
+        paths = [path for path, _ in distinct]
+        self._check_outputs([listing, *paths], PAIR_FILES)
+        extracted = []
+        for is_reference, reader in ((False, self.reader), (True, references)):
+            extracted += self._extract([Sample(path, "") for path, role in distinct if role == is_reference], reader)
+
+        places = {one: place for place, one in enumerate(distinct)}
+        pairs = np.array([places[one] for one in prints]).reshape(-1, 2)
+        start = time.perf_counter()
+        trials = score_listed(paths, extracted, pairs, np.array(list(listed.pairs.values())), self._scorer)
+        seconds = time.perf_counter() - start
+        summary = summarise_trials(trials, extracted, self._scorer, self._threshold(THRESHOLD), seconds)
+        summary["repeated_pairs"] = listed.repeats
+        repeats = f"{counted(listed.repeats, 'row')} of {listing} repeated a pair, which counts once"
+        return self._finish(
+            summary,
+            (PAIR_FILES, trials.genuine, trials.impostor),
+            lambda page: self._report(page, [listing, folder], summary, references).write_verification(trials),
+            notes=[repeats] if listed.repeats else [],
+        )
+
+    def searches(self, probe_folder: Path, gallery_folder: Path) -> Evaluated:
+        sought, held = label_both(probe_folder, gallery_folder, self.labels)
+        self._check_outputs([sample.path for sample in (*sought, *held)], SEARCH_FILES)
+        references = self.reader.for_references()
+        probes = Prints(sought, self._extract(sought, self.reader))
+        same = sought == held and references == self.reader
+        gallery = probes if same else Prints(held, self._extract(held, references))
+        searched = search_all(probes, gallery, self._scorer)
+
+        searches, enrolled = searched.searches, len(gallery.templates())
+        extracted = probes.extracted if same else [*probes.extracted, *gallery.extracted]
+        summary = {
+            **identification.summarise(searches, self._threshold(_core.search_threshold(enrolled))),
+            "gallery_prints": enrolled,
+            "failed_probes": len(sought) - len(probes.templates()),
+            "failed_gallery_prints": len(held) - enrolled,
+            "own_files": searched.own_files,
+            **describe_run(extracted, self._scorer, searched.seconds / searched.comparisons),
+        }
+        folders = [probe_folder, gallery_folder]
+        return self._finish(
+            summary,
+            (SEARCH_FILES, searches.mate_scores, searches.stranger_scores),
+            lambda page: self._report(page, folders, summary, references).write_identification(searched),
+        )
+
+    @property
+    def _scorer(self) -> Scorer:
+        force = self.workforce
+        return Scorer(self.reader.parameters, self.calibration, force.workers, force.progress, force.client)
+
+    def _threshold(self, default: float) -> float:
+        return default if self.threshold is None else self.threshold
+
+    def _extract(self, samples: Sequence[Sample], reader: Reader) -> list[Extracted]:
+        force = self.workforce
+        return extract_samples(samples, force.assign(reader), self.cache, force.slots, force.progress)
+
+    def _add_presets(self, summary: dict[str, Any], samples: list[Sample], extracted: list[Extracted]) -> Rows:
+        """Scores the other preset too, and gives the paper's table with both."""
+        preset = min(PRESETS, key=lambda name: len(self.reader.parameters.changes(name)))
         other = "default" if preset == "paper" else "paper"
-        summary["presets"] = {preset: dict(summary), other: summarise(score(Parameters(other)), threshold)}
-        published = thupalmlab.beside_the_paper(summary["presets"])
+        scorer = replace(self._scorer, parameters=Parameters(other), calibration=None)
+        scores = score_pairs(samples, extracted, scorer)
+        others = summarise_folder(scores, scores.trials(), scorer, summary["threshold"])
+        summary["presets"] = {preset: dict(summary), other: others}
+        return thupalmlab.beside_the_paper(summary["presets"])
 
-    failures = []
-    try:
-        if score_folder:
-            export_scores(scores, score_folder)
-        if page:
-            write_report(page, folder.resolve().name, scores, summary, reader, published)
-    except ThenarError as error:  # the figures of a long run are still given
-        failures.append(error)
-    notes = [f"failed: {failure}" for failure in summary["failures"]]
-    return Evaluated(summary, published, notes=notes, failures=failures)
+    def _check_outputs(self, inputs: Iterable[Path], score_files: tuple[str, str]) -> None:
+        """Better to learn of these before the run than after."""
+        protected = Protected([Path(self.labels), *inputs])
+        if self.score_folder:
+            for name in score_files:
+                protected.check(self.score_folder / name)
+        if self.page:
+            protected.check(self.page)
+            require("matplotlib", "plot")
+            if not self.page.parent.is_dir():
+                raise ThenarError(f"{self.page}: its folder does not exist; create it first")
+
+    def _report(self, page: Path, inputs: list[Path], summary: dict[str, Any], references: Reader) -> Report:
+        title = " in ".join(path.resolve().name for path in inputs)
+        return Report(page, title, summary, (self.reader, references), self._scorer)
+
+    def _finish(
+        self,
+        summary: dict[str, Any],
+        scores: tuple[tuple[str, str], np.ndarray, np.ndarray],
+        write_report: Callable[[Path], None],
+        notes: Sequence[str] = (),
+        published: Sequence[tuple[str, ...]] = (),
+    ) -> Evaluated:
+        failures = []
+        try:
+            if self.score_folder:
+                write_scores(self.score_folder, *scores)
+            if self.page:
+                write_report(self.page)
+        except ThenarError as error:  # the figures of a long run are still given
+            failures.append(error)
+        failed = [f"failed: {failure}" for failure in summary["failures"]]
+        return Evaluated(summary, list(published), notes=[*notes, *failed], failures=failures)

@@ -8,6 +8,7 @@ from typing import Any
 from thenar.base.files import refuse_overwrite
 from thenar.extraction.inputs import Reader, with_image
 from thenar.extraction.prints import Print
+from thenar.model.template import EXAMINER
 from thenar.operations.inputs import Input, notes_on, paths_of
 from thenar.operations.results import Result
 from thenar.pictures.figures import save
@@ -26,6 +27,8 @@ class Inspected(Result):
             "ppi": template.ppi,
             "ppi_source": template.ppi_source,
             "quality": template.quality,
+            "verdict": template.verdict,
+            "reasons": list(self.print.reasons),
             "hand": pose.hand if pose else "unknown",
             "rotation": round(math.degrees(pose.rotation), 1) if pose else None,
             "shift": [round(value, 1) for value in pose.shift] if pose else None,
@@ -33,6 +36,9 @@ class Inspected(Result):
             "size": list(template.size),
             "position": template.position,
             "extracted": template.extracted,
+            "examiner": template.extractor == EXAMINER,
+            "mark": template.mark,
+            "ridges": template.waves is not None,
         }
 
 

@@ -1,5 +1,6 @@
 """Whose is this print?"""
 
+import contextlib
 import functools
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -10,11 +11,15 @@ from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.base.parallel import attempt, in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.gallery.gallery import Candidate, Gallery
-from thenar.matching.comparison import INCONCLUSIVE, compare
+from thenar.matching.comparison import compare
+from thenar.matching.decisions import TOO_LITTLE, TOO_POOR, Decision
 from thenar.model.template import Template
+from thenar.operations.comparison import fit_json
 from thenar.operations.inputs import Input, notes_on, open_folders
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
+
+NO_FIT: dict[str, Any] = {"scale": None, "mirrored": None, "ridges_checked": None, "points": []}
 
 
 @dataclass(frozen=True)
@@ -23,24 +28,30 @@ class Answer:
 
     probe: str
     candidates: list[Candidate]
-    match: bool
+    fits: list[dict[str, Any]]  # how the probe lies on each candidate
+    decision: Decision
     sufficient: bool  # false if the probe has too little detail ever to reach the threshold
     complete: bool  # false if the gallery has damaged prints
 
     @property
+    def match(self) -> bool:
+        return self.decision == "match"
+
+    @property
     def verdict(self) -> str:
-        if self.match:
-            return f"match: {self.candidates[0].identity}"
-        if not self.sufficient:
-            return INCONCLUSIVE
+        if self.decision in ("match", "review"):
+            return f"{self.decision}: {self.candidates[0].identity}"
+        if self.decision == "inconclusive":
+            return TOO_POOR if self.sufficient else TOO_LITTLE
         return "no match" if self.complete else "no match among the sound prints"
 
     def to_json(self) -> dict[str, Any]:
         return {
             "probe": self.probe,
             "match": self.match,
+            "decision": self.decision,
             "sufficient": self.sufficient,
-            "candidates": list(map(asdict, self.candidates)),
+            "candidates": [asdict(one) | fit for one, fit in zip(self.candidates, self.fits, strict=True)],
         }
 
 
@@ -93,9 +104,9 @@ def search(
     threshold = gallery.threshold
     answers = []
     for probe, found in zip(read, searches, strict=True):
-        match = any(candidate.match for candidate in found.candidates)
-        sufficient = match or _could_match(probe.template, gallery, threshold)
-        answers.append(Answer(probe.name, found.candidates, match, sufficient, complete=not found.damage))
+        fits = [_fit_of(probe.template, candidate, gallery) for candidate in found.candidates]
+        complete = not found.damage
+        answers.append(Answer(probe.name, found.candidates, fits, found.decision, found.sufficient, complete))
 
     damage = list(dict.fromkeys(line for found in searches for line in found.damage))
     return Searched(
@@ -125,8 +136,10 @@ def _read_probes(
     return [result for result in results if isinstance(result, _Probe)], failures
 
 
-def _could_match(probe: Template, gallery: Gallery, threshold: float) -> bool:
-    """No mate could score higher than the probe itself."""
-    return compare(
-        probe, probe, threshold=threshold, parameters=gallery.parameters, calibration=gallery.calibration
-    ).sufficient
+def _fit_of(probe: Template, candidate: Candidate, gallery: Gallery) -> dict[str, Any]:
+    """A search keeps scores alone, so a candidate that an examiner will look at is compared again."""
+    if candidate.decision in ("match", "review"):
+        with contextlib.suppress(ThenarError):  # it was removed since, or its damage has been reported
+            reference = gallery.template(candidate.print)
+            return fit_json(compare(probe, reference, parameters=gallery.parameters, calibration=gallery.calibration))
+    return NO_FIT

@@ -1,4 +1,4 @@
-"""Refitting the registration or the calibration to the user's own prints."""
+"""Refitting the ridge reader, the registration or the calibration to the user's own prints."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from thenar.formats.labels import label_files
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
 from thenar.training.calibration import train_calibration
+from thenar.training.reader.run import train_reader
 from thenar.training.registration import train_registration
 
 
@@ -34,6 +35,36 @@ class FittedCalibration(Result):
 
     def to_json(self) -> dict[str, Any]:
         return {"output": str(self.output), "impostor": self.impostor, "failed": self.left_out}
+
+
+@dataclass(frozen=True)
+class FittedReader(Result):
+    output: Path
+    synthetic: int  # palms
+    real: int  # images
+    left_out: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"output": str(self.output), "synthetic": self.synthetic, "real": self.real, "failed": self.left_out}
+
+
+def fit_reader(
+    folders: Sequence[Path],
+    output: Path,
+    *,
+    palms: int,
+    steps: int,
+    seed: int,
+    labels: str = "prefix",
+    ppi: float | None = None,
+    workforce: Workforce = LOCAL,
+) -> FittedReader:
+    groups = [label_files([folder], labels) for folder in folders]
+    paths = [sample.path for group in groups for sample in group]
+    refuse_overwrite(output, [Path(labels), *paths])
+    unused = train_reader(output, groups, ppi, palms, steps, seed, workforce.workers, workforce.progress)
+    notes = [f"left out: {failure}" for failure in unused]
+    return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes)
 
 
 def fit_registration(

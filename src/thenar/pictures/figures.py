@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#a0309f"  # distinct to the colour-blind too
+NOTEBOOK_DPI = 100
 
 
 def new_figure(width: float, height: float) -> "Figure":
@@ -33,3 +34,17 @@ def render(figure: "Figure", kind: str = "png", dpi: int = 130) -> bytes:
 
 def save(figure: "Figure", path: PathLike) -> None:
     write_private(path, render(figure, Path(path).suffix[1:].lower() or "png"))
+
+
+class Picture:
+    """A figure that a notebook shows, whichever backend Matplotlib has there."""
+
+    def __init__(self, figure: "Figure") -> None:
+        self.figure = figure
+
+    def save(self, path: PathLike) -> None:
+        """As .png, .jpg, .svg or .pdf, readable by its owner alone."""
+        save(self.figure, path)
+
+    def _repr_png_(self) -> bytes:
+        return render(self.figure, dpi=NOTEBOOK_DPI)

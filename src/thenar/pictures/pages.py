@@ -24,15 +24,16 @@ th, td {{ text-align: left; padding: .2rem 2rem .2rem 0; border-bottom: 1px soli
 th {{ color: #666 }}
 </style>
 <h1>{title}</h1>
-<p>{subtitle}. This page shows prints: handle it as you would the data.</p>
+<p>{subtitle}.{caution}</p>
 {body}
 </html>
 """
 
 
-def page(title: str, subtitle: str, parts: Iterable[str]) -> str:
+def page(title: str, subtitle: str, parts: Iterable[str], shows_prints: bool = True) -> str:
     """`parts` come from the functions below."""
-    return PAGE.format(title=_text(title), subtitle=_text(subtitle), body="\n".join(parts))
+    caution = " This page shows prints: handle it as you would the data." if shows_prints else ""
+    return PAGE.format(title=_text(title), subtitle=_text(subtitle), caution=caution, body="\n".join(parts))
 
 
 def heading(text: str) -> str:

@@ -10,28 +10,36 @@ from thenar.matching.comparison import Comparison
 from thenar.model.minutiae import BIFURCATION
 from thenar.model.pose import Pose
 from thenar.model.template import BLOCK, Template
+from thenar.model.waves import CLARITY_SHIFT
 from thenar.pictures.figures import BLUE, GREEN, ORANGE, PURPLE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.image import AxesImage
+
+CHANCE_COLOURS = "viridis"
+CLEAREST = 3  # of the grades of a stored wave
 
 
 def plot_print(print_: Print) -> "Figure":
-    """The mask, orientation and pose on the left, and the minutiae on the right."""
-    figure = new_figure(16, 8.4)
-    left, right = figure.subplots(1, 2)
+    """The mask, orientation and pose on the left, the minutiae on the right, and any confidence between them."""
+    panels = 3 if print_.ridges or print_.template.waves else 2
+    figure = new_figure(7.5 * panels, 8.2)
+    left, *middle, right = figure.subplots(1, panels, sharex=True, sharey=True)
+    for axes in middle:
+        _draw_confidence(axes, print_)
     for axes in (left, right):
         _draw_ground(axes, print_)
-    _draw_flow(left, print_)
+    _draw_own_flow(left, print_)
     pose = print_.template.pose
     if pose:
         _draw_pose(left, pose)
     left.set_title(f"Mask, orientation and pose ({f'{pose.hand} hand' if pose else 'unregistered'})")
-    _draw_minutiae(right, print_.template)
+    draw_minutiae(right, print_.template)
     minutiae = counted(len(print_.template), "minutia", "minutiae")
     right.set_title(f"{minutiae}: endings orange, bifurcations blue, paler when poorer")
-    figure.suptitle(print_.name, parse_math=False)
+    figure.suptitle(f"{print_.name}: {print_.template.verdict}", parse_math=False)
     return figure
 
 
@@ -44,19 +52,23 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
     for axes, print_, paired in zip(figure.subplots(1, 2), (a, b), pairs.T, strict=True):
         _draw_ground(axes, print_)
         if width >= 16:
-            _draw_flow(axes, print_, alpha=0.35)
-        _draw_minutiae(axes, print_.template, "0.15")
+            _draw_own_flow(axes, print_, alpha=0.35)
+        draw_minutiae(axes, print_.template, "0.15")
         points = print_.template.minutiae[paired]
         size = width * (2 if len(pairs) > 60 else 5)
         axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
         axes.set_title(print_.name, parse_math=False)
-    figure.suptitle(f"Score {result.score:.1f}: {result.verdict}. {counted(len(pairs), 'pair')}, each in one colour")
+    verdict = result.verdict + ", mirrored" * (result.mirrored and result.decision in ("match", "review"))
+    figure.suptitle(f"Score {result.score:.1f}: {verdict}. {counted(len(pairs), 'pair')}, each in one colour")
     return figure
 
 
 def _draw_ground(axes: "Axes", print_: Print) -> None:
     left, top, cell, cells = print_.template.core.area()
     if print_.image is None:
+        if waves := print_.template.waves:
+            heights = waves.heights()
+            axes.imshow(np.ma.masked_equal(heights, 0), cmap="gray_r", vmin=-1, vmax=1, alpha=0.4)
         axes.set(
             xlim=(left - 50, left + cell * cells.shape[1] + 50),
             ylim=(top + cell * cells.shape[0] + 50, top - 50),
@@ -70,19 +82,41 @@ def _draw_ground(axes: "Axes", print_: Print) -> None:
     axes.set(aspect="equal", xticks=[], yticks=[])
 
 
-def _draw_flow(axes: "Axes", print_: Print, alpha: float = 1) -> None:
-    if not print_.ridges:
-        return
-    mask = print_.ridges.mask
-    step = max(round(max(mask.shape) / 64), 1)
+def _draw_confidence(axes: "Axes", print_: Print) -> None:
+    """The reader's, or else the three grades of it that the template keeps."""
+    waves = print_.template.waves
+    if print_.ridges:
+        values = print_.ridges.reading.confidence
+        cell = -(-print_.ridges.size[0] // BLOCK) * BLOCK / values.shape[1]
+        axes.set_title("Confidence in the ridges that were read")
+    else:
+        assert waves
+        values, cell = (waves.codes >> CLARITY_SHIFT) / CLEAREST, waves.cell
+        axes.set_title("Confidence in the stored ridges, in three grades")
+    height, width = np.multiply(values.shape, cell)
+    extent = -0.5, width - 0.5, height - 0.5, -0.5
+    draw_scale(axes, axes.imshow(values, cmap=CHANCE_COLOURS, vmin=0, vmax=1, extent=extent))
+
+
+def draw_scale(axes: "Axes", shown: "AxesImage") -> None:
+    axes.figure.colorbar(shown, cax=axes.inset_axes((1.02, 0.1, 0.03, 0.8)))
+
+
+def _draw_own_flow(axes: "Axes", print_: Print, alpha: float = 1) -> None:
+    if print_.ridges:
+        draw_flow(axes, print_.ridges.orientation, print_.ridges.mask, alpha=alpha)
+
+
+def draw_flow(axes: "Axes", orientation: np.ndarray, mask: np.ndarray, strokes: int = 64, alpha: float = 1) -> None:
+    """From values by block, with about this many strokes along the longer side."""
+    step = max(round(max(mask.shape) / strokes), 1)
     rows, columns = np.multiply(np.nonzero(mask[::step, ::step]), step)
-    angle = print_.ridges.orientation[rows, columns]
-    half = 0.4 * step * BLOCK * np.exp(-1j * angle)
+    half = 0.4 * step * BLOCK * np.exp(-1j * orientation[rows, columns])
     centre = (columns + 0.5 + 1j * (rows + 0.5)) * BLOCK
     _draw_strokes(axes, centre - half, centre + half, colors=BLUE, alpha=alpha)
 
 
-def _draw_minutiae(axes: "Axes", template: Template, colour: str | None = None) -> None:
+def draw_minutiae(axes: "Axes", template: Template, colour: str | None = None) -> None:
     if not len(template):
         return
     x, y, direction = template.minutiae.T

@@ -23,6 +23,7 @@ class Impression:
     pose: Pose
     mask: np.ndarray  # true where the skin touched
     minutiae: np.ndarray  # rows of x, y, direction and kind
+    pattern: np.ndarray  # the true ridges, positive, with no crease or wear
 
 
 def press(sheets: list[Sheet], pressing: Pressing, rng: np.random.Generator) -> Impression:
@@ -59,7 +60,8 @@ def press(sheets: list[Sheet], pressing: Pressing, rng: np.random.Generator) -> 
         top, bottom, left, right = rng.integers(0, 170, 4) * (rng.random(4) < 0.35)
         for part in np.s_[:top], np.s_[size[1] - bottom :], np.s_[:, :left], np.s_[:, size[0] - right :]:
             image[part], mask[part] = 255, False
-    return Impression(image, pressing.pose, mask, minutiae[mask[tuple(minutiae[:, 1::-1].round().astype(int).T)]])
+    touching = mask[tuple(minutiae[:, 1::-1].round().astype(int).T)]
+    return Impression(image, pressing.pose, mask, minutiae[touching], ridges)
 
 
 def _look_up(values: np.ndarray, places: np.ndarray, step: int, outside: float) -> np.ndarray:

@@ -14,6 +14,7 @@ from thenar.synthesis.creases import finger_creases, palm_creases
 from thenar.synthesis.noise import smooth_noise
 
 ROUNDS = 11
+TYPICAL_PERIOD, ARTEFACT_SIZE = 11.0, 0.7  # px, and periods
 # Left, top, width and height in the palm frame.
 PALM_BOX = (-1312, -1248, 2560, 2464)
 FINGER_BOX = (-1312, -3008, 2560, 2560)
@@ -51,8 +52,9 @@ class Sheet:
     @functools.cached_property
     def minutiae(self) -> np.ndarray:
         """Rows of x, y, direction and kind, in the palm frame."""
-        rows = read_minutiae(thin(binarise(self.pattern)))
-        rows = rows[without_artefacts(rows, np.full(len(rows), 11.0))]
+        found = read_minutiae(thin(binarise(self.pattern)))
+        found = found[without_artefacts(found, np.full(len(found), TYPICAL_PERIOD), ARTEFACT_SIZE)]
+        rows = np.column_stack([found.points, found.kind])
         x, y = (rows[:, :2] // 8).astype(int).T
         rows = rows[self._depth(self._ridged, self.pattern.shape)[y, x] > -50]
         rows[:, :2] += as_xy(np.array(self.origin))

@@ -1,17 +1,19 @@
-"""Sets of impostor pairs that span what the calibration must cover: sizes, gates and bare minutiae."""
+"""Sets of impostor pairs that span what the calibration must cover: sizes, gates, marks and bare minutiae."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from thenar.model.minutiae import Minutiae
-from thenar.model.parameters import Parameters
-from thenar.model.pose import Pose
-from thenar.model.template import BLOCK, Template
+from thenar.model.template import Template
+from thenar.training.forms import bare, examined, fragment, tiling, with_pose
 
 PALM_SIZE = 400  # minutiae; a smaller print is tiled, and a larger one is cut into fragments
-TILE = 400  # px
+FINGER_PIECE, PALM_PIECE = (90, 160), (100, 620)  # px; the range of a fragment's radius
+FRAGMENTS, TILINGS = 600, 150
+FRAGMENTS_A_PRINT = 6  # more would only repeat each other
+LEAST_TILED = 100  # prints on each side
+MARK_SHARE, WHOLE_MARK_SHARE, BARE_SHARE = 0.25, 0.04, 0.5  # of the pairs; marks take far longer to compare
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,15 @@ class Strangers:
     right: Sequence[Template]
     left_owners: np.ndarray
     right_owners: np.ndarray
+    share: float = 1  # of the most pairs, that this set gives
+
+    @property
+    def prints(self) -> list[Template]:
+        return [*self.left, *self.right]
 
     def pairs(self, most: int, rng: np.random.Generator) -> np.ndarray:
-        """Indices into left and then right, laid end to end. Opposite hands are never compared."""
+        """Indices into `prints`. Opposite hands are never compared."""
+        most = round(self.share * most)
         size = len(self.left) * len(self.right)
         i, j = np.divmod(
             rng.permutation(size) if size < 4 * most else rng.choice(size, 4 * most, False), len(self.right)
@@ -40,60 +48,8 @@ class Strangers:
 
 def _side(template: Template) -> int:
     pose = template.pose
-    return {"left": -1, "right": 1, "unknown": 0}[pose.hand] if pose and pose.trust == "full" else 0
-
-
-def blocks_of(template: Template, size: int) -> np.ndarray:
-    return template.covers((np.dstack(np.meshgrid(*[np.arange(size)] * 2)) + 0.5) * BLOCK)
-
-
-def _like(template: Template, minutiae: Minutiae, blocks: np.ndarray, pose: Pose | None) -> Template:
-    """Other minutiae, as if the same extractor had found them."""
-    changes = (change.split("=") for change in template.extraction_changes.split(",") if change)
-    parameters = Parameters("default", **{name: float(value) for name, value in changes})
-    return Template.assemble(
-        minutiae, blocks, pose, size=template.size, extractor=template.extractor, parameters=parameters
-    )
-
-
-def with_pose(template: Template, pose: Pose | None) -> Template:
-    size = int(template.minutiae[:, :2].max(initial=0)) // BLOCK + 8
-    blocks = blocks_of(template, size) if template.core.has_mask() else np.zeros((0, 0))
-    return _like(template, template.columns, blocks, pose)
-
-
-def bare(template: Template) -> Template:
-    """As another extractor would give it: no mask, kinds or qualities."""
-    return Template.from_minutiae(template.minutiae, pose=template.pose)
-
-
-def fragment(template: Template, rng: np.random.Generator) -> Template:
-    minutiae = template.columns
-    centre = minutiae.xy[rng.integers(len(minutiae))]
-    half = rng.uniform(110, 450)
-    size = int(max(centre.max() + half, 0)) // BLOCK + 1
-    near = np.abs((np.arange(size) + 0.5) * BLOCK - centre[:, None]) < half
-    blocks = blocks_of(template, size) & np.outer(near[1], near[0])
-    inside = (np.abs(minutiae.xy - centre) < half).all(1)
-    return _like(template, minutiae[inside], blocks, None)
-
-
-def tiling(prints: Sequence[Template], side: int, rng: np.random.Generator) -> Template:
-    """Real minutiae at the scale of a palm: the middles of side x side small prints."""
-    cells = TILE // BLOCK
-    tiles = []
-    blocks = np.zeros((side * cells,) * 2, bool)
-    for slot, index in enumerate(rng.permutation(len(prints))[: side * side]):
-        tile = prints[index].columns
-        y, x = divmod(slot, side)
-        corner = np.median(tile.xy, 0) - TILE / 2 + rng.uniform(-40, 40, 2)
-        tile = tile.moved_to(tile.xy - corner)
-        tile = tile[((tile.xy >= 0) & (tile.xy < TILE)).all(1)]
-        tiles.append(tile.moved_to(tile.xy + np.multiply((x, y), TILE)))
-        centres = (np.dstack(np.meshgrid(*[np.arange(cells)] * 2)) + 0.5) * BLOCK + corner
-        blocks[y * cells : (y + 1) * cells, x * cells : (x + 1) * cells] = prints[index].covers(centres)
-    pose = Pose("left", 0, (-side * TILE / 2,) * 2)
-    return _like(prints[0], Minutiae.concatenate(tiles), blocks, pose)
+    gated = pose and pose.trust == "full" and not template.mark
+    return {"left": -1, "right": 1, "unknown": 0}[pose.hand] if pose and gated else 0
 
 
 def conditions(
@@ -101,38 +57,62 @@ def conditions(
 ) -> Iterator[Strangers]:
     """The labelled prints as they are, and in every other form that they can lend themselves to."""
     sizes = np.array(list(map(len, prints)))
-    small, large = np.flatnonzero((sizes > 0) & (sizes < PALM_SIZE)), np.flatnonzero(sizes >= PALM_SIZE)
     sets = []
-    if len(small):
-        fingers = [prints[i] for i in small.tolist()]
-        sets.append(Strangers(f"{name}: small prints", fingers, fingers, owners[small], owners[small]))
-        halves = [
-            [prints[i] for i in small.tolist() if owners[i] in half]
-            for half in np.array_split(rng.permutation(np.unique(owners[small])), 2)
-        ]
-        if min(map(len, halves)) >= 100:
-            left, right = ([tiling(half, int(rng.integers(4, 7)), rng) for _ in range(150)] for half in halves)
-            tiled = Strangers(f"{name}: tiled", left, right, np.zeros(len(left)), np.ones(len(right)))
-            sets += _under_each_gate(tiled)
-            sets.append(
-                replace(
-                    tiled,
-                    name=f"{name}: small against tiled",
-                    left=halves[0],
-                    left_owners=np.zeros(len(halves[0])),
-                )
-            )
-    if len(large):
-        palms = [prints[i] for i in large.tolist()]
-        whole = Strangers(f"{name}: palms", palms, palms, owners[large], owners[large])
-        cut = rng.choice(large, 400)
-        pieces = [fragment(prints[i], rng) for i in cut]
-        sets += _under_each_gate(whole)
-        sets.append(replace(whole, name=f"{name}: fragment against palm", left=pieces, left_owners=owners[cut]))
-        sets.append(Strangers(f"{name}: fragments", pieces, pieces, owners[cut], owners[cut]))
+    for label, chosen, forms in (
+        ("small prints", (sizes > 0) & (sizes < PALM_SIZE), _forms_of_fingers),
+        ("palms", sizes >= PALM_SIZE, _forms_of_palms),
+    ):
+        some = [prints[i] for i in np.flatnonzero(chosen).tolist()]
+        sets += forms(Strangers(f"{name}: {label}", some, some, owners[chosen], owners[chosen]), rng) if some else []
     for strangers in sets:
         yield strangers
-        yield _changed(strangers, ", bare", bare)
+        yield _bared(strangers)
+
+
+def _forms_of_fingers(fingers: Strangers, rng: np.random.Generator) -> list[Strangers]:
+    owners = np.unique(fingers.left_owners)
+    in_first = np.isin(fingers.left_owners, rng.permutation(owners)[: len(owners) // 2])
+    pieces = _cut(fingers, FINGER_PIECE, rng)
+    sets = [fingers, replace(pieces, share=0.5), _as_marks(fingers), _as_marks(pieces)]
+    first, second = ([fingers.left[i] for i in np.flatnonzero(half).tolist()] for half in (in_first, ~in_first))
+    if min(len(first), len(second)) >= LEAST_TILED:
+        left, right = ([tiling(half, int(rng.integers(4, 7)), rng) for _ in range(TILINGS)] for half in (first, second))
+        tiled = Strangers(f"{fingers.name}, tiled", left, right, np.zeros(TILINGS), np.ones(TILINGS), share=0.4)
+        in_tiled = replace(tiled, name=f"{fingers.name} against tiled", left=first, left_owners=np.zeros(len(first)))
+        pieces = _cut(in_tiled, FINGER_PIECE, rng)
+        sets += [*_under_each_gate(tiled), in_tiled, pieces, _as_marks(in_tiled), _as_marks(pieces)]
+    return sets
+
+
+def _forms_of_palms(palms: Strangers, rng: np.random.Generator) -> list[Strangers]:
+    pieces = _cut(palms, PALM_PIECE, rng)
+    both_cut = replace(pieces, name=f"{palms.name}, both cut", right=pieces.left, right_owners=pieces.left_owners)
+    whole_marks = replace(_as_marks(palms), share=WHOLE_MARK_SHARE)
+    return [*_under_each_gate(palms), pieces, both_cut, _as_marks(pieces), _as_marks(both_cut), whole_marks]
+
+
+def _cut(strangers: Strangers, radii: tuple[int, int], rng: np.random.Generator) -> Strangers:
+    count = min(FRAGMENTS, FRAGMENTS_A_PRINT * len(strangers.left))
+    chosen = rng.integers(len(strangers.left), size=count)
+    sizes = np.exp(rng.uniform(np.log(radii[0]), np.log(radii[1]), count))
+    pieces = [fragment(strangers.left[i], radius, rng) for i, radius in zip(chosen, sizes, strict=True)]
+    return replace(strangers, name=f"{strangers.name}, cut", left=pieces, left_owners=strangers.left_owners[chosen])
+
+
+def _as_marks(strangers: Strangers) -> Strangers:
+    marks = [template.as_mark() for template in strangers.left]
+    return replace(strangers, name=f"{strangers.name}, as marks", left=marks, share=MARK_SHARE * strangers.share)
+
+
+def _bared(strangers: Strangers) -> Strangers:
+    """Marks become an examiner's in turn. Half of the prints that marks are sought among stay as they are."""
+    if not strangers.left[0].mark:
+        bared = _changed(strangers, ", bare", bare)
+    else:
+        left = [(examined if i % 2 else bare)(mark) for i, mark in enumerate(strangers.left)]
+        right = [bare(print_) if i % 2 else print_ for i, print_ in enumerate(strangers.right)]
+        bared = replace(strangers, name=f"{strangers.name}, bare", left=left, right=right)
+    return replace(bared, share=BARE_SHARE * strangers.share)
 
 
 def _under_each_gate(strangers: Strangers) -> list[Strangers]:

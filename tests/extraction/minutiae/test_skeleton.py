@@ -42,8 +42,9 @@ def minutiae_of(*strokes):
     skeleton = np.zeros((100, 200), np.uint8)
     for x, y, dx, dy, steps in strokes:
         skeleton[y + dy * np.arange(steps), x + dx * np.arange(steps)] = 1
-    rows = read_minutiae(skeleton)
-    rows = rows[without_artefacts(rows, np.full(len(rows), 11.0))]
+    found = read_minutiae(skeleton)
+    found = found[without_artefacts(found, np.full(len(found), 11.0))]
+    rows = np.column_stack([found.points, found.kind])
     return rows[(rows[:, 0] > 60) & (rows[:, 0] < 120)]
 
 

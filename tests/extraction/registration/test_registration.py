@@ -4,6 +4,7 @@ from PIL import Image
 
 import thenar
 from thenar import Pose, ThenarError, compare
+from thenar.extraction.minutiae.enhancement import enhance
 from thenar.extraction.minutiae.finding import find_minutiae
 from thenar.extraction.registration import hough, view
 from thenar.extraction.registration.network import read_classes, wrap
@@ -78,7 +79,9 @@ def test_smudges_beside_the_real_palm_lose_their_minutiae(real_images, real_temp
     def beside(points):
         return ((points[:, 0] < 330) | (points[:, :2] < 350).all(1)).sum()
 
-    assert beside(real_templates[0].minutiae) < 0.3 * beside(find_minutiae(analyse(real_images[0])))
+    ridges, parameters = analyse(real_images[0]), thenar.Parameters()
+    unregistered = find_minutiae(ridges, enhance(ridges, parameters), parameters)
+    assert beside(real_templates[0].minutiae) < 0.3 * beside(unregistered.xy)
 
 
 def test_confidence_is_a_circular_sum_of_three_classes():

@@ -1,57 +1,79 @@
 """A quality for each minutia: the chance, in percent, that another impression shows it too."""
 
-import cv2
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.special import expit
 
-from thenar.extraction.minutiae.sampling import sample
+from thenar.extraction.minutiae.enhancement import Pattern
+from thenar.extraction.minutiae.sampling import depth_in, sample
 from thenar.extraction.ridges.analysis import Ridges
-from thenar.extraction.ridges.band import blur
+from thenar.extraction.ridges.band import FINE, blur, shrink
+from thenar.model.minutiae import Minutiae
 from thenar.model.template import BLOCK
 
-# Logistic regression on the cues below, in their order; bench/fit_quality.py fits it.
-WEIGHTS = np.array([-3.31, -1.35, 0.3, 0.6, 0.35, 1.35, 3.78, 0.99, 0.66, 0.82, -0.64, 0.27, -0.35, -3.15, 0.47])
+CLOSE, NEAR, AROUND = 5, 12, 32  # px over which a cue is averaged
+NEIGHBOURS, NEIGHBOURHOOD, CROWD = 6, 60, 18  # how many count, within how many px, and mostly within how many
+
+# Logistic regression on the cues of these names; bench/fit_quality.py fits it.
+WEIGHTS = {
+    "base": -4.77,
+    "confidence": 0.9,
+    "confidence_near": 0.31,
+    "confidence_around": 1.71,
+    "skin": 0.21,
+    "sure_flow": 0.06,
+    "borne_out": 1.46,
+    "borne_out_near": -0.45,
+    "height": -0.11,
+    "height_near": 1.64,
+    "local_contrast": 0.14,
+    "relative_contrast": 0.85,
+    "at_edge": 0.44,
+    "like_neighbours": 0.21,
+    "opposed_neighbours": -0.22,
+    "touching": -4.26,
+    "odd_period": 0.3,
+}
 
 
-def cues(rows: np.ndarray, ridges: Ridges, enhanced: np.ndarray, field: np.ndarray, depth: np.ndarray) -> np.ndarray:
-    """One row for each minutia. `field` is on an 8 px grid, and `depth` is px into the mask."""
+def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.ndarray]:
+    """A value for each minutia, under each name in WEIGHTS."""
 
-    def shrink(values: np.ndarray) -> np.ndarray:
-        return cv2.resize(values, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    def mean(values: np.ndarray, px: float) -> np.ndarray:
+        return sample(blur(values, px / FINE), minutiae, FINE)
 
-    def near(values: np.ndarray, sigma: float) -> np.ndarray:
-        return sample(blur(values, sigma / 8), rows, 8)
+    reading = ridges.reading
+    power = shrink(pattern.heights**2, FINE // 2)
+    fit = shrink(pattern.heights * ridges.band, FINE // 2)
+    contrast = shrink(ridges.contrast, FINE // 2)
+    height, height_near = np.sqrt(mean(power, CLOSE) + 1e-4), np.sqrt(mean(power, NEAR) + 1e-4)
 
-    power, fit, contrast = (
-        shrink(enhanced * enhanced),
-        shrink(enhanced * ridges.band),
-        shrink(ridges.contrast),
-    )
-    strength = np.abs(field)
-    distances, nearest = KDTree(rows[:, :2]).query(rows[:, :2], 7, distance_upper_bound=60)
-    alike = np.cos(np.append(rows[:, 2], 0)[nearest[:, 1:]] - rows[:, 2:3]) > 0
-    close = np.exp(-0.5 * (distances[:, 1:] / 18) ** 2)
-    typical = np.median(ridges.contrast[4::8, 4::8][ridges.mask])
-    return np.column_stack(
-        [
-            np.ones(len(rows)),
-            sample(ridges.quality, rows, BLOCK),
-            near(fit, 5) / np.sqrt(near(power, 5) + 1e-4),  # how well the image bears out the enhancement
-            near(fit, 12) / np.sqrt(near(power, 12) + 1e-4),
-            np.sqrt(near(power, 5)),
-            np.sqrt(near(power, 12)),
-            np.sqrt(near(power, 32)),
-            np.hypot(near(field.real.copy(), 12), near(field.imag.copy(), 12)) / (near(strength, 12) + 1e-6),
-            np.log((near(contrast, 5) + 1) / (near(contrast, 32) + 1)),  # low in a crease or a blot
-            np.log((near(contrast, 12) + 1) / (typical + 1)).clip(-2, 0),
-            np.exp(-sample(depth, rows, BLOCK) / 20),
-            (close * alike).sum(1),
-            (close * ~alike).sum(1),
-            np.exp(-distances[:, 1] / 8),
-            np.abs(np.log(sample(blur(ridges.period, 3), rows, BLOCK) / sample(ridges.period, rows, BLOCK))),
-        ]
-    )
+    distances, nearest = KDTree(minutiae.xy).query(minutiae.xy, NEIGHBOURS + 1, distance_upper_bound=NEIGHBOURHOOD)
+    directions = np.append(minutiae.direction, 0)[nearest[:, 1:]]  # one past the end stands for none
+    alike = np.cos(directions - minutiae.direction[:, None]) > 0
+    crowding = np.exp(-0.5 * (distances[:, 1:] / CROWD) ** 2)
+    usual_period = sample(blur(ridges.period, 3), minutiae, BLOCK)
+    return {
+        "base": np.ones(len(minutiae)),
+        "confidence": sample(reading.confidence, minutiae, FINE),
+        "confidence_near": mean(reading.confidence, NEAR),
+        "confidence_around": mean(reading.confidence, AROUND),
+        "skin": mean(reading.skin, NEAR),
+        "sure_flow": sample(np.abs(reading.flow), minutiae, FINE),
+        "borne_out": mean(fit, CLOSE) / height,  # by the image
+        "borne_out_near": mean(fit, NEAR) / height_near,
+        "height": height,
+        "height_near": height_near,
+        "local_contrast": np.log((mean(contrast, CLOSE) + 1) / (mean(contrast, AROUND) + 1)),  # low in a crease
+        "relative_contrast": np.log((mean(contrast, NEAR) + 1) / (ridges.typical_contrast + 1)).clip(-2, 0),
+        "at_edge": np.exp(-depth_in(ridges.mask, minutiae) / 20),
+        "like_neighbours": (crowding * alike).sum(1),
+        "opposed_neighbours": (crowding * ~alike).sum(1),
+        "touching": np.exp(-distances[:, 1] / 8),
+        "odd_period": np.abs(np.log(usual_period / sample(ridges.period, minutiae, BLOCK))),
+    }
 
 
-def qualities(cue_rows: np.ndarray) -> np.ndarray:
-    return (100 / (1 + np.exp(-(cue_rows * WEIGHTS).sum(1)))).round().clip(1, 100)
+def qualities(cue_values: dict[str, np.ndarray]) -> np.ndarray:
+    logit = sum(weight * cue_values[name] for name, weight in WEIGHTS.items())
+    return (100 * expit(logit)).round().clip(1, 100)

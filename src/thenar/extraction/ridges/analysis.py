@@ -1,21 +1,30 @@
-"""From an image at 500 ppi to its mask, orientation, period and quality, on 16 x 16 blocks."""
+"""From an image at 500 ppi to its skin, ridge pattern, flow and confidence."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from thenar.extraction.ridges.band import block_means, halve, ridge_band
-from thenar.extraction.ridges.flow import ridge_flow
-from thenar.extraction.ridges.mask import foreground, ridge_quality
-from thenar.extraction.ridges.spectra import block_waves
+from thenar.extraction.ridges import mask as masks
+from thenar.extraction.ridges.band import block_means, halve, shrink
+from thenar.extraction.ridges.fields import as_field, as_pairs, unit
+from thenar.extraction.ridges.grounds import without_patterned_ground
+from thenar.extraction.ridges.marks import read_mark
+from thenar.extraction.ridges.network import Network, Reading, shipped_network
+from thenar.extraction.ridges.spacing import local_period
+from thenar.extraction.ridges.view import Look, look_at
 from thenar.model.parameters import DEFAULTS, Parameters
 
-MIN_CONTRAST = 0.4  # grey levels
+PATTERNED = 0.15  # of an image's detail; with more in sharp peaks of the spectrum, its ground has a pattern
+LARGEST_PATTERNED = 1024**2  # half-resolution px; a ground is not the same all over a larger image
+FAINT_IN_PRINT, FAINT_IN_MARK = 0.12, 0.05  # of the contrast of the rest; a mark is uneven by nature
+LITTLE_SKIN = 150  # blocks; a print with less is read again without its ground, and must gain as many
+OUTLINED_LENIENCE, MARK_STRICTNESS = 0.5, 1.4  # times the least quality; a mark's best reading flatters its ground
 
 
 @dataclass(frozen=True)
 class Ridges:
     size: tuple[int, int]  # the image's width and height
+    reading: Reading
     band: np.ndarray  # half resolution; even contrast, ridges positive
     contrast: np.ndarray  # half resolution; grey levels
     brightness: np.ndarray  # grey levels; this and the rest are by block
@@ -29,18 +38,49 @@ class Ridges:
         """Radians from 0 to pi, counter-clockwise as seen."""
         return np.angle(self.field) / 2 % np.pi
 
+    @property
+    def typical_contrast(self) -> float:
+        """Grey levels, within the mask."""
+        return float(np.median(block_means(self.contrast)[self.mask]))
 
-def analyse(image: np.ndarray, parameters: Parameters = DEFAULTS, region: np.ndarray | None = None) -> Ridges:
-    """With a `region`, which has a value for each pixel, nothing outside it is looked at."""
+
+def analyse(
+    image: np.ndarray,
+    parameters: Parameters = DEFAULTS,
+    region: np.ndarray | None = None,
+    mark: bool = False,
+    network: Network | None = None,
+) -> Ridges:
+    """With a `region`, which has a value for each pixel, nothing outside it is looked at. A `mark` is read harder."""
+    network = network or shipped_network()
     half = halve(image)
-    band, contrast = ridge_band(half)
-    outlined = np.ones_like(half) if region is None else halve(region.astype(np.uint8))
-    band *= outlined
-    block_contrast = block_means(contrast * outlined)
-    field, period, strength = ridge_flow(block_waves(band, block_contrast > MIN_CONTRAST))
-    quality = ridge_quality(strength, block_contrast)
-    if region is None:
-        mask = foreground(quality, parameters.min_ridge_quality)
-    else:  # an examiner has seen ridges here, however poor
-        mask = (block_means(outlined) > 0.5) & (quality > 0.6 * parameters.min_ridge_quality)
-    return Ridges((image.shape[1], image.shape[0]), band, contrast, block_means(half), field, period, quality, mask)
+    inside = None if region is None else halve(region.astype(np.uint8))
+    proof = masks.OUTLINED if region is not None else masks.MARK if mark else masks.PRINT
+    least = parameters.min_ridge_quality * (OUTLINED_LENIENCE if region is not None else MARK_STRICTNESS if mark else 1)
+
+    def conclude(look: Look, reading: Reading) -> Ridges:
+        quality = masks.ridge_quality(reading, block_means(look.contrast), FAINT_IN_MARK if mark else FAINT_IN_PRINT)
+        mask = masks.foreground(quality, shrink(reading.skin, 2), least, proof)
+        if inside is not None:
+            mask &= block_means(inside) > 0.5
+        field = unit(as_field(shrink(as_pairs(reading.flow), 2)))
+        period = local_period(reading.pattern, reading.confidence**2)
+        size = image.shape[1], image.shape[0]
+        return Ridges(size, reading, look.band, look.contrast, block_means(half), field, period, quality, mask)
+
+    plain = look_at(half, inside)
+    if mark:
+        return conclude(*read_mark(network, [plain, *_looks_past_the_ground(half, inside)]))
+    ridges = conclude(plain, network.read(plain.view))
+    if ridges.mask.sum() >= LITTLE_SKIN:
+        return ridges
+    retried = [conclude(look, network.read(look.view)) for look in _looks_past_the_ground(half, inside)]
+    return next((found for found in retried if found.mask.sum() > ridges.mask.sum() + LITTLE_SKIN), ridges)
+
+
+def _looks_past_the_ground(half: np.ndarray, inside: np.ndarray | None) -> list[Look]:
+    """One look, or none if the ground has no pattern."""
+    if half.size > LARGEST_PATTERNED:
+        return []
+    cleaned, share = without_patterned_ground(half)
+    return [look_at(cleaned, inside)] if share > PATTERNED else []

@@ -9,6 +9,7 @@ import numpy as np
 from thenar.model.template import BLOCK
 
 CELL = BLOCK // 2  # a block, in half-resolution pixels
+FINE = 8  # px; the step of the reader's maps
 
 
 def blur(values: np.ndarray, sigma: float) -> np.ndarray:
@@ -16,8 +17,12 @@ def blur(values: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(values, (size, size), sigma, borderType=cv2.BORDER_REPLICATE)
 
 
+def shrink(values: np.ndarray, times: int) -> np.ndarray:
+    return cv2.resize(values, None, fx=1 / times, fy=1 / times, interpolation=cv2.INTER_AREA)
+
+
 def block_means(values: np.ndarray) -> np.ndarray:
-    return cv2.resize(values, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
+    return shrink(values, CELL)
 
 
 def halve(image: np.ndarray) -> np.ndarray:

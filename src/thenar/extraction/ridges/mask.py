@@ -1,33 +1,57 @@
-"""Which blocks show ridges."""
+"""Which blocks show ridges that can be read."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from thenar.extraction.ridges.band import blur
+from thenar.extraction.ridges.band import blur, shrink
+from thenar.extraction.ridges.network import Reading
 
-MIN_ISLAND = 30  # blocks
-MAX_HOLE = 24  # blocks
-FAINT = 0.2  # of the print's contrast
-CLEAR = 0.36  # a quality that noise and smears hardly reach
-MIN_CLEAR_SHARE = 0.02  # of each area
-MIN_CLEAR = 10  # blocks in the whole image; the creases in a photo give a few
+NO_CONTRAST = 0.15  # grey levels
+BEYOND_DOUBT = 0.997
+CERTAINTY_SPREAD = 1.5  # blocks
+MAX_HOLE = 12  # blocks
 
 
-def ridge_quality(strength: np.ndarray, contrast: np.ndarray) -> np.ndarray:
-    """The strength of the ridge wave, lowered where it is far fainter than the print: a ghost or a smear."""
-    weight = strength**4
+class Proof(NamedTuple):
+    """What an area must show, to be taken for skin. Printing that is read as skin makes strangers match."""
+
+    skin: float  # the least chance of skin, in each of its blocks
+    certainty: float  # the chance of skin that it reaches somewhere, over a few blocks
+    beside_skin: float  # the same, in an image where another area is skin beyond doubt
+    area: int  # blocks
+    clear: float  # a quality that it reaches...
+    clear_area: int  # ...in this many blocks
+
+
+PRINT = Proof(skin=0.5, certainty=0.97, beside_skin=0.99, area=20, clear=0.55, clear_area=12)
+MARK = Proof(skin=0.5, certainty=0.9, beside_skin=0.9, area=20, clear=0.55, clear_area=4)
+# An examiner has seen ridges here, however poor.
+OUTLINED = Proof(skin=0, certainty=0, beside_skin=0, area=1, clear=0.2, clear_area=1)
+
+
+def ridge_quality(reading: Reading, contrast: np.ndarray, faint: float) -> np.ndarray:
+    """The reader's confidence in each block, whose `contrast` is in grey levels.
+
+    Ridges with under `faint` of the print's contrast are the ghost of an earlier one.
+    """
+    quality = shrink(blur(reading.confidence, 1.0), 2)
+    weight = quality**4
     typical = (contrast * weight).sum() / (weight.sum() + 1e-9)
-    presence = contrast**2 / (contrast**2 + (FAINT * typical) ** 2 + 0.25)
-    return (blur(strength, 1.0) * presence).clip(0, 1)
+    return quality * contrast**2 / (contrast**2 + (faint * typical) ** 2 + NO_CONTRAST**2)
 
 
-def foreground(quality: np.ndarray, least: float) -> np.ndarray:
-    """Areas above `least` in which ridges show clearly somewhere, with small holes filled."""
-    labels, areas = _regions((quality > least) & ((quality > CLEAR).sum() >= MIN_CLEAR))
-    clear = np.bincount(labels[quality > CLEAR], minlength=len(areas))
-    mask = (labels > 0) & ((areas >= MIN_ISLAND) & (clear > MIN_CLEAR_SHARE * areas))[labels]
+def foreground(quality: np.ndarray, skin: np.ndarray, least: float, proof: Proof) -> np.ndarray:
+    """Areas with a quality above `least` that give the proof, with small holes filled."""
+    labels, areas = _regions((quality > least) & (skin > proof.skin))
+    clear = np.bincount(labels[quality > proof.clear], minlength=len(areas))
+    certainty = blur(skin, CERTAINTY_SPREAD)
+    needed = proof.beside_skin if certainty.max() > BEYOND_DOUBT else proof.certainty
+    certain = np.bincount(labels[certainty >= needed], minlength=len(areas)) > 0
+    mask = (labels > 0) & (certain & (areas >= proof.area) & (clear >= proof.clear_area))[labels]
     labels, areas = _regions(~np.pad(mask, 1))
-    return mask | ((areas < MAX_HOLE)[labels[1:-1, 1:-1]] & (quality > 0.3 * least))
+    return mask | (areas < MAX_HOLE)[labels[1:-1, 1:-1]]
 
 
 def _regions(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,26 +1,14 @@
-"""Ridge orientation and period, from the waves that agree with their neighbours.
-
-An orientation field is an array of doubled angles as complex numbers, so that it can be averaged. The
-angle is that of the ridges, counter-clockwise as seen.
-"""
+"""Ridge orientation and period, from the waves that agree with their neighbours."""
 
 import numpy as np
 
-from thenar.extraction.ridges._waves import choose_waves
 from thenar.extraction.ridges.band import blur
+from thenar.extraction.ridges.fields import blur_field, unit
+from thenar.training.reader.teacher._waves import choose_waves
 
 STRENGTH_WEIGHT = 0.45  # of a wave's log strength, where a neighbour that disagrees costs 1
 TOLERANCE = 0.09  # neighbouring waves half disagree when they differ by its root, relative to their length
 ROUNDS = 3
-
-
-def blur_field(field: np.ndarray, sigma: float) -> np.ndarray:
-    pairs = np.ascontiguousarray(field, np.complex64).view(np.float32).reshape(*field.shape, 2)
-    return blur(pairs, sigma).view(np.complex64)[..., 0]
-
-
-def unit(field: np.ndarray) -> np.ndarray:
-    return field / (np.abs(field) + np.float32(1e-20))
 
 
 def ridge_flow(waves: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,8 +5,8 @@ import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from thenar.extraction.ridges._waves import find_peaks
 from thenar.extraction.ridges.band import CELL
+from thenar.training.reader.teacher._waves import find_peaks
 
 WINDOW = 32  # half-resolution px
 SIGMA = 6.1  # of the window's Gaussian taper

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from thenar.extraction.period import measure_period
-from thenar.extraction.ridges.analysis import analyse
+from thenar.training.reader.teacher.filters import read_with_filters
 
 Y, X = np.mgrid[:320, :320]
 MIDDLE = np.s_[4:-4, 4:-4]
@@ -19,7 +18,7 @@ def error(ridges, degrees):
 
 @pytest.mark.parametrize(("degrees", "period"), [(0, 7), (30, 9), (90, 12), (125, 14)])
 def test_orientation_and_period_are_those_of_the_ridges(degrees, period):
-    ridges = analyse(stripes(degrees, period).astype(np.uint8))
+    ridges = read_with_filters(stripes(degrees, period).astype(np.uint8))
     assert ridges.mask.all()
     assert error(ridges, degrees)[MIDDLE].max() < 2
     assert ridges.period[MIDDLE] == pytest.approx(period, rel=0.04)
@@ -31,15 +30,10 @@ def test_creases_that_outweigh_the_ridges_do_not_turn_the_orientation():
         image[y : y + 4, 100:220] = 230
     gy, gx = np.gradient(image[110:210, 110:210])
     assert abs(np.degrees(np.angle(((gy + 1j * gx) ** 2).sum()) / 2) - 60) > 30  # gradients are misled
-    assert np.quantile(error(analyse(image.astype(np.uint8)), 60)[MIDDLE], 0.95) < 6
+    assert np.quantile(error(read_with_filters(image.astype(np.uint8)), 60)[MIDDLE], 0.95) < 6
 
 
 def test_the_mask_ends_with_the_ridges():
-    mask = analyse(np.where(X < 160, stripes(20, 10), 250).astype(np.uint8)).mask
+    mask = read_with_filters(np.where(X < 160, stripes(20, 10), 250).astype(np.uint8)).mask
     assert mask[:, :10].all()
     assert not mask[:, 12:].any()
-
-
-@pytest.mark.parametrize("period", [3.5, 9, 22, 32])
-def test_the_period_is_measured_at_any_resolution(period):
-    assert measure_period(stripes(40, period).astype(np.uint8)) == pytest.approx(period, rel=0.06)

@@ -1,0 +1,169 @@
+#include "match/overlay.h"
+
+#include <array>
+
+#include "match/warp.h"
+
+namespace thenar {
+namespace {
+
+constexpr int kTurn = 256;
+constexpr int kNormalStep = kTurn / 2 / Wave::kNormals;
+constexpr int kKnotEvery = 4;     // steps of the lattice; the warp is smooth enough to interpolate between
+constexpr float kNowhere = 1e4f;  // px; as a knot's gap, it keeps the lattice around that knot out of reach
+
+// How fast each kind of wave's phase rises, in 256ths of a turn for each px to the right and up.
+const auto kSlopes = [] {
+  std::array<Point, Wave::kNormals * Wave::kPeriods> slopes;
+  double period = Wave::kLeastPeriod;
+  for (int step = 0; step < Wave::kPeriods; ++step, period *= Wave::kPeriodStep)
+    for (int normal = 0; normal < Wave::kNormals; ++normal) {
+      const maths::Rotation along = maths::rotation(static_cast<maths::Angle>(normal * kNormalStep << 8));
+      const float rate = static_cast<float>(kTurn / period);
+      slopes[step * Wave::kNormals + normal] = {rate * along.cos, rate * along.sin};
+    }
+  return slopes;
+}();
+
+class WaveReader {
+ public:
+  explicit WaveReader(const RidgeMap& map) : map_(map), cell_(static_cast<float>(map.cell())), per_px_(1 / cell_) {}
+
+  // The wave of the cell that holds the point, and its phase at the point itself.
+  Wave read(Point p, uint8_t& phase) const {
+    const float x = (p.x + 0.5f) * per_px_;
+    const float y = (0.5f - p.y) * per_px_;
+    if (!(x >= 0 && y >= 0 && x + y < 1e5f)) return {};
+    const int column = static_cast<int>(x);
+    const int row = static_cast<int>(y);
+    const Wave wave = map_.at(column, row);
+    const Point slope = kSlopes[wave.period() * Wave::kNormals + wave.normal()];
+    const float rise = cell_ * ((x - column - 0.5f) * slope.x + (row + 0.5f - y) * slope.y);
+    phase = static_cast<uint8_t>(wave.phase() * (kTurn / Wave::kPhases) + nearest_pixel(rise));
+    return wave;
+  }
+
+ private:
+  const RidgeMap& map_;
+  const float cell_, per_px_;
+};
+
+// A mirrored placing is fitted from the mirror image of `a`.
+void fit_warp(const Template& a, const Template& b, const Placing& placing, const Parameters& p, SkinWarp& warp) {
+  const auto in_a = [&](const Pair& pair) {
+    return placing.mirrored ? mirrored(a.minutiae()[pair.a]) : a.minutiae()[pair.a];
+  };
+  // The warp bears only a small turn on top of the alignment's, so that is the mean over all the pairs.
+  const Pair& anchor = placing.pairs.front();
+  Minutia turned = b.minutiae()[anchor.b];
+  const maths::Angle first_turn = turned.direction() - in_a(anchor).direction();
+  int excess = 0;
+  for (const Pair& pair : placing.pairs)
+    excess += maths::difference(b.minutiae()[pair.b].direction() - in_a(pair).direction(), first_turn);
+  turned.direction_and_kind =
+      static_cast<uint16_t>(turned.direction() + excess / static_cast<int>(placing.pairs.size()));
+
+  warp.start(Alignment::of(in_a(anchor), turned, placing.scale), placing.pairs.size(), p);
+  for (const Pair& pair : placing.pairs) warp.pin(in_a(pair), b.minutiae()[pair.b]);
+}
+
+// The lattice's place in `a`, in its steps.
+struct Window {
+  int left, top, columns, rows;
+
+  Point point(int column, int row) const {
+    constexpr float kMiddle = (Overlay::kStep - 1) / 2.f;
+    return {(left + column) * Overlay::kStep + kMiddle, -((top + row) * Overlay::kStep + kMiddle)};
+  }
+};
+
+Window window_around(const Template& a, const RidgeMap& map, const std::vector<Pair>& pairs, int reach) {
+  int left = kMaxCoordinate;
+  int top = kMaxCoordinate;
+  int right = 0;
+  int bottom = 0;
+  for (const Pair& pair : pairs) {
+    const Minutia& m = a.minutiae()[pair.a];
+    left = std::min(left, m.x - reach);
+    top = std::min(top, m.y - reach);
+    right = std::max(right, m.x + reach);
+    bottom = std::max(bottom, m.y + reach);
+  }
+  left = std::max(left, 0) / Overlay::kStep;
+  top = std::max(top, 0) / Overlay::kStep;
+  right = std::min(right, map.columns() * map.cell()) / Overlay::kStep;
+  bottom = std::min(bottom, static_cast<int>(map.rows().size()) * map.cell()) / Overlay::kStep;
+  return {left, top, std::max(right - left, 0), std::max(bottom - top, 0)};
+}
+
+// The warp at one point: where that lies in `b`, how far it is turned beyond the alignment, and its gap in px.
+struct Knot {
+  float x, y, turn, gap;
+
+  Knot towards(const Knot& other, int steps) const {
+    const float share = static_cast<float>(steps) / kKnotEvery;
+    return {x + share * (other.x - x), y + share * (other.y - y), turn + share * (other.turn - turn),
+            gap + share * (other.gap - gap)};
+  }
+};
+
+int tie_knots(const SkinWarp& warp, Window window, bool mirrored, std::vector<Knot>& knots) {
+  const int across = window.columns / kKnotEvery + 2;
+  const int down = window.rows / kKnotEvery + 2;
+  knots.resize(static_cast<size_t>(across) * down);
+  const auto locate = [&](int k) {
+    const Point at = window.point(k % across * kKnotEvery, k / across * kKnotEvery);
+    return Point{mirrored ? -1 - at.x : at.x, at.y};
+  };
+  warp.predict(across * down, locate, [&](int k, const std::optional<Guess>& guess) {
+    const Point at = guess ? warp.alignment().to_b(guess->at) : Point{0, 0};
+    knots[k] = {at.x, at.y, guess ? guess->turn : 0, guess ? std::sqrt(guess->gap_squared) : kNowhere};
+  });
+  return across;
+}
+
+}  // namespace
+
+void lay_over(const Ridged& a, const Ridged& b, const Placing& placing, const Parameters& p, Overlay& overlay) {
+  thread_local SkinWarp warp;
+  thread_local std::vector<Knot> knots;
+  const float reach = static_cast<float>(p.ridge_reach);
+  const Window window = window_around(a.print, *a.ridges, placing.pairs, static_cast<int>(reach));
+  fit_warp(a.print, b.print, placing, p, warp);
+  const int across = tie_knots(warp, window, placing.mirrored, knots);
+
+  const WaveReader waves_a(*a.ridges);
+  const WaveReader waves_b(*b.ridges);
+  const auto sight = [&](Point in_a, const Knot& knot) {
+    Sighting seen{};
+    if (knot.gap > reach || !covers(a.print, in_a) || !covers(b.print, {knot.x, knot.y})) return seen;
+    const Wave wave_a = waves_a.read(in_a, seen.phase_a);
+    const Wave wave_b = waves_b.read({knot.x, knot.y}, seen.phase_b);
+    seen.clarity = static_cast<uint8_t>(std::min(wave_a.clarity(), wave_b.clarity()));
+    seen.normal = static_cast<uint8_t>(wave_a.normal() * kNormalStep);
+    const int turned = (warp.alignment().angle + static_cast<int>(knot.turn / maths::kRadiansPerStep) + 128) >> 8;
+    const int expected = (placing.mirrored ? kTurn / 2 - seen.normal : seen.normal) + turned;
+    const int turn = static_cast<int8_t>(wave_b.normal() * kNormalStep - expected);
+    // A wave is the same with its normal reversed and its phase negated.
+    const bool reversed = std::abs(turn) > kTurn / 4;
+    seen.phase_b = static_cast<uint8_t>(reversed ? -seen.phase_b : seen.phase_b);
+    seen.gap = static_cast<uint8_t>(knot.gap);
+    return seen;
+  };
+
+  overlay.columns = window.columns;
+  overlay.rows = window.rows;
+  overlay.sightings.resize(static_cast<size_t>(window.columns) * window.rows);
+  Sighting* out = overlay.sightings.data();
+  for (int row = 0; row < window.rows; ++row) {
+    const Knot* above = &knots[static_cast<size_t>(row / kKnotEvery) * across];
+    for (int first = 0; first < window.columns; first += kKnotEvery, ++above) {
+      const Knot left = above[0].towards(above[across], row % kKnotEvery);
+      const Knot right = above[1].towards(above[across + 1], row % kKnotEvery);
+      for (int column = first; column < std::min(first + kKnotEvery, window.columns); ++column)
+        *out++ = sight(window.point(column, row), left.towards(right, column - first));
+    }
+  }
+}
+
+}  // namespace thenar

@@ -1,0 +1,38 @@
+// Two prints' ridges, laid over each other by their paired minutiae.
+#pragma once
+
+#include <vector>
+
+#include "base/parameters.h"
+#include "match/placing.h"
+#include "template/template.h"
+
+namespace thenar {
+
+// What both prints show at one place. Angles are in 256ths of a turn, so that they wrap by themselves.
+struct Sighting {
+  uint8_t clarity;  // the lesser of the two; 0 where either has no ridges, and then the rest means nothing
+  uint8_t phase_a, phase_b;
+  uint8_t normal;  // along which both phases rise
+  uint8_t gap;     // px to the nearest paired minutia
+};
+
+// A lattice over the part of `a` that lies near the pairs. It keeps its storage from one use to the next.
+struct Overlay {
+  static constexpr int kStep = RidgeMap::kLeastCell;  // px
+
+  int columns = 0;
+  int rows = 0;
+  std::vector<Sighting> sightings;  // row by row
+};
+
+// A print with its ridges, which an index may have had to fetch.
+struct Ridged {
+  const Template& print;
+  const Ridges ridges = print.ridges();
+};
+
+// Both must have ridges, and the placing at least two pairs.
+void lay_over(const Ridged& a, const Ridged& b, const Placing& placing, const Parameters& parameters, Overlay& overlay);
+
+}  // namespace thenar

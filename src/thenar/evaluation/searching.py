@@ -1,0 +1,153 @@
+"""Searching a folder of prints with a folder of probes."""
+
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from thenar.base.errors import ThenarError
+from thenar.base.parallel import chunks
+from thenar.evaluation.cache import Extracted
+from thenar.evaluation.identification import Outcome, Searches, outcome_of
+from thenar.evaluation.rates import FAILED
+from thenar.evaluation.scoring import TILE, Scorer, check_count, score_tile
+from thenar.evaluation.trials import Shown, lowest
+from thenar.formats.labels import Sample, label_files
+from thenar.model.identities import likeness
+from thenar.model.template import Template
+
+
+@dataclass(frozen=True)
+class Prints:
+    samples: Sequence[Sample]
+    extracted: Sequence[Extracted]
+
+    def templates(self) -> dict[int, Template]:
+        return {place: result.template for place, result in enumerate(self.extracted) if result.template}
+
+
+@dataclass(frozen=True)
+class Searched:
+    searches: Searches
+    own_files: int  # how many probes are in the gallery themselves
+    lowest_mates: list[Shown]
+    highest_strangers: list[Shown]
+    seconds: float
+    comparisons: int
+
+
+def label_both(probes: Path, gallery: Path, labels: str) -> tuple[list[Sample], list[Sample]]:
+    """Whatever the labels alone rule out is refused here, before any extraction."""
+    if labels in ("prefix", "stem", "folder"):
+        sought, held = label_files([probes], labels), label_files([gallery], labels)
+    else:  # together, so that a row cannot mean a file in each
+        rows = label_files([probes, gallery], labels)
+        sought, held = ([row for row in rows if _is_in(row, folder)] for folder in (probes, gallery))
+    sought, held = _outside(sought, probes, gallery), _outside(held, gallery, probes)
+    check_count(max(len(sought), len(held)))
+    _refuse_near_names(sought, held)
+    enrolled = {sample.identity for sample in held}
+    if len(enrolled) < 2:
+        raise ThenarError(f"{gallery}: a gallery needs two identities or more; add prints, or see `labels=`")
+    if not any(sample.identity in enrolled for sample in sought):
+        raise ThenarError(
+            f"no probe has the identity of a print in {gallery}, such as {min(enrolled)!r}; see `labels=`"
+        )
+    return sought, held
+
+
+def _is_in(sample: Sample, folder: Path) -> bool:
+    """A link to a file is where the link is."""
+    return sample.path.is_relative_to(folder) or sample.path.parent.resolve().is_relative_to(folder.resolve())
+
+
+def _outside(samples: list[Sample], folder: Path, other: Path) -> list[Sample]:
+    """Where one folder lies within the other, its prints are its own alone."""
+    within = folder.resolve() in other.resolve().parents
+    return [sample for sample in samples if not (within and _is_in(sample, other))]
+
+
+def _refuse_near_names(probes: list[Sample], gallery: list[Sample]) -> None:
+    """A probe that is spelt otherwise than its mate would be taken for a stranger."""
+
+    def key(identity: str) -> str:
+        return likeness(identity).casefold().lstrip("0")
+
+    enrolled = {sample.identity for sample in gallery}
+    alike = {key(identity): identity for identity in enrolled}
+    for probe in probes:
+        if probe.identity not in enrolled and (other := alike.get(key(probe.identity))):
+            raise ThenarError(
+                f"{probe.path}: its identity {probe.identity!r} may be the gallery's {other!r} or another person; "
+                "spell them alike, or further apart"
+            )
+
+
+def search_all(probes: Prints, gallery: Prints, scorer: Scorer) -> Searched:
+    identities = [sample.identity for sample in (*probes.samples, *gallery.samples)]
+    seekers, owners = np.split(np.unique(identities, return_inverse=True)[1], [len(probes.samples)])
+    own = _own_files(probes, gallery)
+    mated = np.array([(np.delete(owners, files) == seeker).any() for seeker, files in zip(seekers, own, strict=True)])
+    if not mated.any():
+        raise ThenarError("no probe has a mate in the gallery but its own file or a copy; add other impressions")
+    readable = len(np.unique(owners[list(gallery.templates())]))
+    if readable < 2 or not probes.templates():
+        errors = [result.error for result in (*probes.extracted, *gallery.extracted) if result.error]
+        raise ThenarError(
+            f"too many inputs failed to leave anything to search; the first of {len(errors)}: {errors[0]}"
+        )
+
+    start = time.perf_counter()
+    outcomes = [Outcome()] * len(seekers)
+    for probe, scores in _score_rows(probes, gallery, scorer):
+        scores[own[probe]] = FAILED
+        outcomes[probe] = outcome_of(scores, owners, seekers[probe])
+    mates, ranks, strangers, mate_prints, stranger_prints = map(np.array, zip(*outcomes, strict=True))
+
+    def extreme(scores: np.ndarray, prints: np.ndarray, sign: int) -> list[Shown]:
+        scored = np.flatnonzero(scores != FAILED)
+        chosen = scored[lowest(sign * scores[scored])]
+        return [(probes.samples[probe].path, gallery.samples[prints[probe]].path) for probe in chosen]
+
+    return Searched(
+        Searches(mates, ranks, strangers, seekers, mated, np.isin(seekers, owners), readable),
+        own_files=sum(map(bool, own)),
+        lowest_mates=extreme(mates, mate_prints, 1),
+        highest_strangers=extreme(strangers, stranger_prints, -1),
+        seconds=time.perf_counter() - start,
+        comparisons=len(probes.templates()) * len(gallery.templates()),
+    )
+
+
+def _own_files(probes: Prints, gallery: Prints) -> list[list[int]]:
+    """For each probe, the gallery's prints that are the same file, or a copy of it under the same identity."""
+
+    def keys(prints: Prints) -> Iterator[list[object]]:
+        for sample, result in zip(prints.samples, prints.extracted, strict=True):
+            yield [sample.path.resolve(), *([(sample.identity, result.digest)] if result.digest else [])]
+
+    places = defaultdict(list)
+    for place, known_by in enumerate(keys(gallery)):
+        for key in known_by:
+            places[key].append(place)
+    return [[place for key in known_by for place in places[key]] for known_by in keys(probes)]
+
+
+def _score_rows(probes: Prints, gallery: Prints, scorer: Scorer) -> Iterator[tuple[int, np.ndarray]]:
+    """Each readable probe's scores against the whole gallery. Only a strip of probes is held at a time."""
+    sought, held = probes.templates(), gallery.templates()
+    tiles = list(itertools.product(chunks(list(sought), TILE), chunks(list(held), TILE)))
+
+    def sides(tile: tuple[list[int], list[int]]) -> tuple[list[Template], list[Template]]:
+        return [sought[i] for i in tile[0]], [held[i] for i in tile[1]]
+
+    scored = zip(scorer.each(score_tile, tiles, sides), tiles, strict=True)
+    for rows, strip_tiles in itertools.groupby(scored, key=lambda done: done[1][0]):
+        strip = np.full((len(rows), len(gallery.samples)), FAILED, np.float32)
+        for scores, (_, columns) in strip_tiles:
+            strip[:, columns] = scores
+        yield from zip(rows, strip, strict=True)

@@ -1,0 +1,55 @@
+"""From the trained reader to the file that ONNX Runtime runs."""
+
+import logging
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import nn
+
+from thenar.extraction.ridges.network import FORMAT, INPUT, OUTPUTS, STRIDE
+from thenar.extraction.ridges.view import CHANNELS
+from thenar.training.reader.model import CONFIDENCE, FLOW, SKIN, RidgeReader
+
+
+class Answers(nn.Module):
+    """The reader, with chances in place of logits."""
+
+    def __init__(self, reader: RidgeReader) -> None:
+        super().__init__()
+        self.reader = reader
+
+    def forward(self, view: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        pattern, maps = self.reader(view)
+        return pattern, torch.cat([maps[:, FLOW], maps[:, SKIN].sigmoid(), maps[:, CONFIDENCE].sigmoid()], 1)
+
+
+def to_onnx(reader: RidgeReader) -> bytes:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    sides = {2: STRIDE * torch.export.Dim("rows"), 3: STRIDE * torch.export.Dim("columns")}
+    model = torch.onnx.export(
+        Answers(reader).eval(),
+        (torch.zeros(1, CHANNELS, 4 * STRIDE, 6 * STRIDE),),
+        input_names=[INPUT],
+        output_names=OUTPUTS,
+        dynamic_shapes=[sides],
+        opset_version=18,
+        verbose=False,
+    ).model_proto
+    graph = model.graph
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        del part.metadata_props[:]  # the exporter notes the path of every source file
+    _store_as_halves(graph)
+    model.metadata_props.add(key="format", value=FORMAT)
+    return model.SerializeToString()
+
+
+def _store_as_halves(graph: onnx.GraphProto) -> None:
+    """Halves the file. ONNX Runtime widens the weights again as it loads them."""
+    for weights in graph.initializer:
+        if weights.data_type == onnx.TensorProto.FLOAT:
+            name = weights.name
+            halves = numpy_helper.from_array(numpy_helper.to_array(weights).astype(np.float16), f"{name}.half")
+            weights.CopyFrom(halves)
+            graph.node.insert(0, onnx.helper.make_node("Cast", [halves.name], [name], to=onnx.TensorProto.FLOAT))
