@@ -98,10 +98,10 @@ def test_an_image_without_ridges_is_an_error(image):
         extract(image)
 
 
-def test_a_print_of_one_grey_level_is_read_and_must_be_recaptured(patch, templates):
+def test_a_print_of_one_grey_level_must_be_recaptured_and_decides_nothing(patch, templates):
     faint = extract(254 + (patch > 100).astype(np.uint8) * (NOISE[:512, :512] > 30))
     assert faint.verdict == "recapture"
-    assert compare(faint, templates[1]).match
+    assert compare(faint, templates[1]).decision == "inconclusive"
 
 
 def saved(image, folder, name="print.png", **options):

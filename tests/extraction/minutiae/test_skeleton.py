@@ -37,13 +37,13 @@ def test_filtering_equals_its_plain_twin():
     assert np.allclose(filter_by_choice(image, np.pad(kernels, ((0, 0), (0, 0), (0, 1))), choice), expected, atol=1e-3)
 
 
-def minutiae_of(*strokes):
+def minutiae_of(*strokes, **options):
     """Strokes run from x, y for some steps of dx, dy."""
     skeleton = np.zeros((100, 200), np.uint8)
     for x, y, dx, dy, steps in strokes:
         skeleton[y + dy * np.arange(steps), x + dx * np.arange(steps)] = 1
     found = read_minutiae(skeleton)
-    found = found[without_artefacts(found, np.full(len(found), 11.0))]
+    found = found[without_artefacts(found, np.full(len(found), 11.0), **options)]
     rows = np.column_stack([found.points, found.kind])
     return rows[(rows[:, 0] > 60) & (rows[:, 0] < 120)]
 
@@ -68,4 +68,9 @@ def test_a_bifurcation_points_between_its_branches():
     ids=["break", "spur", "bridge", "island"],
 )
 def test_artefacts_leave_no_minutiae(strokes):
-    assert len(minutiae_of(*strokes)) == 0
+    assert len(minutiae_of(*strokes, size=0.7)) == 0
+
+
+@pytest.mark.parametrize(("gap", "minutiae"), [(5, 0), (6, 2)])
+def test_by_default_a_break_of_over_half_a_period_is_two_endings(gap, minutiae):
+    assert len(minutiae_of((10, 50, 1, 0, 91 - gap), (100, 50, 1, 0, 85))) == minutiae

@@ -7,7 +7,7 @@ from thenar.extraction.minutiae._skeleton import trace_minutiae
 from thenar.model.minutiae import BIFURCATION, ENDING, Minutiae
 
 TRACE_LENGTH = 18  # px
-ARTEFACT_SIZE = 0.52  # periods
+ARTEFACT_SIZE = 0.52  # periods; the reader mends most flaws, so a wider pair is likely to be real
 
 
 def read_minutiae(skeleton: np.ndarray) -> Minutiae:
