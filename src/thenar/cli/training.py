@@ -1,6 +1,5 @@
 """The `train` commands."""
 
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +30,6 @@ def reader(
     """Teach a ridge reader from clean prints. Run it again to carry on after an interruption."""
     from thenar.operations.training import fit_reader
 
-    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)  # PyTorch's exporter warns of its own code
     workforce = Workforce(workers, progress=progress)
     fitted = fit_reader(
         folders, output, palms=palms, steps=steps, seed=seed, labels=labels, ppi=ppi, workforce=workforce
@@ -55,7 +53,6 @@ def registration(
     """Rebuild the rotation network and the reference field."""
     from thenar.operations.training import fit_registration
 
-    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)  # PyTorch's exporter warns of its own code
     workforce = Workforce(workers, progress=progress)
     fitted = fit_registration(
         folder, output, Reader(ppi), palms=palms, steps=steps, seed=seed, protocol=protocol, workforce=workforce

@@ -2,7 +2,6 @@
 
 import copy
 import itertools
-import logging
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,6 +11,7 @@ from torch.nn import functional
 
 from thenar.extraction.registration import view
 from thenar.extraction.registration.network import CLASSES, FORMAT, OUTPUTS
+from thenar.training.exporting import export
 
 WIDTHS = (view.CHANNELS, 16, 24, 32, 48, 64, 96, 128, 256)
 LEARNING_RATE = 4e-3
@@ -72,21 +72,6 @@ def fit(batches: Iterable[list[np.ndarray]], steps: int, seed: int) -> RotationN
 
 def to_onnx(network: RotationNetwork) -> bytes:
     plain = copy.deepcopy(network).to(memory_format=torch.contiguous_format)
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     blank = torch.zeros(1, view.CHANNELS, view.SIZE, view.SIZE)
-    model = torch.onnx.export(
-        plain, (blank,), input_names=["channels"], output_names=OUTPUTS, opset_version=18, verbose=False
-    ).model_proto
-    graph = model.graph
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
-        del part.metadata_props[:]  # the exporter notes the path of every source file
-    model.metadata_props.add(key="format", value=FORMAT)
+    model = export(plain, blank, FORMAT, input_names=["channels"], output_names=OUTPUTS)
     return model.SerializeToString()

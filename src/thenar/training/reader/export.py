@@ -1,7 +1,5 @@
 """From the trained reader to the file that ONNX Runtime runs."""
 
-import logging
-
 import numpy as np
 import onnx
 import torch
@@ -10,6 +8,7 @@ from torch import nn
 
 from thenar.extraction.ridges.network import FORMAT, INPUT, OUTPUTS, STRIDE
 from thenar.extraction.ridges.view import CHANNELS
+from thenar.training.exporting import export
 from thenar.training.reader.model import CONFIDENCE, FLOW, SKIN, RidgeReader
 
 
@@ -26,22 +25,12 @@ class Answers(nn.Module):
 
 
 def to_onnx(reader: RidgeReader) -> bytes:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     sides = {2: STRIDE * torch.export.Dim("rows"), 3: STRIDE * torch.export.Dim("columns")}
-    model = torch.onnx.export(
-        Answers(reader).eval(),
-        (torch.zeros(1, CHANNELS, 4 * STRIDE, 6 * STRIDE),),
-        input_names=[INPUT],
-        output_names=OUTPUTS,
-        dynamic_shapes=[sides],
-        opset_version=18,
-        verbose=False,
-    ).model_proto
-    graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
-        del part.metadata_props[:]  # the exporter notes the path of every source file
-    _store_as_halves(graph)
-    model.metadata_props.add(key="format", value=FORMAT)
+    blank = torch.zeros(1, CHANNELS, 4 * STRIDE, 6 * STRIDE)
+    model = export(
+        Answers(reader).eval(), blank, FORMAT, input_names=[INPUT], output_names=OUTPUTS, dynamic_shapes=[sides]
+    )
+    _store_as_halves(model.graph)
     return model.SerializeToString()
 
 
