@@ -1,139 +1,233 @@
-"""Search at scale, on minutiae-only synthetic palms. Usage: python bench/gallery.py FOLDER [SIZE] [STRANGERS]"""
+"""Search at scale. Usage: python bench/gallery.py FOLDER STEP...; the steps are listed at the end.
 
+It runs on 0.2.0 too, with a folder of its own. The galleries stay in FOLDER, so that later steps can use them.
+"""
+
+import functools
 import multiprocessing
-import os
 import re
 import sys
+import threading
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from accuracy import real_fragments
-from PIL import Image
-from real_data import palm_pair
-from test_matching import turned_fragment
-from yardsticks import best_time
+from discs import grey, palm_discs
+from real_data import ALL_FINGER_SETS, fingers, generated_marks, identity, palm_pair
+from sketches import SEED, Dealer, sketch, turned_fragment
+from templates import read_all
 
 import thenar
-from thenar.base.parallel import chunks
-from thenar.synthesis.sketch import Sketch
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from crashes import kill_enrolments
-
-SEED, MATES = 9400, 600
+MATES, MODELS = 600, 500  # sketches that are enrolled, and others from which the strangers are dealt
+BATCH = 20_000
+TIMED = 5  # searches
 
 
-def sketch(job):
-    index, number, registered = job
-    return Sketch(SEED, index).template(number, registered=registered).to_bytes()
+@functools.cache
+def palm_dealer():
+    return Dealer([sketch(MATES + index, 1) for index in range(MODELS)], reach=48)
 
 
-def templates(indices, number, registered=True):
-    return [thenar.Template.from_bytes(sketch((index, number, registered))) for index in indices]
-
-
-def fill(path, indices, registered):
-    with multiprocessing.Pool() as pool:
-        for some in chunks(indices, 2000):
-            contents = pool.map(sketch, [(index, 1, registered) for index in some], 100)
-            thenar.Gallery(path).enroll_many(
-                zip(map(str, some), map(thenar.Template.from_bytes, contents), strict=True)
-            )
-
-
-def measure(label, gallery, probes, indices, timed):
-    """Exhaustive search takes turns with the quick one on the first few probes, and also runs on the misses."""
-    gallery.search(probes[0])
-    quick, exhaustive = np.mean(
-        [
-            [best_time(partial(gallery.search, probe, 1, exhaustive=flag), 1) for flag in (False, True)]
-            for probe in probes[:timed]
-        ],
-        axis=0,
-    )
-    found = gallery.search_many(probes, 1)
-    misses = [
-        (probe, str(k)) for probe, k, best in zip(probes, indices, found, strict=True) if best[0].identity != str(k)
-    ]
-    lost = sum(gallery.search(probe, 1, exhaustive=True)[0].identity == identity for probe, identity in misses)
-    print(
-        f"  {label}: {quick:.3f} s, exhaustive {exhaustive:.2f} s, {exhaustive / quick:.1f} times; "
-        f"lost {lost} of {len(probes) - len(misses) + lost}",
-        flush=True,
-    )
-
-
-def open_and_search(path, probe):
-    """For a new process. Seconds to open and to search first, and megabytes held then and after a full search."""
-
-    def held():
-        return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
-
-    before, start = held(), time.perf_counter()
+def fill(path, size, dealer, mates):
+    """Brings the gallery up to `size`, starting with the identities and templates that `mates` gives."""
     gallery = thenar.Gallery(path)
-    gallery.search_many([])  # maps the cache, and tests it against the store
-    opened = time.perf_counter()
-    gallery.search(probe)
-    searched, megabytes = time.perf_counter(), held() - before
-    gallery.search(probe, exhaustive=True)
-    return opened - start, searched - opened, megabytes, held() - before
-
-
-def survey(path, size, registered, mates):
-    rng = np.random.default_rng(SEED)
-    indices = rng.choice(size, mates, replace=False).tolist()
-    probes = templates(indices, 2, registered)
-    megabytes = [file.stat().st_size / 1e6 for file in (path, Path(f"{path}.cache"))]
-    print(f"{size} palms, {'with' if registered else 'without'} poses")
-    print("  store {:.0f} MB, cache {:.0f} MB".format(*megabytes))
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        figures = pool.apply(open_and_search, (path, probes[0]))
-    print(
-        "  open {:.2f} s, first search {:.2f} s; resident {:.0f} MB, after an exhaustive one {:.0f} MB".format(*figures)
-    )
-    gallery = thenar.Gallery(path)
-    measure("palms", gallery, probes, indices, 20 if registered else 4)
-    measure(
-        "fragments", gallery, [turned_fragment(probe, rng) for probe in probes[: mates // 2]], indices[: mates // 2], 20
-    )
+    if not len(gallery):
+        gallery.enroll_many(mates())
+    seconds, count = 0, size - len(gallery)
+    for first in range(len(gallery), size, BATCH):
+        strangers = [(f"stranger {k}", dealer().deal(k)) for k in range(first, min(first + BATCH, size))]
+        start = time.perf_counter()
+        gallery.enroll_many(strangers)
+        seconds += time.perf_counter() - start
+    if count > 0:
+        disk = sum(file.stat().st_size for file in path.parent.glob(f"{path.name}*")) / size
+        print(f"{path.name}: enrolled {count / seconds:,.0f} a second; all files take {disk:,.0f} bytes a print")
     return gallery
 
 
-def real(gallery):
-    first, second = palm_pair()
-    probes = [thenar.extract(first), *real_fragments(Image.open(first).convert("L"))]
-    template, start = thenar.extract(second), time.perf_counter()
-    cache = Path(f"{gallery.path}.cache")
-    before = cache.stat()
-    gallery.enroll("real", template)
-    seconds, after = time.perf_counter() - start, cache.stat()
-    grown = f"grew by {after.st_size - before.st_size} bytes" if after.st_ino == before.st_ino else "was rewritten"
-    print(f"  adding one palm {seconds:.3f} s; the cache {grown}")
-    found = [best.identity == "real" and best.match for (best,) in gallery.search_many(probes, 1)]
-    print(f"  the real palm is matched: {found[0]}; so are {sum(found[1:])} of its 16 fragments", flush=True)
+def palm_gallery(folder, size):
+    def mates():
+        real = zip(("real 0", "real 1"), read_all(palm_pair()), strict=True)
+        return [*((str(index), sketch(index, 1)) for index in range(MATES)), *real]
+
+    return fill(folder / f"palms-{size}.db", size, palm_dealer, mates)
 
 
-def main(folder, size=100_000, strangers=5000):
-    folder.mkdir(parents=True)
-    fill(path := folder / "posed.db", range(size // 10), True)
-    survey(path, size // 10, True, MATES // 4)
-    fill(path, range(size // 10, size), True)
-    gallery = survey(path, size, True, MATES)
-    if "THENAR_DATA" in os.environ:
-        real(gallery)
+def resident():
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3  # MB
+
+
+def time_alone(path, probes, exhaustive):
+    """For a new process: the first search, the median of the rest, and the peak memory."""
+    gallery, seconds = thenar.Gallery(path), []
+    for probe in probes:
+        start = time.perf_counter()
+        gallery.search(probe, exhaustive=exhaustive)
+        seconds.append(time.perf_counter() - start)
+    return seconds[0], np.median(seconds[1:]), resident()
+
+
+def report_time(label, gallery, probes, exhaustive=False):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        first, later, megabytes = pool.apply(time_alone, (gallery.path, probes[: 1 + TIMED], exhaustive))
+    print(f"{label} among {len(gallery):,}: {later:.3f} s; at first {first:.2f} s; {megabytes:,.0f} MB resident")
+
+
+def report_loss(label, gallery, trials):
+    """`trials` has each probe with its mate's identity. One is lost if it would have been first, and is not listed."""
+    first, identified = [], []
+    threshold = gallery.threshold
+    for probe, mate in trials:
+        score = thenar.compare(probe, gallery.template(gallery.prints(mate)[0].print)).score
+        found = [one for one in gallery.search(probe, 2) if one.identity == mate or not one.identity.startswith("real")]
+        lost = mate not in [one.identity for one in found]
+        if not lost or score > found[0].score:
+            first.append(lost)
+        if score >= threshold:
+            identified.append(lost)
     print(
-        "100 kills: {} enrolments acknowledged, {} lost".format(*kill_enrolments(folder / "killed.db", 100)), flush=True
-    )
-    fill(path := folder / "unposed.db", range(size), False)
-    survey(path, size, False, MATES // 2)
-    found = [best for (best,) in gallery.search_many(templates(range(size, size + strangers), 1), 1)]
-    matched, highest = sum(best.match for best in found), max(best.score for best in found)
-    print(
-        f"With poses, {matched} of {strangers} unenrolled probes get a match; the best scores {highest:.0f}", flush=True
+        f"{label} among {len(gallery):,}: lost {sum(first)} of {len(first)} that rank first, "
+        f"and {sum(identified)} of {len(identified)} that match"
     )
 
+
+def whole_palms(count):
+    return [(sketch(index, 2), str(index)) for index in range(count)]
+
+
+def fragments(count):
+    rng = np.random.default_rng(SEED)
+    return [(turned_fragment(probe, rng), mate) for probe, mate in whole_palms(count)]
+
+
+def discs(count, mark=False):
+    """From each real impression, for the other. The seed is not the one that the screen was tuned with."""
+    pair = [grey(path) for path in palm_pair()]
+    cut = [(image, f"real {1 - side}") for side in (0, 1) for image, _ in palm_discs(pair, side, 250, count // 2, 2)]
+    probes = read_all([image for image, _ in cut], mark)
+    return [(probe, mate) for probe, (_, mate) in zip(probes, cut, strict=True) if probe]
+
+
+def matching(trials, gallery):
+    """Only those that a full comparison identifies, which spares most of the slow searches."""
+    threshold = gallery.threshold
+    mates = [gallery.template(gallery.prints(mate)[0].print) for _, mate in trials]
+    return [one for one, mate in zip(trials, mates, strict=True) if thenar.compare(one[0], mate).score >= threshold]
+
+
+def finger_gallery(folder, size):
+    """Real held-out fingers, among the real tuning fingers, each repeated with its minutiae moved by a pixel or two."""
+
+    def read(part):
+        paths = [path for name in ALL_FINGER_SETS for path in fingers(name, part)]
+        return [(one, identity(path)) for one, path in zip(read_all(paths), paths, strict=True) if one]
+
+    @functools.cache
+    def dealer():
+        return Dealer([one.lean() if hasattr(one, "lean") else one for one, _ in read("tuning")], reach=2)
+
+    held_out = read("held-out")
+    enrolled = {name: one for one, name in reversed(held_out)}
+    gallery = fill(folder / f"fingers-{size}.db", size, dealer, enrolled.items)
+    return gallery, [(one, name) for one, name in held_out if one is not enrolled[name]]
+
+
+def probes_of(trials):
+    return [probe for probe, _ in trials]
+
+
+def time_palms(folder, size=100_000):
+    report_time("A palm", palm_gallery(folder, size), probes_of(whole_palms(1 + TIMED)))
+
+
+def time_pieces(folder, size=100_000):
+    gallery = palm_gallery(folder, size)
+    report_time("A fragment of 100 minutiae", gallery, probes_of(fragments(1 + TIMED)))
+    report_time("A real disc", gallery, probes_of(discs(200))[:4])
+
+
+def time_marks(folder, size=100_000):
+    report_time("A real disc, as a mark", palm_gallery(folder, size), probes_of(discs(60, mark=True))[:3])
+
+
+def time_exhaustive(folder, size=10_000):
+    report_time("A palm, exhaustively", palm_gallery(folder, size), probes_of(whole_palms(1 + TIMED)), exhaustive=True)
+
+
+def time_fingers(folder, size=100_000):
+    gallery, trials = finger_gallery(folder, size)
+    report_time("A real finger", gallery, probes_of(trials[:: len(trials) // (1 + TIMED)]))
+
+
+def lose_palms(folder, size=100_000, count=MATES):
+    report_loss("Palms", palm_gallery(folder, size), whole_palms(count))
+
+
+def lose_fragments(folder, size=100_000, count=300):
+    report_loss("Fragments", palm_gallery(folder, size), fragments(count))
+
+
+def lose_discs(folder, size=100_000, count=200, mark=False):
+    gallery = palm_gallery(folder, size)
+    report_loss("Real discs" + " as marks" * mark, gallery, matching(discs(count, bool(mark)), gallery))
+
+
+def lose_fingers(folder, size=100_000, every=1):
+    gallery, trials = finger_gallery(folder, size)
+    report_loss("Real fingers", gallery, trials[::every])
+
+
+def lose_finger_marks(folder, size=100_000):
+    gallery, _ = finger_gallery(folder, size)
+    marks, clean = zip(*generated_marks("held-out"), strict=True)
+    gallery.enroll_many(zip(map(str, clean), read_all(clean), strict=True))
+    trials = [(one, str(mate)) for one, mate in zip(read_all(marks, mark=True), clean, strict=True) if one]
+    report_loss("Generated marks of fingers", gallery, matching(trials, gallery))
+
+
+def beside_upkeep(folder, size=100_000):
+    """How much longer a search takes while another thread changes or checks the same gallery."""
+    gallery, probe = palm_gallery(folder, size), sketch(0, 2)
+    more = [(f"stranger {k}", palm_dealer().deal(k)) for k in range(len(gallery), len(gallery) + BATCH // 2)]
+
+    def seconds():
+        start = time.perf_counter()
+        gallery.search(probe)
+        return time.perf_counter() - start
+
+    alone = np.median([seconds() for _ in range(1 + TIMED)])
+    for label, work in [
+        ("enrolment", lambda: gallery.enroll_many(more)),
+        ("check", gallery.check),
+        ("compact", gallery.compact),
+    ]:
+        thread, times = threading.Thread(target=work), []
+        thread.start()
+        while thread.is_alive():
+            times.append(seconds())
+            time.sleep(4 * alone)
+        held = np.divide(times, alone) - 1
+        print(f"Beside {label}, {len(times)} searches of {alone:.3f} s were held up by these times their own:")
+        print(f"  {np.median(held):.1f} as a rule, and at most {held.max():.1f}")
+
+
+def kills(folder, count=100):
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from crashes import kill_enrolments
+
+    print("{} kills: {} enrolments acknowledged, {} lost".format(count, *kill_enrolments(folder / "killed.db", count)))
+
+
+# Each may be followed by its numbers, as in time_palms:1000000.
+STEPS = [
+    *(time_palms, time_pieces, time_marks, time_exhaustive, time_fingers),
+    *(lose_palms, lose_fragments, lose_discs, lose_fingers, lose_finger_marks),
+    *(beside_upkeep, kills),
+]
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))
+    sys.stdout.reconfigure(line_buffering=True)
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+    for name, *numbers in (step.split(":") for step in sys.argv[2:]):
+        {step.__name__: step for step in STEPS}[name](Path(sys.argv[1]), *map(int, numbers))

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from test_matching import turned_fragment
+from sketches import turned_fragment
 
 import thenar
 

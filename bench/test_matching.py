@@ -2,16 +2,15 @@
 
 import itertools
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from results import duration, least
+from sketches import turned_fragment
 from yardsticks import best_time, floor, floor_seconds, plain_match
 
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
 from thenar.matching.comparison import core_matcher
-from thenar.model.template import CURRENT_EXTRACTOR
 from thenar.training.forms import fragment, with_pose
 
 GALLERY = 3000  # about 145 MB, and as much again of ridges, which few matches read
@@ -114,21 +113,6 @@ def test_registered_mates(benchmark, mates, results):
 def test_unregistered_palms(benchmark, probes, gallery, results):
     seconds, _ = per_pair(benchmark, [with_pose(probe, None) for probe in probes], gallery, rounds=3)
     results.add_floors("Unregistered strangers", seconds, floor_seconds(_core.active_kernel()), 15)
-
-
-def turned_fragment(template, rng):
-    minutiae = template.columns
-    centre = minutiae.xy[rng.integers(len(minutiae))]
-    distances = np.hypot(*(minutiae.xy - centre).T)
-    radius = np.sort(distances)[100]
-    minutiae = minutiae[np.argsort(distances)[:100]]
-    turn = Pose("unknown", rng.uniform(-3, 3), tuple(-centre))
-    minutiae = replace(
-        minutiae.moved_to(turn.to_palm(minutiae.xy) + 1024), direction=minutiae.direction - turn.rotation
-    )
-    blocks = np.dstack(np.meshgrid(*[np.arange(-1016, 1024, 16)] * 2))
-    mask = template.covers(turn.to_image(blocks)) & (np.hypot(blocks[..., 0], blocks[..., 1]) < radius)
-    return Template.assemble(minutiae, mask, None, size=(0, 0), extractor=CURRENT_EXTRACTOR)
 
 
 @pytest.mark.benchmark(group="batches")

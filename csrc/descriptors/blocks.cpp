@@ -82,18 +82,16 @@ Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
     placed[i] = place_in_palm(print.minutiae()[cylinders[i].minutia], print.pose(), static_cast<uint16_t>(i));
   split(placed.data(), placed.data() + count);
 
-  Cylinders built{cylinder_settings(parameters), count};
   static std::atomic<uint64_t> serials{0};
-  built.serial = ++serials;
-  built.own_blocks = std::make_unique<Block[]>(built.block_count());
-  built.blocks = built.own_blocks.get();
-  built.own_boxes = std::make_unique<Box[]>(built.block_count());
-  built.boxes = built.own_boxes.get();
+  const size_t blocks = whole_blocks(count);
+  Cylinders built{cylinder_settings(parameters), count, ++serials, std::vector<Block>(blocks),
+                  std::vector<Box>(blocks)};
   for (int i = 0; i < count; ++i) {
-    Block& block = built.own_blocks[i / kLanes];
+    Block& block = built.blocks[i / kLanes];
     store(cylinders[placed[i].cylinder], block, i % kLanes);
+    built.most_bits = std::max<int>(built.most_bits, block.tails[i % kLanes] >> kCountShift);
     block.places[i % kLanes] = place::pack(placed[i].at[0], placed[i].at[1], placed[i].at[2]);
-    if (i % kLanes == 0) built.own_boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
+    if (i % kLanes == 0) built.boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
   }
   return built;
 }

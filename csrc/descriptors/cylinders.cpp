@@ -9,7 +9,6 @@ namespace {
 constexpr uint64_t kInsideCircle = 0x3C7EFFFFFFFF7E3C;  // 52 cells
 constexpr size_t kPalmMinutiae = 600;
 constexpr int kMinNeighbours = 2;
-constexpr int kMaxNeighbours = 256;  // several times what skin holds
 constexpr int kDirectionSteps = 1024;
 
 using LayerWeights = std::vector<std::array<float, kLayers>>;
@@ -60,7 +59,7 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
 
   std::vector<Cylinder> cylinders;
   cylinders.reserve(print.minutiae().size());
-  Neighbour neighbours[kMaxNeighbours];
+  Neighbour neighbours[kMostEncoded];
   for (size_t i = 0; i < print.minutiae().size(); ++i) {
     const Minutia& m = print.minutiae()[i];
     if (m.quality < least_quality) continue;
@@ -75,9 +74,9 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
       neighbours[count] = {dx * turn.cos + dy * turn.sin, dy * turn.cos - dx * turn.sin,
                            weights[difference / (65536 / kDirectionSteps)].data()};
       count += (dx * dx + dy * dy <= reach * reach) & (e.index != i);
-      return count < kMaxNeighbours;
+      return count < kMostEncoded;
     });
-    if (count < kMinNeighbours || count == kMaxNeighbours) continue;
+    if (count < kMinNeighbours || count == kMostEncoded) continue;
     Cylinder cylinder{{}, static_cast<uint16_t>(i)};
     kernel.encode(neighbours, count, shape, cylinder.layers.data());
     uint64_t any = 0;

@@ -19,15 +19,14 @@ inline CylinderSettings cylinder_settings(const Parameters& p) {
 
 constexpr int whole_blocks(int cylinders) { return (cylinders + kLanes - 1) / kLanes; }
 
-// Points into its own storage, or into an index.
 struct Cylinders {
   CylinderSettings settings{};
   int count = 0;
-  const Block* blocks = nullptr;  // spare lanes of the last are zero
-  const Box* boxes = nullptr;     // the places in each block
-  uint64_t serial = 0;            // unique to those that own their storage
-  std::unique_ptr<Block[]> own_blocks{};
-  std::unique_ptr<Box[]> own_boxes{};
+  uint64_t serial = 0;        // unique to these
+  std::vector<Block> blocks;  // spare lanes of the last are zero
+  std::vector<Box> boxes;     // the places in each block
+
+  int most_bits = 0;  // that any one has set
 
   int block_count() const { return whole_blocks(count); }
   uint16_t minutia(int i) const { return static_cast<uint16_t>(blocks[i / kLanes].tails[i % kLanes] >> kIndexShift); }

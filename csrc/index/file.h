@@ -14,6 +14,7 @@ struct Mapping {
   std::array<uint64_t, 2> identity{};  // of the file
 };
 
+uint64_t physical_memory();                  // bytes
 void make_private(const std::string& path);  // readable by its owner alone
 
 class File {
@@ -25,6 +26,7 @@ class File {
   ~File();
 
   uint64_t size() const;
+  std::array<uint64_t, 2> identity() const;
   void read(uint64_t offset, void* bytes, size_t size) const;  // zeros past the end
   void write(uint64_t offset, const void* bytes, size_t size);
   void cut_off(uint64_t offset);  // nothing is left from there on

@@ -20,6 +20,8 @@ namespace {
 
 }  // namespace
 
+uint64_t physical_memory() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+
 void make_private(const std::string& path) {
   if (chmod(path.c_str(), 0600)) fail(path);
 }
@@ -64,16 +66,19 @@ void File::sync() {
   if (fsync(handle_)) fail(path_);
 }
 
-Mapping File::map(const Mapping& earlier) const {
+std::array<uint64_t, 2> File::identity() const {
   struct stat status;
   if (fstat(handle_, &status)) fail(path_);
-  const std::array<uint64_t, 2> identity = {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)};
-  if (earlier.bytes && earlier.identity == identity && earlier.capacity >= static_cast<uint64_t>(status.st_size))
-    return earlier;
-  const uint64_t capacity = status.st_size + status.st_size / 2 + (16 << 20);
+  return {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)};
+}
+
+Mapping File::map(const Mapping& earlier) const {
+  const uint64_t length = size();
+  if (earlier.bytes && earlier.identity == identity() && earlier.capacity >= length) return earlier;
+  const uint64_t capacity = length + length / 2 + (16 << 20);
   void* bytes = mmap(nullptr, capacity, PROT_READ, MAP_SHARED, handle_, 0);
   if (bytes == MAP_FAILED) fail(path_);
-  return {{static_cast<const uint8_t*>(bytes), [=](const uint8_t*) { munmap(bytes, capacity); }}, capacity, identity};
+  return {{static_cast<const uint8_t*>(bytes), [=](const uint8_t*) { munmap(bytes, capacity); }}, capacity, identity()};
 }
 
 }  // namespace thenar

@@ -52,6 +52,12 @@ OVERLAPPED at(uint64_t offset) {
 
 }  // namespace
 
+uint64_t physical_memory() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
+}
+
 void make_private(const std::string& path) {
   const DWORD parts = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
   if (!SetFileSecurityW(std::filesystem::u8path(path).c_str(), parts, owner_alone(path).get())) fail(path);
@@ -109,19 +115,21 @@ void File::sync() {
   if (!FlushFileBuffers(handle_)) fail(path_);
 }
 
-Mapping File::map(const Mapping& earlier) const {
+std::array<uint64_t, 2> File::identity() const {
   BY_HANDLE_FILE_INFORMATION status;
   if (!GetFileInformationByHandle(handle_, &status)) fail(path_);
-  const std::array<uint64_t, 2> identity = {status.dwVolumeSerialNumber,
-                                            uint64_t{status.nFileIndexHigh} << 32 | status.nFileIndexLow};
+  return {status.dwVolumeSerialNumber, uint64_t{status.nFileIndexHigh} << 32 | status.nFileIndexLow};
+}
+
+Mapping File::map(const Mapping& earlier) const {
   const uint64_t capacity = size();  // a view cannot reach past the end
-  if (earlier.bytes && earlier.identity == identity && earlier.capacity >= capacity) return earlier;
+  if (earlier.bytes && earlier.identity == identity() && earlier.capacity >= capacity) return earlier;
   const HANDLE section = CreateFileMappingW(handle_, nullptr, PAGE_READONLY, 0, 0, nullptr);
   if (!section) fail(path_);
   const std::shared_ptr<void> closing(section, CloseHandle);
   const void* bytes = MapViewOfFile(section, FILE_MAP_READ, 0, 0, capacity);
   if (!bytes) fail(path_);
-  return {{static_cast<const uint8_t*>(bytes), UnmapViewOfFile}, capacity, identity};
+  return {{static_cast<const uint8_t*>(bytes), UnmapViewOfFile}, capacity, identity()};
 }
 
 }  // namespace thenar

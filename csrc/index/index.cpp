@@ -1,64 +1,74 @@
 #include "index/index.h"
 
-#include <atomic>
 #include <filesystem>
 #include <random>
 
 namespace thenar {
 
-std::shared_ptr<const Index::Entries> Index::entries() const {
+Entries Index::entries() const {
   const CacheLock lock(this);
   return entries_;
 }
 
-Index::Entries& Index::entries_to_change() {
-  if (entries_.use_count() > 1) entries_ = std::make_shared<Entries>(*entries_);  // a search holds the old ones
-  std::atomic_thread_fence(std::memory_order_acquire);
-  if (positions_.empty())
-    for (size_t i = 0; i < entries_->size(); ++i) positions_[(*entries_)[i].slot.id] = i;
-  return *entries_;
+size_t Index::size() const {
+  const CacheLock lock(this);
+  return entries_.size();
 }
 
-void Index::add(std::vector<Packed> added) {
+void Index::list_positions() {
+  if (!positions_.empty()) return;
+  for (size_t i = 0; i < entries_.size(); ++i) positions_[entries_[i].slot.id] = i;
+}
+
+void Index::add(const Entries& added) {
   const CacheLock lock(this);
-  Entries& entries = entries_to_change();
-  const size_t before = entries.size();
+  list_positions();
+  const size_t before = entries_.size();
   try {
-    for (Packed& entry : added) {
-      const uint64_t id = entry.slot.id;
-      entries.push_back(std::move(entry));
-      if (!positions_.emplace(id, entries.size() - 1).second)
+    for (size_t i = 0; i < added.size(); ++i) {
+      const uint64_t id = added[i].slot.id;
+      if (!positions_.emplace(id, entries_.size()).second)
         throw Error("the index already has the id " + std::to_string(id) + "; remove it first");
+      entries_.push_back(added[i]);
     }
   } catch (...) {
-    entries.resize(before);
+    while (entries_.size() > before) entries_.remove(entries_.size() - 1);
     positions_.clear();
     throw;
   }
 }
 
 bool Index::remove(uint64_t id) {
+  rebuilt_.forget(id);
   const CacheLock lock(this);
-  Entries& entries = entries_to_change();
+  list_positions();
   const auto found = positions_.find(id);
   if (found == positions_.end()) return false;
-  positions_[entries.back().slot.id] = found->second;
-  std::swap(entries[found->second], entries.back());
-  entries.pop_back();
+  const size_t position = found->second;
+  positions_[entries_[entries_.size() - 1].slot.id] = position;
   positions_.erase(id);
+  entries_.remove(position);
   return true;
 }
 
-void Index::load(const std::string& path) {
-  Mapping mapping;
-  {
-    const CacheLock lock(this);
-    mapping = mapping_;
-  }
-  auto entries = std::make_shared<Entries>(read_index_file(path, parameters(), mapping));
+void Index::load(const std::string& path, const Ids* wanted) {
+  Bookmark bookmark{bookmark_.mapping, {}};
+  Entries entries;
+  read_index_file(path, wanted, bookmark, entries);
+  rebuilt_.keep_only(entries);
   const CacheLock lock(this);
-  entries_.swap(entries);
-  std::swap(mapping_, mapping);
+  std::swap(entries_, entries);
+  std::swap(bookmark_, bookmark);
+  positions_.clear();
+}
+
+void Index::read_on(const std::string& path, const Ids& wanted) {
+  Bookmark bookmark = bookmark_;
+  Entries more = entries();
+  read_index_file(path, &wanted, bookmark, more);
+  const CacheLock lock(this);
+  std::swap(entries_, more);
+  std::swap(bookmark_, bookmark);
   positions_.clear();
 }
 
@@ -67,7 +77,7 @@ void Index::save(const std::string& path) const {
   auto file = std::make_unique<File>(draft, File::kCreateNew);
   std::error_code error;
   try {
-    append_to_index_file(*file, parameters(), *entries());
+    append_to_index_file(*file, entries());
     file->sync();
     file.reset();
     std::filesystem::rename(std::filesystem::u8path(draft), std::filesystem::u8path(path), error);

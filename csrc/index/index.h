@@ -1,9 +1,8 @@
-// Many templates, packed for searching.
+// Many prints, packed for searching.
 #pragma once
 
-#include <unordered_map>
-
 #include "index/index_file.h"
+#include "index/rebuilt.h"
 #include "match/matcher.h"
 
 namespace thenar {
@@ -14,23 +13,26 @@ class Index {
   explicit Index(const Matcher& matcher) : matcher_(matcher) {}
 
   const Matcher& matcher() const { return matcher_; }
-  const Parameters& parameters() const { return matcher_.parameters(); }
+  Rebuilt& rebuilt() const { return rebuilt_; }
+  Entries entries() const;
+  size_t size() const;
 
-  void add(std::vector<Packed> entries);  // all or none; throws for an id that is taken
+  void add(const Entries& added);  // all or none; throws for an id that is taken
   bool remove(uint64_t id);
-  void load(const std::string& path);  // in place of all entries
   void save(const std::string& path) const;
 
-  using Entries = std::vector<Packed>;
-  std::shared_ptr<const Entries> entries() const;
+  // Callers keep these two apart from each other, and from any other change. Null stands for every id in the file.
+  void load(const std::string& path, const Ids* wanted);     // in place of all entries
+  void read_on(const std::string& path, const Ids& wanted);  // adds entries that were appended since
 
  private:
-  Entries& entries_to_change();
+  void list_positions();
 
   const Matcher matcher_;
-  std::shared_ptr<Entries> entries_ = std::make_shared<Entries>();
+  Entries entries_;
   std::unordered_map<uint64_t, size_t> positions_;  // made on the first change, so that loading stays quick
-  Mapping mapping_;
+  Bookmark bookmark_;
+  mutable Rebuilt rebuilt_;
 };
 
 }  // namespace thenar

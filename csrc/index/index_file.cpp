@@ -4,143 +4,146 @@ namespace thenar {
 namespace {
 
 constexpr int kShelfSlots = 256;
-constexpr uint64_t kSummariesAt = kShelfSlots * sizeof(Slot);
-constexpr uint64_t kBodiesAt = kSummariesAt + kShelfSlots * sizeof(PackedSummary);
+constexpr uint64_t kStarsAt = kShelfSlots * sizeof(Slot);
+constexpr uint64_t kBodiesAt = kStarsAt + kShelfSlots * sizeof(PackedStars);
 
-struct alignas(128) Header {
-  char magic[40];
-  CylinderSettings settings;
-  uint64_t summary_size;
-  char spare[32];
-};
-
-static_assert(sizeof(Header) == 128);
-
-Header header_for(const Parameters& parameters) {
-  return {"THENAR INDEX 4 " THENAR_RELEASE, cylinder_settings(parameters), sizeof(PackedSummary), {}};
-}
+constexpr char kHeader[64] = "THENAR INDEX 5 " THENAR_RELEASE;
 
 [[noreturn]] void stale(const std::string& cause) {
   throw StaleIndex("the index " + cause + "; build it again from its templates");
 }
 
-// Where the next entry goes.
-struct Place {
-  uint64_t shelf = sizeof(Header);
-  uint64_t body = sizeof(Header) + kBodiesAt;
-  int slot = 0;
+uint64_t slot_offset(const Place& place) { return place.shelf + place.slot * sizeof(Slot); }
+uint64_t stars_offset(const Place& place) { return place.shelf + kStarsAt + place.slot * sizeof(PackedStars); }
+Place shelf_at(uint64_t offset) { return {offset, offset + kBodiesAt, 0}; }
+Place first_place() { return shelf_at(sizeof kHeader); }
+uint64_t end_before(const Place& place) { return place.slot ? place.body : place.shelf; }
 
-  uint64_t slot_offset() const { return shelf + slot * sizeof(Slot); }
-  uint64_t summary_offset() const { return shelf + kSummariesAt + slot * sizeof(PackedSummary); }
-
-  void pass(const Slot& taken) {
-    body = taken.body_offset + taken.body_size;
-    if (++slot == kShelfSlots) {
-      shelf = body;
-      body += kBodiesAt;
-      slot = 0;
-    }
-  }
-};
-
-void check_header(const File& file, const Parameters& parameters) {
-  const Header expected = header_for(parameters);
-  Header found;
-  file.read(0, &found, sizeof found);
-  if (std::memcmp(&found, &expected, sizeof found) != 0)
-    stale("is damaged, or was packed by another release or with other parameters");
+Place after(const Place& place, const Slot& taken) {
+  const uint64_t end = taken.body_offset + taken.body_size;
+  return place.slot + 1 == kShelfSlots ? shelf_at(end) : Place{place.shelf, end, place.slot + 1};
 }
 
-// Visits the slots from `place` on, and returns the first free place.
+void check_header(const File& file) {
+  char found[sizeof kHeader];
+  file.read(0, found, sizeof found);
+  if (std::memcmp(found, kHeader, sizeof found) != 0) stale("is damaged, or was packed by another release");
+}
+
+// Visits the slots from `place` on, until `visit` returns false or they end. Returns the place after the last.
 template <class Visit>
 Place walk(const File& file, Place place, Visit visit) {
   std::vector<Slot> slots(kShelfSlots);
   for (uint64_t size = 0;;) {
     // The size is read second, so that it covers whatever a writer has added to these slots.
-    if (place.slot == 0) {
-      file.read(place.shelf, slots.data(), kSummariesAt);
+    if (place.slot == 0 || !size) {
+      file.read(place.shelf, slots.data(), kStarsAt);
       size = file.size();
     }
     const Slot& slot = slots[place.slot];
     if (!slot.body_offset && !slot.own_sum) return place;
     if (!slot.sound() || slot.body_offset != place.body || slot.body_size % 64 || place.body + slot.body_size > size)
       stale("is damaged");
-    visit(slot, place);
-    place.pass(slot);
+    const bool go_on = visit(slot, place);
+    place = after(place, slot);
+    if (!go_on) return place;
   }
 }
 
 Place last_shelf(const File& file) {
-  for (Place place;;) {
+  for (Place place = first_place();;) {
     Slot last;
-    file.read(place.shelf + kSummariesAt - sizeof last, &last, sizeof last);
+    file.read(place.shelf + kStarsAt - sizeof last, &last, sizeof last);
     if (!last.sound() || last.body_offset < place.body || last.body_offset > file.size()) return place;
-    place.slot = kShelfSlots - 1;
-    place.pass(last);
+    place = shelf_at(last.body_offset + last.body_size);
   }
 }
+
+bool holds(const Ids& sorted, uint64_t id) { return std::binary_search(sorted.begin(), sorted.end(), id); }
 
 }  // namespace
 
-std::vector<Packed> read_index_file(const std::string& path, const Parameters& parameters, Mapping& mapping) {
+void read_index_file(const std::string& path, const Ids* wanted, Bookmark& bookmark, Entries& entries) {
   const File file(path, File::kRead);
-  check_header(file, parameters);
-  std::vector<Packed> entries;
-  std::vector<uint64_t> summaries;
-  const auto keep = [&](const Slot& slot, const Place& place) {
-    if (!slot.erased) {
-      entries.push_back({slot, nullptr, nullptr, nullptr});
-      summaries.push_back(place.summary_offset());
-    }
-  };
-  walk(file, {}, keep);
-  mapping = file.map(mapping);
-  for (size_t i = 0; i < entries.size(); ++i) {
-    entries[i].summary = reinterpret_cast<const PackedSummary*>(mapping.bytes.get() + summaries[i]);
-    entries[i].body = mapping.bytes.get() + entries[i].slot.body_offset;
-    entries[i].storage = mapping.bytes;
-  }
-  return entries;
+  check_header(file);
+  const bool begun = bookmark.place.shelf != 0;
+  const Place first = begun ? bookmark.place : first_place();
+  if (begun && (file.identity() != bookmark.mapping.identity || file.size() < end_before(first))) stale("was replaced");
+  bookmark.place = first;
+  bookmark.mapping = file.map(bookmark.mapping);
+  size_t left = wanted ? wanted->size() : SIZE_MAX;
+  if (!left) return;  // a writer may be busy with the next slot
+  walk(file, first, [&](const Slot& slot, const Place& place) {
+    if (slot.erased || (wanted && !holds(*wanted, slot.id))) return true;
+    if (slot.body_offset + slot.body_size > bookmark.mapping.capacity) bookmark.mapping = file.map({});
+    const auto& bytes = bookmark.mapping.bytes;
+    entries.push_back({slot, reinterpret_cast<const PackedStars*>(bytes.get() + stars_offset(place)),
+                       bytes.get() + slot.body_offset, bytes});
+    bookmark.place = after(place, slot);
+    return --left > 0;
+  });
 }
 
-void append_to_index_file(File& file, const Parameters& parameters, const std::vector<Packed>& entries) {
-  const Header header = header_for(parameters);
-  if (!file.size()) file.write(0, &header, sizeof header);
-  check_header(file, parameters);
-  Place place = walk(file, last_shelf(file), [](const Slot&, const Place&) {});
-  file.cut_off(place.slot ? place.body : place.shelf);  // drops what a killed writer left
-  for (const Packed& entry : entries) {
+void verify_index_file(const std::string& path) {
+  const File file(path, File::kRead);
+  check_header(file);
+  PackedStars stars;
+  std::vector<uint8_t> body;
+  walk(file, first_place(), [&](const Slot& slot, const Place& place) {
+    if (slot.erased) return true;
+    body.resize(slot.body_size);
+    file.read(stars_offset(place), &stars, sizeof stars);
+    file.read(slot.body_offset, body.data(), body.size());
+    Packed{slot, &stars, body.data(), nullptr}.verify();
+    return true;
+  });
+}
+
+void append_to_index_file(File& file, const Entries& entries) {
+  if (!file.size()) file.write(0, kHeader, sizeof kHeader);
+  check_header(file);
+  Place place = walk(file, last_shelf(file), [](const Slot&, const Place&) { return true; });
+  file.cut_off(end_before(place));  // drops what a killed writer left
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const Packed& entry = entries[i];
     Slot slot = entry.slot;
     slot.body_offset = place.body;
     slot.seal();
     file.write(place.body, entry.body, slot.body_size);
-    file.write(place.summary_offset(), entry.summary, sizeof(PackedSummary));
-    file.write(place.slot_offset(), &slot, sizeof slot);  // last, since it is what readers go by
-    place.pass(slot);
+    if (slot.stars) file.write(stars_offset(place), entry.stars, sizeof(PackedStars));
+    file.write(slot_offset(place), &slot, sizeof slot);  // last, since it is what readers go by
+    place = after(place, slot);
   }
 }
 
-void erase_from_index_file(File& file, const Parameters& parameters, const std::vector<uint64_t>& ids) {
-  check_header(file, parameters);
+Ids prune_index_file(File& file, const Ids& kept) {
+  check_header(file);
   std::vector<uint8_t> zeros;
   const auto wipe = [&](uint64_t offset, size_t size) {
     zeros.resize(std::max(zeros.size(), size));
     file.write(offset, zeros.data(), size);
   };
-  const Place end = walk(file, {}, [&](const Slot& slot, const Place& place) {
-    if (slot.erased || !std::binary_search(ids.begin(), ids.end(), slot.id)) return;
+  Ids held;
+  const Place end = walk(file, first_place(), [&](const Slot& slot, const Place& place) {
+    if (slot.erased) return true;
+    if (holds(kept, slot.id)) {
+      held.push_back(slot.id);
+      return true;
+    }
     wipe(slot.body_offset, slot.body_size);
-    wipe(place.summary_offset(), sizeof(PackedSummary));
+    wipe(stars_offset(place), sizeof(PackedStars));
     Slot blank{};
     blank.body_offset = slot.body_offset;
     blank.body_size = slot.body_size;
     blank.erased = 1;
     blank.seal();
-    file.write(place.slot_offset(), &blank, sizeof blank);
+    file.write(slot_offset(place), &blank, sizeof blank);
+    return true;
   });
-  if (end.slot) wipe(end.summary_offset(), sizeof(PackedSummary));
-  file.cut_off(end.slot ? end.body : end.shelf);
+  if (end.slot) wipe(stars_offset(end), sizeof(PackedStars));
+  file.cut_off(end_before(end));
   file.sync();
+  return held;
 }
 
 }  // namespace thenar

@@ -7,31 +7,8 @@ struct alignas(64) Line {
   uint8_t bytes[64];
 };
 
-size_t whole_lines(size_t bytes) { return (bytes / sizeof(Line) + 1) * sizeof(Line); }
-
-struct Layout {
-  size_t boxes, minutiae, mask, end, ridges, size;
-
-  explicit Layout(const Slot& s)
-      : boxes(whole_blocks(s.cylinders) * sizeof(Block)),
-        minutiae(boxes + whole_blocks(s.cylinders) * sizeof(Box)),
-        mask(minutiae + s.minutiae * sizeof(Minutia)),
-        end(mask + (static_cast<size_t>(s.mask_columns) * s.mask_rows + 7) / 8),
-        ridges(whole_lines(end)),
-        size(ridges + s.ridges_size) {}
-};
-
-uint64_t sum_of(const Slot& sealed) {
-  Slot slot = sealed;
-  slot.own_sum = 0;
-  return checksum(&slot, sizeof slot);
-}
-
-void check_sum(const void* bytes, size_t size, uint64_t sum) {
-  if (checksum(bytes, size) != sum) throw StaleIndex("the index is damaged; build it again from its templates");
-}
-
-}  // namespace
+size_t whole_lines(size_t bytes) { return (bytes + sizeof(Line) - 1) / sizeof(Line) * sizeof(Line); }
+size_t dots_size(const Slot& slot) { return whole_lines(std::max<size_t>(slot.dots, 1) * sizeof(uint32_t)); }
 
 // Fletcher's sums, on eight lanes of 64 bits. A search checks every summary that it reads, so this must keep up with
 // memory. The standard library has no checksum, and xxHash would be the core's only dependency.
@@ -52,122 +29,77 @@ uint64_t checksum(const void* bytes, size_t size) {
   return hash;
 }
 
+uint64_t sum_of(const Slot& sealed) {
+  Slot slot = sealed;
+  slot.own_sum = 0;
+  return checksum(&slot, sizeof slot);
+}
+
+[[noreturn]] void damaged() { throw StaleIndex("the index is damaged; build it again from its templates"); }
+
+}  // namespace
+
 void Slot::seal() { own_sum = sum_of(*this); }
 
 bool Slot::sound() const {
-  const auto within = [](int32_t value, int32_t least, int32_t most) { return value >= least && value <= most; };
-  return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && cylinders <= minutiae && summarised <= kSummarySize &&
-         trust <= kFullPose && within(mask_shift, 0, 15) && ridges_size % sizeof(Line) == 0 &&
-         within(mask_left, -65535, 65535) && within(mask_top, -65535, 65535) &&
-         (erased || body_size == Layout(*this).size);
+  return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && dots <= minutiae && stars <= kStars &&
+         trust <= kFullPose && (erased || body_size == dots_size(*this) + whole_lines(template_size));
 }
 
-Packed pack(uint64_t id, const Template& given, const Parameters& parameters) {
+Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   const Template& print = given.distinct();
-  const Cylinders whole = build_cylinders(print, parameters);
-  const std::vector<Landmark> summary = summarise(print, whole, kSummarySize, parameters);
-  const Mask& area = print.area();
-  const Source& source = print.source();
-  const Pose& pose = print.pose();
+  const Summary summary = summarise(print);
+  const std::string bytes = keeping == kWithTemplate ? to_bytes(given) : "";
 
   Slot s{};
   s.id = id;
-  s.minutiae = static_cast<uint32_t>(print.minutiae().size());
-  s.cylinders = whole.count;
-  s.summarised = static_cast<uint32_t>(summary.size());
-  s.mask_left = area.left;
-  s.mask_top = area.top;
-  s.mask_shift = area.shift;
-  s.mask_columns = static_cast<uint16_t>(area.columns);
-  s.mask_rows = static_cast<uint16_t>(area.rows);
-  s.width = source.width;
-  s.height = source.height;
-  s.ppi = source.ppi;
-  s.position = source.position;
-  s.quality = source.quality;
-  s.ppi_source = source.ppi_source;
-  s.period = source.period;
-  s.mark = source.mark;
-  s.generation = print.generation();
-  s.has_mask = print.has_mask();
-  s.trust = pose.trust;
-  s.hand = pose.hand;
-  s.rotation = pose.rotation;
-  s.shift_x = pose.shift_x;
-  s.shift_y = pose.shift_y;
-  s.confidence = pose.confidence;
+  s.template_size = static_cast<uint32_t>(bytes.size());
+  s.period = print.source().period;
+  s.minutiae = static_cast<uint16_t>(print.minutiae().size());
+  s.dots = static_cast<uint16_t>(summary.dots.size());
+  s.stars = static_cast<uint8_t>(summary.stars.size());
+  s.trust = print.pose().trust;
+  s.hand = print.pose().hand;
+  s.rotation = coarse(maths::to_angle(print.pose().rotation));
+  s.position = print.source().position;
+  s.ppi_source = print.source().ppi_source;
+  s.mark = print.source().mark;
+  s.body_size = static_cast<uint32_t>(dots_size(s) + whole_lines(bytes.size()));
 
-  s.crowding = print.texture().crowding;
-  s.bend = print.texture().bend;
+  const size_t stars_size = s.stars ? sizeof(PackedStars) : 0;
+  const auto lines = std::make_shared<std::vector<Line>>((stars_size + s.body_size) / sizeof(Line));
+  auto* stars = reinterpret_cast<Star*>(lines->data());
+  auto* body = reinterpret_cast<uint8_t*>(lines->data()) + stars_size;
+  std::copy(summary.stars.begin(), summary.stars.end(), stars);
+  std::copy(summary.dots.begin(), summary.dots.end(), reinterpret_cast<uint32_t*>(body));
+  std::copy(bytes.begin(), bytes.end(), body + dots_size(s));
+  s.stars_sum = checksum(stars, stars_size);
+  s.dots_sum = checksum(body, dots_size(s));
+  return {s, reinterpret_cast<const PackedStars*>(stars), body, lines};
+}
 
-  const std::string ridges = print.has_ridges() ? to_bytes(*print.ridges()) : "";
-  s.ridges_size = ridges.empty() ? 0 : static_cast<uint32_t>(sizeof(Line) + whole_lines(ridges.size()));
+const Star* Packed::checked_stars() const {
+  if (checksum(stars, sizeof *stars) != slot.stars_sum) damaged();
+  return stars->data();
+}
 
-  const Layout layout(s);
-  const auto lines = std::make_shared<std::vector<Line>>((sizeof(PackedSummary) + layout.size) / sizeof(Line));
-  auto* packed = reinterpret_cast<PackedSummary*>(lines->data());
-  auto* body = reinterpret_cast<uint8_t*>(packed + 1);
-  std::copy(summary.begin(), summary.end(), packed->begin());
-  std::copy_n(whole.blocks, whole.block_count(), reinterpret_cast<Block*>(body));
-  std::copy_n(whole.boxes, whole.block_count(), reinterpret_cast<Box*>(body + layout.boxes));
-  std::copy(print.minutiae().begin(), print.minutiae().end(), reinterpret_cast<Minutia*>(body + layout.minutiae));
-  std::copy(area.bits.begin(), area.bits.end(), body + layout.mask);
-  if (s.ridges_size) {
-    uint8_t* const content = body + layout.ridges + sizeof(Line);
-    std::copy(ridges.begin(), ridges.end(), content);
-    const uint64_t sum = checksum(content, s.ridges_size - sizeof(Line));
-    std::memcpy(body + layout.ridges, &sum, sizeof sum);
+const uint32_t* Packed::checked_dots() const {
+  if (checksum(body, dots_size(slot)) != slot.dots_sum) damaged();
+  return reinterpret_cast<const uint32_t*>(body);
+}
+
+Template Packed::unpack() const {
+  try {
+    return from_bytes(body + dots_size(slot), slot.template_size);
+  } catch (const Unreadable&) {
+    damaged();
   }
-  s.body_size = static_cast<uint32_t>(layout.size);
-  s.summary_sum = checksum(packed, sizeof *packed);
-  s.body_sum = checksum(body, layout.ridges);
-  return {s, packed, body, lines};
-}
-
-const Landmark* Packed::landmarks() const {
-  check_sum(summary, sizeof *summary, slot.summary_sum);
-  return summary->data();
-}
-
-Packed::View Packed::whole_view() const {
-  check_sum(body, slot.body_size - slot.ridges_size, slot.body_sum);
-  const Layout layout(slot);
-  return {{{},
-           static_cast<int>(slot.cylinders),
-           reinterpret_cast<const Block*>(body),
-           reinterpret_cast<const Box*>(body + layout.boxes)},
-          {reinterpret_cast<const Minutia*>(body + layout.minutiae), slot.minutiae}};
-}
-
-Ridges Packed::ridges() const {
-  const uint8_t* const part = body + slot.body_size - slot.ridges_size;
-  const size_t size = slot.ridges_size - sizeof(Line);
-  uint64_t sum;
-  std::memcpy(&sum, part, sizeof sum);
-  check_sum(part + sizeof(Line), size, sum);
-  return ridges_from_bytes(part + sizeof(Line), size);
 }
 
 void Packed::verify() const {
-  if (slot.ridges_size) ridges();
-  landmarks();
-  whole_view();
-}
-
-Template Packed::unpack(const Parameters& parameters) const {
-  View view = whole_view();
-  view.cylinders.settings = cylinder_settings(parameters);
-  const Layout layout(slot);
-  const Slot& s = slot;
-  return {view.minutiae,
-          {s.mask_left, s.mask_top, s.mask_shift, s.mask_columns, s.mask_rows, {body + layout.mask, body + layout.end}},
-          s.has_mask != 0,
-          s.pose(),
-          s.source(),
-          s.generation,
-          {s.crowding, s.bend},
-          std::make_shared<const Cylinders>(std::move(view.cylinders)),
-          s.ridges_size ? [this] { return ridges(); } : std::function<Ridges()>()};
+  if (slot.stars) checked_stars();
+  checked_dots();
+  if (slot.template_size) unpack();
 }
 
 }  // namespace thenar

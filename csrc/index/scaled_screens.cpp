@@ -1,30 +1,24 @@
 #include "index/scaled_screens.h"
 
-#include "match/rescaling.h"
 #include "match/scale.h"
 
 namespace thenar {
 
-ScaledScreens::ScaledScreens(const Template& probe, const std::vector<Packed>& entries, const Parameters& p)
-    : probe_(probe), parameters_(p), as_stated_(probe, p) {
-  if (!probe.source().period) return;
-  for (const Packed& entry : entries) {
-    const int steps = steps_between(probe.source(), entry.slot.source(), p.min_period_ratio, p);
-    if (!steps || by_steps_.count(steps)) continue;
-    Rescaled& form = by_steps_[steps];
-    form.probe = rescaled(probe, scale_of_steps(steps, p), p);
-    if (form.probe && cylinders_of(*form.probe, p)->count) form.screen = std::make_unique<const Screen>(*form.probe, p);
-  }
+ScaledScreens::ScaledScreens(const Template& probe, const Entries& entries, const Parameters& p)
+    : probe_(probe), parameters_(p), as_stated_(probe, 1, p) {
+  if (!probe.source().period || probe.source().mark) return;
+  for (size_t i = 0; i < entries.size(); ++i)
+    if (const int steps = steps_to(entries[i])) by_steps_.try_emplace(steps, probe, scale_of_steps(steps, p), p);
 }
 
-float ScaledScreens::support(const std::vector<Packed>& entries, size_t i) const {
-  const float as_stated = as_stated_.support(entries, i);
-  if (by_steps_.empty()) return as_stated;
-  // Even between whole palms: the screen's few pairs fit a scale less surely than the matcher's.
-  const int steps = steps_between(probe_.source(), entries[i].slot.source(), parameters_.min_period_ratio, parameters_);
-  const auto form = by_steps_.find(steps);
-  if (form == by_steps_.end() || !form->second.screen) return as_stated;
-  return std::max(as_stated, form->second.screen->support(entries, i) - static_cast<float>(parameters_.retry_margin));
+int ScaledScreens::steps_to(const Packed& entry) const {
+  return steps_between(probe_.source(), entry.slot.source(), parameters_.min_period_ratio, parameters_);
+}
+
+float ScaledScreens::support(const Packed& entry) const {
+  const float as_stated = as_stated_.support(entry);
+  const int steps = by_steps_.empty() ? 0 : steps_to(entry);
+  return steps ? std::max(as_stated, by_steps_.at(steps).support(entry)) : as_stated;
 }
 
 }  // namespace thenar

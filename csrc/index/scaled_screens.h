@@ -1,8 +1,9 @@
-// The first stage for a probe at its stated scale, and at each that the entries' ridge periods suggest.
+// The screen for a probe at its stated scale, and at each that the entries' ridge periods suggest.
 #pragma once
 
 #include <map>
 
+#include "index/entries.h"
 #include "index/screen.h"
 
 namespace thenar {
@@ -10,21 +11,19 @@ namespace thenar {
 // Safe to share between threads, and valid while the probe is.
 class ScaledScreens {
  public:
-  ScaledScreens(const Template& probe, const std::vector<Packed>& entries, const Parameters& parameters);
+  ScaledScreens(const Template& probe, const Entries& entries, const Parameters& parameters);
 
-  // The better of entry `i`'s supports.
-  float support(const std::vector<Packed>& entries, size_t i) const;
+  // The better of the entry's supports.
+  float support(const Packed& entry) const;
+  void prefetch(const Packed& entry) const { as_stated_.prefetch(entry); }
 
  private:
-  struct Rescaled {
-    std::shared_ptr<const Template> probe;
-    std::unique_ptr<const Screen> screen;  // null where the probe cannot be rescaled
-  };
+  int steps_to(const Packed& entry) const;
 
   const Template& probe_;
   const Parameters& parameters_;
   const Screen as_stated_;
-  std::map<int, Rescaled> by_steps_;
+  std::map<int, Screen> by_steps_;
 };
 
 }  // namespace thenar

@@ -1,189 +1,140 @@
 #include "index/screen.h"
 
+#include "index/local_fit.h"
+#include "index/poll.h"
 #include "match/gate.h"
-#include "match/relaxation.h"
-#include "match/scale.h"
+#include "template/positions.h"
 
 namespace thenar {
 namespace {
 
 // These decide which prints are compared, and never a score. As Parameters they would void a calibration.
-constexpr uint32_t kLeastEnrolled = 200;  // cylinders; with fewer, over 2% of mates would be lost
-constexpr uint32_t kLeastWhole = 650;     // the same, for a print with no pose to count as a whole palm
+constexpr size_t kLeastWhole = 650;      // minutiae, for a print with no pose to count as a whole palm
+constexpr size_t kLeastLargeProbe = 90;  // minutiae
+constexpr size_t kFewestJudged = 12;     // of an enrolled print
 
-// Between these, four in five of a probe's cylinders are its landmarks.
-constexpr int kLeastLandmarks = 80;
-constexpr int kMostLandmarks = 160;
-
-constexpr int kRelaxed = 16;      // pairs
-constexpr int kPivots = 2;        // of those, for measuring a scale
-constexpr int kBackers = 5;       // of those, that must agree on it
-constexpr size_t kLookAhead = 8;  // entries
-
-// Votes agree within a shift, which grows with the landmarks' spread since skin stretches, and a turn.
-constexpr float kVoteShift = 20;      // px
-constexpr float kVoteStretch = 0.2f;  // px for each px
-constexpr uint32_t kVoteTurn = 12;    // 17 degrees
-
-static_assert(kSummarySize <= kMostLandmarks && kMostLandmarks % kLanes == 0);
-
-struct Landmarks {
-  const Landmark* first;
-  int count;
+// How hard to look. The fewer minutiae two prints can share, the fainter the echoes that must be followed up.
+struct Effort {
+  int least_shared;  // rays
+  int fits;
+  int least_votes;  // for a fit
+  float stretch;    // px for each px, by which votes may differ
 };
 
-bool whole_palm(Trust trust, uint32_t cylinders) { return trust == kFullPose || cylinders >= kLeastWhole; }
+constexpr float kWholeStretch = 0.2f;  // enough for a palm that is an eighth too large
+constexpr float kVoteWorth = 0.1f;     // nats, on top of a fit
 
-int slab_count(const Cylinders& cylinders) { return (cylinders.count + kSlabColumns - 1) / kSlabColumns; }
-
-void slice(const Cylinders& cylinders, int number, Slab& slab) {
-  const int first = number * kSlabBlocks;
-  active_kernel().slice(cylinders.blocks + first, std::min(kSlabBlocks, cylinders.block_count() - first), slab);
+Effort effort_for(const Template& probe, size_t panels, Way way) {
+  const bool mark = probe.source().mark;
+  if (way == kInSmallPrint) return {3, mark ? 8 : 2, 1, 0.2f};
+  if (mark) return {panels > 1 ? 4 : 3, 32, 1, 0.1f};
+  if (is_small_probe(probe)) return {3, 14, 1, 0.1f};
+  return {4, 3, 20, 0.1f};
 }
 
-// Fetches what the next entry needs a few lines at a time, while the processor is busy adding.
-struct Fetcher {
-  const uint8_t* at = nullptr;
-  const uint8_t* end = nullptr;
-
-  void step(size_t steps_left) {
-    for (size_t lines = (end - at) / 64 / steps_left; lines; --lines, at += 64) __builtin_prefetch(at, 0, 2);
-  }
-};
-
-template <class GetSlab>
-void find_nearest(Landmarks rows, const Cylinders& columns, GetSlab get_slab, Fetcher next, Nearest* nearest) {
-  const Kernel& kernel = active_kernel();
-  int steps = slab_count(columns) * ((rows.count + kRowsAtOnce - 1) / kRowsAtOnce);
-  for (int number = 0; number < slab_count(columns); ++number) {
-    const Slab& slab = get_slab(number);
-    for (int r = 0; r < rows.count; r += kRowsAtOnce) {
-      next.step(steps--);
-      kernel.nearest(slab, number * kSlabColumns, rows.first + r, std::min(kRowsAtOnce, rows.count - r), nearest + r);
-    }
-  }
+// Whether some direction from `low` to `high` is within `turn` of this one.
+bool within_turn(uint8_t direction, uint8_t low, uint8_t high, uint32_t turn) {
+  return static_cast<uint8_t>(direction + turn - low) <= high - low + 2 * turn;
 }
 
-const auto kRotations = [] {
-  std::array<maths::Rotation, 256> rotations;
-  for (int step = 0; step < 256; ++step) rotations[step] = maths::rotation(static_cast<maths::Angle>(step << 8 | 128));
-  return rotations;
-}();
-
-// Where the landmarks' centre lies, and how they are turned, if this one is that minutia.
-uint32_t ballot(const Landmark& row, const Minutia& column) {
-  const maths::Rotation turn = kRotations[column.direction() >> 8];
-  const auto step = [](float px) { return static_cast<uint32_t>(static_cast<int>(px) >> 3); };
-  return place::pack(step(column.x + row.along * turn.cos - row.across * turn.sin),
-                     step(column.y - row.along * turn.sin - row.across * turn.cos),
-                     static_cast<maths::Angle>(column.direction() - row.minutia.direction()) >> 8);
+void keep_within_turn(const Lanes::ByDirection& turned_less, uint8_t direction, uint32_t turn, LaneSet& lanes) {
+  if (2 * turn >= place::kTurnMax) return;
+  const uint8_t low = static_cast<uint8_t>(direction - turn);
+  const uint8_t end = static_cast<uint8_t>(direction + turn + 1);
+  const uint64_t wraps = end < low ? ~uint64_t{0} : 0;
+  for (int word = 0; word < kPanelLanes / 64; ++word)
+    lanes.words[word] &= turned_less[low].words[word] ^ turned_less[end].words[word] ^ wraps;
 }
 
-Box agreement(Landmarks rows) {
-  int64_t squares = 0;
-  for (const Landmark* row = rows.first; row != rows.first + rows.count; ++row)
-    squares += int64_t{row->along} * row->along + int64_t{row->across} * row->across;
-  const float shift = kVoteShift + kVoteStretch * std::sqrt(static_cast<float>(squares) / rows.count);
-  return Gate{kUnregistered, static_cast<uint32_t>(shift / place::kStep), kVoteTurn}.widen({});
-}
-
-float judge(Landmarks rows, const Nearest* nearest, const Cylinders& columns, Minutiae minutiae, Gate gate,
-            const Parameters& parameters) {
-  const Kernel& kernel = active_kernel();
-  alignas(64) uint32_t ballots[kMostLandmarks] = {};
-  alignas(64) int32_t tallies[kMostLandmarks] = {};
-  alignas(64) int32_t votes[kMostLandmarks];
-  alignas(64) int32_t ranks[kMostLandmarks];
-  Minutia own[kMostLandmarks], other[kMostLandmarks];
-  const Box allowed = gate.widen({});
-  int count = 0;
-  for (int r = 0; r < rows.count; ++r) {
-    const Landmark& row = rows.first[r];
-    const int column = nearest[r] & 0xFFFF;
-    const int tally = nearest[r] >> 16;
-    if (column >= columns.count) continue;
-    own[count] = row.minutia;
-    other[count] = minutiae.at(columns.minutia(column));
-    ballots[count] = ballot(row, other[count]);
-    tallies[count] = tally;
-    count += tally && allowed.holds(columns.place(column), row.place);
-  }
-  if (count < 2) return 0;
-  kernel.vote(ballots, tallies, count, agreement(rows), votes);
-
-  uint64_t keys[kMostLandmarks];
-  for (int t = 0; t < count; ++t) keys[t] = ranking_key(static_cast<float>(votes[t]), t);
-  kernel.rank(keys, count, ranks);
-  Pair ranked[kMostLandmarks];
-  for (uint16_t t = 0; t < count; ++t) ranked[ranks[t]] = {t, t, static_cast<float>(tallies[t]) / kMostTally};
-  thread_local std::vector<Pair> pairs;
-  thread_local Relaxed relaxed;
-  pairs.assign(ranked, ranked + std::min(count, kRelaxed));
-  const Minutiae in_rows{own, kMostLandmarks};
-  const Minutiae in_columns{other, kMostLandmarks};
-  relax(in_rows, in_columns, pairs, 1, parameters, relaxed);
-  const float as_stated = relaxed.support;
-
-  const float scale = fit_scale(in_rows, in_columns, pairs, kPivots, kBackers, parameters).scale;
-  if (std::max(scale, 1 / scale) <= parameters.min_fitted_scale) return as_stated;
-  relax(in_rows, in_columns, pairs, scale, parameters, relaxed);
-  return std::max(as_stated, relaxed.support - static_cast<float>(parameters.retry_margin));
+void prefetch_all(const void* bytes, size_t size) {
+  for (size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(bytes) + at, 0, 2);
 }
 
 }  // namespace
 
-Screen::Screen(const Template& probe, const Parameters& parameters)
-    : probe_(probe),
-      parameters_(parameters),
-      cylinders_(cylinders_of(probe, parameters)),
-      slabs_(slab_count(*cylinders_)),
-      landmarks_(summarise(probe, *cylinders_, std::clamp(cylinders_->count * 4 / 5, kLeastLandmarks, kMostLandmarks),
-                           parameters)) {
-  for (int number = 0; number < slab_count(*cylinders_); ++number) slice(*cylinders_, number, slabs_[number]);
+bool is_whole_palm(Trust trust, size_t minutiae) { return trust == kFullPose || minutiae >= kLeastWhole; }
+
+bool is_small_probe(const Template& probe) { return probe.minutiae().size() < kLeastLargeProbe; }
+
+Way way_for(const Template& probe, const Slot& slot) {
+  if (slot.mark || slot.minutiae < kFewestJudged) return kUnjudged;
+  const size_t own = probe.minutiae().size();
+  // A palm's many lanes drown the few echoes of a small piece. A whole finger has enough, if it is there at all.
+  if (!slot.stars) return own > kPanelLanes && !finger_of(slot.position) ? kUnjudged : kInSmallPrint;
+  // A fragment would meet few of a palm's stars.
+  const bool whole = !probe.source().mark && is_whole_palm(probe.pose().trust, own) && 2 * own >= slot.minutiae;
+  return whole ? kByStars : kInLargePrint;
 }
 
-Screen::Way Screen::way_for(const Slot& slot) const {
-  if (slot.mark) return kPass;
-  if (opposite_hands(probe_.pose(), slot.pose(), parameters_)) return kRefuse;
-  const uint32_t own = cylinders_->count;
-  const bool whole = whole_palm(probe_.pose().trust, own);
-  // Two fragments may share only a corner, with few landmarks in it.
-  if (slot.cylinders < kLeastEnrolled || !(whole || whole_palm(Trust{slot.trust}, slot.cylinders))) return kPass;
-  // A fragment would meet few of a palm's landmarks, so its own are used.
-  return whole && 2 * own >= slot.cylinders ? kByItsLandmarks : kByTheProbes;
+Screen::Screen(const Template& probe, float scale, const Parameters& parameters)
+    : probe_(probe), parameters_(parameters), lanes_(lay_out(probe, scale)) {}
+
+bool Screen::cannot_match(const Slot& slot) const {
+  if (probe_.source().mark || slot.mark || !parameters_.gates) return false;
+  return opposite_hands(probe_.pose(), slot.pose(), parameters_) || other_skin(probe_.source().position, slot.position);
 }
 
-float Screen::support(const std::vector<Packed>& entries, size_t i) const {
-  const Packed& entry = entries[i];
-  const Way way = way_for(entry.slot);
-  if (way == kRefuse) return -1;
-  if (way == kPass) return kAlwaysShortlisted;
+float Screen::support(const Packed& entry) const {
+  if (cannot_match(entry.slot)) return kCannotMatch;
+  const Way way = way_for(probe_, entry.slot);
+  if (way == kUnjudged) return kAlwaysShortlisted;
+  return way == kByStars ? by_stars(entry) : by_dots(entry, way);
+}
 
-  Fetcher next;
-  for (size_t k = i + 1; !next.at && k < std::min(i + kLookAhead, entries.size()); ++k) {
-    const auto* summary = reinterpret_cast<const uint8_t*>(entries[k].summary);
-    const Way its_way = way_for(entries[k].slot);
-    if (its_way == kByItsLandmarks) next = {summary, summary + sizeof(PackedSummary)};
-    if (its_way == kByTheProbes)
-      next = {entries[k].body, entries[k].body + entries[k].slot.body_size - entries[k].slot.ridges_size};
-  }
+void Screen::prefetch(const Packed& entry) const {
+  if (cannot_match(entry.slot)) return;
+  if (way_for(probe_, entry.slot) == kByStars) return prefetch_all(entry.stars, sizeof *entry.stars);
+  prefetch_all(entry.body, std::min<size_t>(entry.slot.dots * sizeof(uint32_t), 1024));  // the processor does the rest
+}
 
-  const Gate gate = choose_gate(probe_.pose(), entry.slot.pose(), parameters_);
-  Nearest nearest[kMostLandmarks] = {};
-  if (way == kByItsLandmarks) {
-    const Landmarks rows{entry.landmarks(), static_cast<int>(entry.slot.summarised)};
-    find_nearest(rows, *cylinders_, [&](int number) -> const Slab& { return slabs_[number]; }, next, nearest);
-    return judge(rows, nearest, *cylinders_, probe_.minutiae(), gate, parameters_);
-  }
-  const Landmarks rows{landmarks_.data(), static_cast<int>(landmarks_.size())};
-  const Packed::View whole = entry.whole_view();
-  Slab slab;
-  const auto sliced = [&](int number) -> const Slab& {
-    slice(whole.cylinders, number, slab);
-    return slab;
+float Screen::by_stars(const Packed& entry) const {
+  const Star* stars = entry.checked_stars();
+  const uint32_t turn = choose_gate(probe_.pose(), entry.slot.pose(), parameters_).turn;
+  const auto upright = [&](int star) {
+    return static_cast<uint8_t>(dot::direction(stars[star].dot) - entry.slot.rotation);
   };
-  find_nearest(rows, whole.cylinders, sliced, next, nearest);
-  return judge(rows, nearest, whole.cylinders, whole.minutiae, gate, parameters_);
+  Poll poll(lanes_);
+  for (size_t panel = 0; panel < lanes_.panels.size(); ++panel) {
+    const int first = static_cast<int>(panel) * kPanelLanes;
+    const uint8_t low = lanes_.all[first].upright;
+    const uint8_t high = lanes_.all[std::min<size_t>(first + kPanelLanes, lanes_.all.size()) - 1].upright;
+    uint16_t chosen[kStars];
+    int count = 0;
+    for (uint16_t star = 0; star < entry.slot.stars; ++star) {
+      chosen[count] = star;
+      count += within_turn(upright(star), low, high, turn);
+    }
+    Echo echoes[kStars];
+    const int heard = active_kernel().hear_stars(*lanes_.panels[panel], stars, chosen, count, echoes);
+    for (Echo* echo = echoes; echo != echoes + heard; ++echo) {
+      keep_within_turn(lanes_.turned_less[panel], upright(echo->centre), turn, echo->enough);
+      poll.add(*echo, first, stars[echo->centre].dot);
+    }
+  }
+  poll.count(kWholeStretch);
+  return static_cast<float>(poll.next().votes);
+}
+
+float Screen::by_dots(const Packed& entry, Way way) const {
+  const Dots dots{entry.checked_dots(), entry.slot.dots};
+  thread_local std::vector<Echo> room;
+  room.resize(std::max<size_t>(room.size(), dots.count));
+  Echo* const echoes = room.data();
+  const Effort effort = effort_for(probe_, lanes_.panels.size(), way);
+  Poll poll(lanes_);
+  for (size_t panel = 0; panel < lanes_.panels.size(); ++panel) {
+    const int heard = active_kernel().hear_dots(*lanes_.panels[panel], dots, effort.least_shared, echoes);
+    for (const Echo* echo = echoes; echo != echoes + heard; ++echo)
+      poll.add(*echo, static_cast<int>(panel) * kPanelLanes, dots.packed[echo->centre]);
+  }
+  poll.count(effort.stretch);
+  float best = kNoSupport;
+  for (int fit = 0; fit < effort.fits; ++fit) {
+    const Poll::Winner winner = poll.next();
+    if (winner.votes < effort.least_votes) break;
+    best = std::max(best, local_fit(lanes_.all[winner.lane], dots, winner.dot) + kVoteWorth * winner.votes);
+  }
+  return best;
 }
 
 }  // namespace thenar

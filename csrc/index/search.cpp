@@ -1,66 +1,116 @@
 #include "index/search.h"
 
+#include "descriptors/cylinders.h"
 #include "index/scaled_screens.h"
 
 namespace thenar {
 namespace {
 
-constexpr uint64_t kLeastShortlist = 300;
-constexpr uint64_t kPrintsForEachShortlisted = 250;
+constexpr uint64_t kNeverScreened = 300;  // prints
+constexpr uint64_t kForEachAsked = 4;     // an identity may have several prints
+
+// The less of a print a probe shows, the less surely the screen ranks its mate.
+struct Share {
+  uint64_t least, one_in;
+};
+constexpr Share kForWholePalm{64, 10000};
+constexpr Share kForLargePiece{128, 1000};
+constexpr Share kForSmallPiece{300, 100};
+constexpr Share kForMark{1000, 40};
+
+constexpr size_t kScreenedAtOnce = 256;
+constexpr size_t kLookAhead = 2;              // entries
+constexpr size_t kScoredAtOnce = 1024;        // bounds the templates in memory
+constexpr uint64_t kUsuallyKept = 128 << 20;  // bytes of rebuilt templates
+
 constexpr float kOneInAThousand = 30;    // as a score
 constexpr float kCalibrationMargin = 5;  // for a calibration that is out by a factor of three
 
-}  // namespace
-
-Candidates search(const Matcher& matcher, const std::vector<Packed>& entries, const Template& probe, uint64_t shortlist,
-                  int threads) {
+Candidates list_candidates(const Entries& entries, const Query& query) {
+  const auto holds = [](const Ids& ids, uint64_t id) { return std::binary_search(ids.begin(), ids.end(), id); };
   Candidates candidates;
-  candidates.reserve(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) candidates.push_back({entries[i].slot.id, i, kAlwaysShortlisted, 0});
-  if (shortlist != kExhaustive) screen(entries, probe, matcher.parameters(), threads, candidates);
-  keep_shortlist(candidates, shortlist);
-  score(matcher, entries, probe, threads, candidates);
-  rank(candidates);
+  candidates.reserve(query.only ? query.only->size() : entries.size());
+  for (uint32_t i = 0; i < entries.size(); ++i) {
+    const Slot& slot = entries[i].slot;
+    if ((query.only && !holds(*query.only, slot.id)) || holds(query.except, slot.id)) continue;
+    candidates.push_back({slot.id, i, way_for(query.probe.distinct(), slot), kAlwaysShortlisted, 0});
+  }
   return candidates;
 }
 
-void merge(Candidates& candidates, uint64_t shortlist) {
-  keep_shortlist(candidates, shortlist);
-  rank(candidates);
+void screen(const Entries& entries, const Query& query, const Parameters& p, Candidates& candidates) {
+  const ScaledScreens screens(query.probe.distinct(), entries, p);
+  const size_t count = candidates.size();
+  parallel_for((count + kScreenedAtOnce - 1) / kScreenedAtOnce, query.threads, [&](int64_t stretch, int) {
+    for (size_t i = stretch * kScreenedAtOnce; i < std::min((stretch + 1) * kScreenedAtOnce, count); ++i) {
+      if (i + kLookAhead < count) screens.prefetch(entries[candidates[i + kLookAhead].entry]);
+      candidates[i].support = screens.support(entries[candidates[i].entry]);
+    }
+  });
 }
 
-void screen(const std::vector<Packed>& entries, const Template& probe, const Parameters& p, int threads,
-            Candidates& candidates) {
-  // The screen looks at one scale and one lateral sense, and narrowly. It could drop a mate that a survey would find.
-  if (probe.source().mark || probe.distinct().minutiae().size() < p.small_print) return;
-  if (cylinders_of(probe.distinct(), p)->count < kLeastScreened) return;
-  const ScaledScreens screens(probe.distinct(), entries, p);
-  parallel_for(candidates.size(), threads,
-               [&](int64_t i, int) { candidates[i].support = screens.support(entries, candidates[i].entry); });
-}
-
+// Keeps the best supported of each way, and all that the screen did not judge.
 void keep_shortlist(Candidates& candidates, uint64_t shortlist) {
   if (shortlist == kExhaustive || shortlist >= candidates.size()) return;
-  const auto unjudged = [](const Candidate& c) { return c.support == kAlwaysShortlisted; };
-  const size_t kept = shortlist + std::count_if(candidates.begin(), candidates.end(), unjudged);
-  if (kept >= candidates.size()) return;
-  const auto better_supported = [](const Candidate& a, const Candidate& b) {
+  const auto better = [](const Candidate& a, const Candidate& b) {
     return a.support != b.support ? a.support > b.support : a.id < b.id;
   };
-  std::nth_element(candidates.begin(), candidates.begin() + kept, candidates.end(), better_supported);
-  candidates.resize(kept);
+  Candidates kept[kWays];  // heaps, with the worst on top
+  for (const Candidate& candidate : candidates) {
+    Candidates& heap = kept[candidate.way];
+    const bool full = candidate.way != kUnjudged && heap.size() == shortlist;
+    if (full && !better(candidate, heap.front())) continue;
+    heap.push_back(candidate);
+    std::push_heap(heap.begin(), heap.end(), better);
+    if (!full) continue;
+    std::pop_heap(heap.begin(), heap.end(), better);
+    heap.pop_back();
+  }
+  candidates.clear();
+  for (const Candidates& some : kept) candidates.insert(candidates.end(), some.begin(), some.end());
 }
 
-void score(const Matcher& matcher, const std::vector<Packed>& entries, const Template& probe, int threads,
-           Candidates& candidates) {
-  const Parameters& p = matcher.parameters();
-  parallel_for(candidates.size(), threads, [&](int64_t i, int) {
-    const Packed& entry = entries[candidates[i].entry];
-    const bool marks = probe.source().mark || entry.slot.mark;
-    if (!marks && opposite_hands(probe.pose(), entry.slot.pose(), p)) return;  // spares the unpacking
+// Null for a print that is gone or damaged.
+Rebuilt::Print rebuild(const Packed& entry, std::string_view fetched) {
+  if (entry.slot.template_size) return std::make_shared<const Template>(entry.unpack());
+  try {
+    return std::make_shared<const Template>(
+        from_bytes(reinterpret_cast<const uint8_t*>(fetched.data()), fetched.size()));
+  } catch (const Unreadable&) {
+    return nullptr;  // its keeper reports it, on finding it among the candidates
+  }
+}
+
+void score_some(const Index& index, const Entries& entries, const Query& query, Candidate* some, size_t count) {
+  const Parameters& p = index.matcher().parameters();
+  struct Job {
+    Candidate* candidate;
+    Rebuilt::Print print;
+    size_t fetched;
+  };
+  std::vector<Job> jobs;
+  Ids lacking;
+  for (Candidate* candidate = some; candidate != some + count; ++candidate) {
+    const Slot& slot = entries[candidate->entry].slot;
+    const bool marks = query.probe.source().mark || slot.mark;
+    if (!marks && opposite_hands(query.probe.pose(), slot.pose(), p)) continue;  // which score 0
+    jobs.push_back({candidate, index.rebuilt().find(slot), lacking.size()});
+    if (!jobs.back().print && !slot.template_size) lacking.push_back(slot.id);
+  }
+  std::vector<std::string_view> fetched;
+  if (!lacking.empty() && query.fetch) fetched = query.fetch(lacking);
+  fetched.resize(lacking.size() + 1);
+
+  const uint64_t most_kept = query.shortlist == kExhaustive ? physical_memory() / 2 : kUsuallyKept;
+  parallel_for(jobs.size(), query.threads, [&](int64_t i, int) {
+    const Job& job = jobs[i];
+    const Packed& entry = entries[job.candidate->entry];
+    const Rebuilt::Print print = job.print ? job.print : rebuild(entry, fetched[job.fetched]);
+    if (!print) return;
     thread_local Comparison result;
-    matcher.compare(probe, entry.unpack(p), 1, result);
-    candidates[i].score = result.score;
+    index.matcher().compare(query.probe, *print, 1, result);
+    job.candidate->score = result.score;
+    if (!job.print) index.rebuilt().keep(entry.slot, print, most_kept);
   });
 }
 
@@ -70,8 +120,32 @@ void rank(Candidates& candidates) {
   });
 }
 
-uint64_t shortlist_size(uint64_t prints, uint64_t top) {
-  return std::max({kLeastShortlist, prints / kPrintsForEachShortlisted, top});
+}  // namespace
+
+Candidates search(const Index& index, const Entries& entries, const Query& query) {
+  Candidates candidates = list_candidates(entries, query);
+  if (query.shortlist != kExhaustive && query.shortlist != kEveryPrint)
+    screen(entries, query, index.matcher().parameters(), candidates);
+  keep_shortlist(candidates, query.shortlist);
+  for (size_t first = 0; first < candidates.size(); first += kScoredAtOnce)
+    score_some(index, entries, query, &candidates[first], std::min(kScoredAtOnce, candidates.size() - first));
+  rank(candidates);
+  return candidates;
+}
+
+void merge(Candidates& candidates, uint64_t shortlist) {
+  keep_shortlist(candidates, shortlist);
+  rank(candidates);
+}
+
+uint64_t shortlist_size(const Template& given, uint64_t prints, uint64_t top) {
+  if (prints <= kNeverScreened) return kEveryPrint;
+  const Template& probe = given.distinct();
+  Share share = kForLargePiece;
+  if (is_whole_palm(probe.pose().trust, probe.minutiae().size())) share = kForWholePalm;
+  if (is_small_probe(probe)) share = kForSmallPiece;
+  if (probe.source().mark) share = kForMark;
+  return std::max({share.least, prints / share.one_in, kForEachAsked * std::min(top, prints)});
 }
 
 float search_threshold(uint64_t prints) {

@@ -1,15 +1,32 @@
-// The few cylinders of a print by which the first stage of a search looks for it.
+// What the screen of a search knows of an enrolled print. It depends on no parameter.
 #pragma once
 
-#include "descriptors/cylinders.h"
-#include "kernels/kernel.h"
+#include <array>
+
+#include "kernels/rays.h"
+#include "template/template.h"
 
 namespace thenar {
 
-constexpr int kSummarySize = 48;  // of an enrolled print
+constexpr int kStars = 48;
+constexpr size_t kFewestForStars = 200;  // minutiae
 
-// At most `size` cylinders: those likeliest to be found again, spread over the print.
-std::vector<Landmark> summarise(const Template& print, const Cylinders& cylinders, int size,
-                                const Parameters& parameters);
+struct Summary {
+  // In strips across the print, so that the dots beside one in the list lie near it on the skin.
+  std::vector<uint32_t> dots;
+  // The minutiae that are likeliest to be found again, spread over the print. A small print has none.
+  std::vector<Star> stars;
+};
+
+Summary summarise(const Template& print);
+
+// The indices of at most `count` minutiae, surest first. Equals are taken evenly from all over the list.
+std::vector<uint16_t> surest(const Template& print, size_t count);
+
+// A direction in 256ths of a turn.
+inline uint8_t coarse(maths::Angle direction) { return static_cast<uint8_t>((direction + 128) >> 8); }
+
+// The rotation by such a direction.
+const maths::Rotation& coarse_rotation(uint8_t direction);
 
 }  // namespace thenar

@@ -19,7 +19,34 @@ struct thenar_grid {
 struct thenar_screened {
   uint64_t id;
   float score, support;
+  uint32_t way;
 };
+
+// Sorted ids.
+struct thenar_ids {
+  const uint64_t* first;
+  size_t count;
+};
+
+struct thenar_bytes {
+  const void* first;
+  size_t size;
+};
+
+struct thenar_query {
+  const thenar_template* probe;
+  uint64_t shortlist;
+  int threads;
+  const thenar_ids* only;  // NULL for every print
+  thenar_ids except;
+  void* context;  // of the two functions
+  // Fills in the templates that the index does not hold, which stay valid until the next call. Returns 0 on failure.
+  int (*fetch)(void* context, const uint64_t* ids, size_t count, thenar_bytes* templates);
+  // Is given every print that was fully compared, best first.
+  void (*take)(void* context, const thenar_screened* found, size_t count);
+};
+
+typedef void thenar_take_ids(void* context, const uint64_t* ids, size_t count);
 
 constexpr int kThenarMeasures = 48;  // for each pair; training/measures.py names them
 
@@ -50,19 +77,20 @@ THENAR_API thenar_status thenar_private_cylinders(const thenar_matcher* matcher,
 THENAR_API thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const thenar_template* a,
                                                     const thenar_template* b, int64_t counts[2]);
 
-THENAR_API uint64_t thenar_private_shortlist_size(uint64_t prints, uint64_t top);
+THENAR_API uint64_t thenar_private_shortlist_size(const thenar_template* probe, uint64_t prints, uint64_t top);
 // Turns several indexes' candidates, each from a whole `shortlist`, into those of one index with all their prints.
 THENAR_API thenar_status thenar_private_merge(thenar_screened* candidates, size_t* count, uint64_t shortlist);
-THENAR_API thenar_status thenar_private_index_reload(thenar_index* index, const char* path);
-// Hands every print that was fully compared to `take`, best first.
-THENAR_API thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe,
-                                                     uint64_t shortlist, int threads,
-                                                     void (*take)(const thenar_screened*, size_t, void*),
-                                                     void* context);
+THENAR_API thenar_status thenar_private_index_search(const thenar_index* index, const thenar_query* query);
+// Takes the wanted summaries from a file: in place of all, or else from those that were appended since.
+THENAR_API thenar_status thenar_private_index_read(thenar_index* index, const char* path, thenar_ids wanted,
+                                                   int afresh);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
-// These change an index file in place, for the cylinders of `index`.
-THENAR_API thenar_status thenar_private_file_append(const thenar_index* index, const char* path, const uint64_t* ids,
+
+// A gallery's cache: an index file that holds no templates, and is changed in place.
+THENAR_API thenar_status thenar_private_file_append(const char* path, const uint64_t* ids,
                                                     const thenar_template* const* prints, size_t count, int threads);
-THENAR_API thenar_status thenar_private_file_erase(const thenar_index* index, const char* path, const uint64_t* ids,
-                                                   size_t count);
+// Gives the ids that the file then holds.
+THENAR_API thenar_status thenar_private_file_prune(const char* path, thenar_ids kept, thenar_take_ids* take,
+                                                   void* context);
+THENAR_API thenar_status thenar_private_file_verify(const char* path);
 }

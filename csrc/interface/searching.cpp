@@ -4,15 +4,31 @@ using namespace thenar;
 
 namespace {
 
-std::vector<Packed> pack_all(const Index& index, const uint64_t* ids, const thenar_template* const* prints,
-                             size_t count, int threads) {
+Entries pack_all(const uint64_t* ids, const thenar_template* const* prints, size_t count, Keeping keeping,
+                 int threads) {
   const std::vector<const Template*> templates = templates_of(prints, count);
   given(ids, count);
-  std::vector<Packed> entries(count);
-  parallel_for(count, thread_count(threads),
-               [&](int64_t i, int) { entries[i] = pack(ids[i], *templates[i], index.parameters()); });
+  std::vector<Packed> packed(count);
+  parallel_for(count, thread_count(threads), [&](int64_t i, int) { packed[i] = pack(ids[i], *templates[i], keeping); });
+  Entries entries;
+  for (Packed& entry : packed) entries.push_back(std::move(entry));
   return entries;
 }
+
+Ids ids_of(thenar_ids ids) { return {ids.first, ids.first + ids.count}; }
+
+Fetch fetcher_of(const thenar_query& query) {
+  return [&query](const Ids& ids) {
+    std::vector<thenar_bytes> found(ids.size());
+    if (!query.fetch || !query.fetch(query.context, ids.data(), ids.size(), found.data()))
+      throw Error("the templates could not be fetched");
+    std::vector<std::string_view> templates;
+    for (const thenar_bytes& bytes : found) templates.emplace_back(static_cast<const char*>(bytes.first), bytes.size);
+    return templates;
+  };
+}
+
+thenar_screened plain(const Candidate& c) { return {c.id, c.score, c.support, c.way}; }
 
 }  // namespace
 
@@ -27,7 +43,7 @@ thenar_status thenar_index_load(const thenar_matcher* matcher, const char* path,
   return guarded([&] {
     *given(index) = nullptr;
     auto loaded = std::make_unique<thenar_index>(matcher_or_default(matcher));
-    loaded->load(given(path));
+    loaded->load(given(path), nullptr);
     *index = loaded.release();
   });
 }
@@ -38,10 +54,7 @@ thenar_status thenar_index_save(const thenar_index* index, const char* path) {
 
 thenar_status thenar_index_add(thenar_index* index, const uint64_t* ids, const thenar_template* const* prints,
                                size_t count, int threads) {
-  return guarded([&] {
-    given(index);
-    index->add(pack_all(*index, ids, prints, count, threads));
-  });
+  return guarded([&] { given(index)->add(pack_all(ids, prints, count, kWithTemplate, threads)); });
 }
 
 thenar_status thenar_index_remove(thenar_index* index, uint64_t id) {
@@ -50,17 +63,18 @@ thenar_status thenar_index_remove(thenar_index* index, uint64_t id) {
   });
 }
 
-size_t thenar_index_size(const thenar_index* index) { return index ? index->entries()->size() : 0; }
+size_t thenar_index_size(const thenar_index* index) { return index ? index->size() : 0; }
 
 thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top, int exhaustive,
                                   int threads, thenar_candidate* candidates, size_t* found) {
   return guarded([&] {
     *given(found) = 0;
     given(candidates, top != 0);
-    const auto entries = given(index)->entries();
-    const uint64_t shortlist = exhaustive ? kExhaustive : shortlist_size(entries->size(), top);
-    for (const Candidate& c : search(index->matcher(), *entries, *given(probe), shortlist, thread_count(threads)))
-      if (*found < top) candidates[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries->size())};
+    const Entries entries = given(index)->entries();
+    const uint64_t shortlist = shortlist_size(*given(probe), entries.size(), top);
+    for (const Candidate& c :
+         search(*index, entries, {*probe, exhaustive ? kExhaustive : shortlist, thread_count(threads)}))
+      if (*found < top) candidates[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries.size())};
   });
 }
 
@@ -69,43 +83,47 @@ float thenar_search_threshold(uint64_t prints) { return search_threshold(prints)
 
 size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity) {
   if (!index) return 0;
-  const auto entries = index->entries();
-  for (size_t i = 0; ids && i < std::min(capacity, entries->size()); ++i) ids[i] = (*entries)[i].slot.id;
-  return entries->size();
+  const Entries entries = index->entries();
+  for (size_t i = 0; ids && i < std::min(capacity, entries.size()); ++i) ids[i] = entries[i].slot.id;
+  return entries.size();
 }
 
 thenar_status thenar_index_verify(const thenar_index* index, int threads) {
   return guarded([&] {
-    const auto entries = given(index)->entries();
-    parallel_for(entries->size(), thread_count(threads), [&](int64_t i, int) { (*entries)[i].verify(); });
+    const Entries entries = given(index)->entries();
+    parallel_for(entries.size(), thread_count(threads), [&](int64_t i, int) { entries[i].verify(); });
   });
 }
 
-uint64_t thenar_private_shortlist_size(uint64_t prints, uint64_t top) { return shortlist_size(prints, top); }
+uint64_t thenar_private_shortlist_size(const thenar_template* probe, uint64_t prints, uint64_t top) {
+  return shortlist_size(*probe, prints, top);
+}
 
 thenar_status thenar_private_merge(thenar_screened* candidates, size_t* count, uint64_t shortlist) {
   return guarded([&] {
     Candidates merged;
-    for (size_t i = 0; i < *count; ++i)
-      merged.push_back({candidates[i].id, i, candidates[i].support, candidates[i].score});
+    for (const thenar_screened* c = candidates; c != candidates + *count; ++c)
+      merged.push_back({c->id, 0, Way{c->way % kWays}, c->support, c->score});
     merge(merged, shortlist);
-    *count = 0;
-    for (const Candidate& c : merged) candidates[(*count)++] = {c.id, c.score, c.support};
+    *count = std::transform(merged.begin(), merged.end(), candidates, plain) - candidates;
   });
 }
 
-thenar_status thenar_private_index_reload(thenar_index* index, const char* path) {
-  return guarded([&] { index->load(path); });
+thenar_status thenar_private_index_search(const thenar_index* index, const thenar_query* query) {
+  return guarded([&] {
+    const Ids only = query->only ? ids_of(*query->only) : Ids{};
+    const Query asked{*query->probe,         query->shortlist,  query->threads, query->only ? &only : nullptr,
+                      ids_of(query->except), fetcher_of(*query)};
+    std::vector<thenar_screened> found;
+    for (const Candidate& c : search(*index, index->entries(), asked)) found.push_back(plain(c));
+    query->take(query->context, found.data(), found.size());
+  });
 }
 
-thenar_status thenar_private_index_search(const thenar_index* index, const thenar_template* probe, uint64_t shortlist,
-                                          int threads, void (*take)(const thenar_screened*, size_t, void*),
-                                          void* context) {
+thenar_status thenar_private_index_read(thenar_index* index, const char* path, thenar_ids wanted, int afresh) {
   return guarded([&] {
-    std::vector<thenar_screened> screened;
-    for (const Candidate& c : search(index->matcher(), *index->entries(), *probe, shortlist, threads))
-      screened.push_back({c.id, c.score, c.support});
-    take(screened.data(), screened.size(), context);
+    const Ids ids = ids_of(wanted);
+    afresh ? index->load(path, &ids) : index->read_on(path, ids);
   });
 }
 
@@ -113,20 +131,22 @@ thenar_status thenar_private_make_private(const char* path) {
   return guarded([&] { make_private(path); });
 }
 
-thenar_status thenar_private_file_append(const thenar_index* index, const char* path, const uint64_t* ids,
-                                         const thenar_template* const* prints, size_t count, int threads) {
+thenar_status thenar_private_file_append(const char* path, const uint64_t* ids, const thenar_template* const* prints,
+                                         size_t count, int threads) {
   return guarded([&] {
     File file(path, File::kUpdate);
-    append_to_index_file(file, index->parameters(), pack_all(*index, ids, prints, count, threads));
+    append_to_index_file(file, pack_all(ids, prints, count, kSummaryAlone, threads));
   });
 }
 
-thenar_status thenar_private_file_erase(const thenar_index* index, const char* path, const uint64_t* ids,
-                                        size_t count) {
+thenar_status thenar_private_file_prune(const char* path, thenar_ids kept, thenar_take_ids* take, void* context) {
   return guarded([&] {
-    std::vector<uint64_t> sorted(ids, ids + count);
-    std::sort(sorted.begin(), sorted.end());
     File file(path, File::kUpdate);
-    erase_from_index_file(file, index->parameters(), sorted);
+    const Ids held = prune_index_file(file, ids_of(kept));
+    take(context, held.data(), held.size());
   });
+}
+
+thenar_status thenar_private_file_verify(const char* path) {
+  return guarded([&] { verify_index_file(path); });
 }

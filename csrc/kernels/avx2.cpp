@@ -7,6 +7,8 @@ THENAR_BEGIN_TARGET("avx2,popcnt")
 namespace thenar {
 namespace {
 
+#define THENAR_HAS_AVX
+#define THENAR_COUNTS_SLOWLY
 constexpr int kWidth = 8;
 #include "vectors.inc"
 
@@ -21,15 +23,14 @@ inline int32_t lane_sum(Ints v) {
   return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1)));
 }
 
-inline int32_t lane_max(Ints v) {
-  __m128i most = _mm_max_epi32(_mm256_castsi256_si128((__m256i)v), _mm256_extracti128_si256((__m256i)v, 1));
-  most = _mm_max_epi32(most, _mm_shuffle_epi32(most, 0x4E));
-  return _mm_cvtsi128_si32(_mm_max_epi32(most, _mm_shuffle_epi32(most, 0xB1)));
-}
-
 #include "append_nibbles.inc"
 
-#include "carry_save.inc"
+// Three bits added up, at every position.
+struct Added {
+  Words sum, carry;
+};
+
+inline Added carry_save(Words a, Words b, Words c) { return {a ^ b ^ c, (a & b) | ((a ^ b) & c)}; }
 
 // The bits of each byte, times `kWeight`, by table look-up on its nibbles.
 template <char kWeight>
@@ -44,11 +45,21 @@ inline Words count_bytes(Words w) {
          (Words)_mm256_shuffle_epi8(table, (__m256i)(w >> 4 & 0x0F0F0F0F));
 }
 
-// Counting is dear without an instruction for it, so carry-save adders first turn nine words into four.
+// Each three words become two differences and a sum. That survives the XOR of two cylinders, and is most of an adder.
+inline void recode(Words (&w)[kPlanes + 1]) {
+  for (int i = 0; i <= kPlanes; i += 3) {
+    const Words sum = w[i] ^ w[i + 1] ^ w[i + 2];
+    w[i + 1] ^= w[i];
+    w[i + 2] ^= w[i];
+    w[i] = sum;
+  }
+}
+
+// Counting is dear without an instruction for it, so carry-save adders first turn nine recoded words into four.
 inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
-  const Added a = carry_save(w[0], w[1], w[2]);
-  const Added b = carry_save(w[3], w[4], w[5]);
-  const Added c = carry_save(w[6], w[7], w[8]);
+  const Added a{w[0], (w[1] | w[2]) ^ w[0]};
+  const Added b{w[3], (w[4] | w[5]) ^ w[3]};
+  const Added c{w[6], (w[7] | w[8]) ^ w[6]};
   const Added ones = carry_save(a.sum, b.sum, c.sum);
   const Added twos = carry_save(a.carry, b.carry, c.carry);
   const Words bytes =

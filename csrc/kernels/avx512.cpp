@@ -12,6 +12,7 @@ THENAR_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,popcnt")
 namespace thenar {
 namespace {
 
+#define THENAR_HAS_AVX
 constexpr int kWidth = 16;
 #include "vectors.inc"
 
@@ -20,19 +21,11 @@ inline Floats least(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 inline Floats greatest(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 inline uint32_t lane_bits(Ints mask) { return _mm512_movepi32_mask((__m512i)mask); }
 inline int32_t lane_sum(Ints v) { return _mm512_reduce_add_epi32((__m512i)v); }
-inline int32_t lane_max(Ints v) { return _mm512_reduce_max_epi32((__m512i)v); }
 
 inline int append_lanes(Ints mask, int first, uint16_t* out) {
   const __mmask16 bits = lane_bits(mask);
   store(out, _mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(bits, (__m512i)(lane_numbers() + first))));
   return __builtin_popcount(bits);
-}
-
-inline Added carry_save(Words a, Words b, Words c) {
-  const __m512i x = (__m512i)a;
-  const __m512i y = (__m512i)b;
-  const __m512i z = (__m512i)c;
-  return {(Words)_mm512_ternarylogic_epi32(x, y, z, 0x96), (Words)_mm512_ternarylogic_epi32(x, y, z, 0xE8)};
 }
 
 inline Ints count_bits(const Words (&w)[kPlanes + 1]) {

@@ -7,6 +7,7 @@
 #include "base/minutia.h"
 #include "kernels/block.h"
 #include "kernels/places.h"
+#include "kernels/rays.h"
 
 namespace thenar {
 
@@ -15,6 +16,8 @@ struct Neighbour {
   const float* layers;  // its weight in each layer
 };
 
+constexpr int kMostEncoded = 256;  // neighbours; several times what skin holds
+
 struct CylinderShape {
   float cell, sigma;  // px
   float threshold;    // for a Gaussian of height 1
@@ -22,7 +25,8 @@ struct CylinderShape {
 
 // A cylinder with its words side by side. Fetching them from a block would keep hitting one cache bank.
 struct Row {
-  uint32_t planes[kPlanes], tail_bits, place;
+  uint32_t words[kPlanes + 1];  // the planes and the tail's bits, as one kernel recodes them
+  uint32_t place;
   float norm;  // square root of the bit count
   uint32_t number;
 };
@@ -36,6 +40,14 @@ struct Scan {
   Gate gate;
 };
 
+// Where every pair is compared, 128 columns are spread out to half a byte a bit, and a row adds up those of its own
+// set bits. Each row is listed as their number, and then their lines, padded to whole runs with the empty line.
+constexpr int kManyBlocks = 8;
+constexpr int kCylinderBits = 32 * kPlanes + 4;
+constexpr int kBitsAtOnce = 12;  // a run; half a byte holds its sum
+constexpr int kLineSize = kManyBlocks * kLanes / 2;
+constexpr uint16_t line_of(int bit) { return static_cast<uint16_t>(bit * kLineSize); }
+
 // Sums of similarities are integers, so that their order does not matter.
 constexpr float kSumScale = 65536;
 
@@ -43,30 +55,6 @@ struct Hit {
   uint16_t row, lane;
   float similarity;
 };
-
-constexpr int kSlabBlocks = 32;
-constexpr int kSlabColumns = kSlabBlocks * kLanes;
-constexpr int kSampledBits = 32;
-constexpr int kDigits = 6;
-constexpr int kMostTally = (1 << kDigits) - 1;
-
-// Blocks turned on their side: a line holds one bit of 512 cylinders, so that one addition serves them all.
-struct alignas(64) Slab {
-  uint32_t bits[32 * kPlanes][kLanes];
-  uint32_t head_start[32][kLanes];  // of each tally, digit by digit; less for a full cylinder, which matches by luck
-};
-
-// A cylinder as the first stage of a search asks for it.
-struct Landmark {
-  uint8_t bits[kSampledBits];  // lines of a slab: an even sample of its set bits
-  Minutia minutia;
-  uint32_t place;
-  int16_t along, across;  // px from the minutia to the centre of all landmarks, in its own frame with y up
-};
-
-// A column, below 16 bits of its tally: its head start, and one for each sampled bit that it has.
-using Nearest = int32_t;
-constexpr int kRowsAtOnce = 8;  // finding a greatest tally is one long chain, and several hide its latency
 
 // Pairs of minutiae, as arrays padded to whole blocks. y points up.
 struct Constellation {
@@ -113,10 +101,13 @@ struct Kernel {
   void (*encode)(const Neighbour* neighbours, int count, const CylinderShape& shape, uint64_t* layers);
   void (*unpack)(const Block* blocks, int count, Row* rows);
   // Lists the rows whose place is in the box. `chosen` needs room for a block more.
-  int (*choose)(const Block* rows, int count, Box box, uint16_t* chosen);
+  int (*choose)(const Block* rows, const Box* boxes, int count, Box box, uint16_t* chosen);
   // Each column's most similar row; a similarity of 0 if it has none.
   void (*best)(const Scan& scan, float* similarity, int32_t* row);
-  // The same, also adding every similarity to its row's and its column's sum.
+  // The same for up to kManyBlocks under the open gate, and rows of under 256 set bits. Null where `best` is quicker.
+  void (*best_of_many)(const Row* rows, const uint16_t* set_bits, int count, const Block* columns, int blocks,
+                       float* similarity, int32_t* row);
+  // As `best`, also adding every similarity to its row's and its column's sum.
   void (*best_and_sums)(const Scan& scan, float* similarity, int32_t* row, int32_t* row_sums, int32_t* column_sums);
   // The pairs whose similarity, normalised by eq. 1, reaches `least`.
   int (*hits)(const Scan& scan, const int32_t* row_sums, const int32_t* column_sums, float others, float least,
@@ -129,13 +120,16 @@ struct Kernel {
   void (*compatibility)(const Constellation& pairs, const Sigmoids& sigmoids, float* rho);
   // out[t] = sum over k of rho(t, k) * in[k].
   void (*support)(const float* rho, int count, int stride, const float* in, float* out);
-  void (*warp)(const Anchors& anchors, const Skin& skin, Warp& warp);
+  void (*warp)(const Anchors& anchors, const Skin& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
-  // `count` is at most kSlabBlocks.
-  void (*slice)(const Block* blocks, int count, Slab& slab);
-  // Raises up to kRowsAtOnce landmarks' nearest to the best of a slab, whose columns count from `first`.
-  void (*nearest)(const Slab& slab, int first, const Landmark* rows, int count, Nearest* nearest);
+  // Lists the chosen stars that share four rays with some lane. There are at most 64.
+  int (*hear_stars)(const Panel& panel, const Star* stars, const uint16_t* chosen, int count, Echo* echoes);
+  // The same for every dot, and for three rays or four.
+  int (*hear_dots)(const Panel& panel, const Dots& dots, int least_shared, Echo* echoes);
+  // `chosen` needs room for a block more.
+  int (*dots_near)(const Dots& dots, float x, float y, float radius, uint16_t* chosen);
+  void (*find_mates)(const Neighbours& own, const Others& others, float turn_sharpness, Mates& mates);
   // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
   void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);
 };

@@ -1,5 +1,9 @@
 // The loops that every instruction set shares. Its file first defines root, least, greatest, lane_bits,
-// lane_sum, lane_max, append_lanes, carry_save and count_bits.
+// lane_sum, append_lanes and count_bits. One with no instruction to count bits also defines recode.
+
+#ifndef THENAR_COUNTS_SLOWLY
+inline void recode(Words (&)[kPlanes + 1]) {}
+#endif
 
 // Adding this rounds a small float to a whole number, which is then left in the lowest bits.
 constexpr float kRound = 12582912.f;
@@ -16,5 +20,11 @@ inline Floats power_of_two(Floats x) {
 #include "relax.inc"
 #include "scan.inc"
 #include "select.inc"
-#include "sliced.inc"
 #include "warp.inc"
+// These build on scan.inc.
+#ifdef THENAR_COUNTS_SLOWLY
+#include "many.inc"
+#else
+constexpr auto best_of_many = nullptr;
+#endif
+#include "rays.inc"

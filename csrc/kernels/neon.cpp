@@ -14,11 +14,9 @@ inline Floats root(Floats v) { return (Floats)vsqrtq_f32((float32x4_t)v); }
 inline Floats least(Floats a, Floats b) { return (Floats)vminnmq_f32((float32x4_t)a, (float32x4_t)b); }
 inline Floats greatest(Floats a, Floats b) { return (Floats)vmaxnmq_f32((float32x4_t)a, (float32x4_t)b); }
 inline int32_t lane_sum(Ints v) { return vaddvq_s32((int32x4_t)v); }
-inline int32_t lane_max(Ints v) { return vmaxvq_s32((int32x4_t)v); }
 inline uint32_t lane_bits(Ints mask) { return lane_sum(mask & Ints{1, 2, 4, 8}); }
 
 #include "append_nibbles.inc"
-#include "carry_save.inc"
 
 inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
   uint8x16_t bytes = vcntq_u8((uint8x16_t)w[0]);

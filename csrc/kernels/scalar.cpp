@@ -12,14 +12,11 @@ inline Floats least(Floats a, Floats b) { return splat(a[0] < b[0] ? a[0] : b[0]
 inline Floats greatest(Floats a, Floats b) { return splat(a[0] > b[0] ? a[0] : b[0]); }
 inline uint32_t lane_bits(Ints mask) { return mask[0] & 1; }
 inline int32_t lane_sum(Ints v) { return v[0]; }
-inline int32_t lane_max(Ints v) { return v[0]; }
 
 inline int append_lanes(Ints mask, int first, uint16_t* out) {
   *out = static_cast<uint16_t>(first);
   return lane_bits(mask);
 }
-
-#include "carry_save.inc"
 
 inline uint64_t count_bytes(uint64_t w) {
   w -= w >> 1 & 0x5555555555555555;

@@ -4,17 +4,30 @@ inline Floats norm(Words tails) {
   return count > 0 ? root(to_floats(count)) : splat(__builtin_nanf(""));
 }
 
+__attribute__((always_inline)) inline void load_words(const Block& block, int lane, Words (&words)[kPlanes + 1]) {
+#pragma GCC unroll 8
+  for (int p = 0; p < kPlanes; ++p) words[p] = load<Words>(block.planes[p] + lane);
+  words[kPlanes] = load<Words>(block.tails + lane) & kTailBits;
+  recode(words);
+}
+
 void unpack(const Block* blocks, int count, Row* rows) {
   for (int first = 0; first < count; first += kLanes, ++blocks) {
     if (first + 3 * kLanes < count)
       for (size_t at = 0; at < sizeof(Block); at += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(blocks + 3) + at);
     float norms[kLanes];
-    for (int lane = 0; lane < kLanes; lane += kWidth) store(norms + lane, norm(load<Words>(blocks->tails + lane)));
+    uint32_t words[kPlanes + 1][kLanes];
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      Words some[kPlanes + 1];
+      load_words(*blocks, lane, some);
+#pragma GCC unroll 9
+      for (int p = 0; p <= kPlanes; ++p) store(words[p] + lane, some[p]);
+      store(norms + lane, norm(load<Words>(blocks->tails + lane)));
+    }
     for (int lane = 0; lane < kLanes; ++lane, ++rows) {
-#pragma GCC unroll 8
-      for (int p = 0; p < kPlanes; ++p) rows->planes[p] = blocks->planes[p][lane];
-      rows->tail_bits = blocks->tails[lane] & kTailBits;
+#pragma GCC unroll 9
+      for (int p = 0; p <= kPlanes; ++p) rows->words[p] = words[p][lane];
       rows->place = blocks->places[lane];
       rows->norm = norms[lane];
       rows->number = first + lane;
@@ -28,12 +41,23 @@ inline Ints inside(Words offsets, uint32_t extent) {
   return (((offsets & place::kFields) + (place::kFields - extent)) & place::kGuards) == 0;
 }
 
-int choose(const Block* rows, int count, Box box, uint16_t* chosen) {
+int choose(const Block* rows, const Box* boxes, int count, Box box, uint16_t* chosen) {
+  using namespace place;
+  // Two stretches of a circle meet if the end of one lies in the other, once that is lengthened by the first.
+  uint16_t meeting[(kMaxMinutiae + kLanes - 1) / kLanes + 1];
+  int blocks = 0;
+  for (int block = 0; block * kLanes < count; ++block) {
+    const Box own = boxes[block];
+    const uint32_t offset = (own.low + own.extent + (kGuards - box.low)) & kFields;
+    meeting[blocks] = static_cast<uint16_t>(block);
+    blocks += (x(offset) <= x(box.extent) + x(own.extent)) & (y(offset) <= y(box.extent) + y(own.extent)) &
+              (direction(offset) <= direction(box.extent) + direction(own.extent));
+  }
   int found = 0;
-  for (int first = 0; first < count; first += kLanes, ++rows)
+  for (const uint16_t* block = meeting; block != meeting + blocks; ++block)
     for (int lane = 0; lane < kLanes; lane += kWidth) {
-      const Words offsets = load<Words>(rows->places + lane) + (place::kGuards - box.low);
-      found += append_lanes(inside(offsets, box.extent), first + lane, chosen + found);
+      const Words offsets = load<Words>(rows[*block].places + lane) + (kGuards - box.low);
+      found += append_lanes(inside(offsets, box.extent), *block * kLanes + lane, chosen + found);
     }
   while (found && chosen[found - 1] >= count) --found;
   return found;
@@ -41,15 +65,13 @@ int choose(const Block* rows, int count, Box box, uint16_t* chosen) {
 
 // Some columns of a scan, held in registers while the rows go by.
 struct Columns {
-  Words planes[kPlanes], tails, places;
+  Words words[kPlanes + 1], places;
   Floats norms;
   uint32_t extent;
 
   Columns(const Scan& scan, int lane) {
-    for (int p = 0; p < kPlanes; ++p) planes[p] = load<Words>(scan.columns->planes[p] + lane);
-    tails = load<Words>(scan.columns->tails + lane);
-    norms = norm(tails);
-    tails &= kTailBits;
+    load_words(*scan.columns, lane, words);
+    norms = norm(load<Words>(scan.columns->tails + lane));
     const Box gate = scan.gate.widen({0, 0});
     places = (load<Words>(scan.columns->places + lane) + (place::kGuards - gate.low)) | place::kGuards;
     extent = gate.extent;
@@ -58,9 +80,8 @@ struct Columns {
   // (1 - similarity) squared is the number of differing bits over the square of the summed norms.
   __attribute__((always_inline)) Floats differing(const Row& row) const {
     Words differences[kPlanes + 1];
-#pragma GCC unroll 8
-    for (int p = 0; p < kPlanes; ++p) differences[p] = planes[p] ^ row.planes[p];
-    differences[kPlanes] = tails ^ row.tail_bits;
+#pragma GCC unroll 9
+    for (int p = 0; p <= kPlanes; ++p) differences[p] = words[p] ^ row.words[p];
     return to_floats(count_bits(differences));
   }
 
@@ -72,35 +93,85 @@ struct Columns {
   }
 };
 
-// The fractions are compared by cross-multiplying, which is quicker than dividing.
+// Each column's most similar row so far.
+struct Best {
+  Floats differing, scale;
+  Words row;
+
+  // The fractions are compared by cross-multiplying, which is quicker than dividing.
+  __attribute__((always_inline)) void offer(Ints wanted, const Best& other) {
+    const Ints better = wanted & (other.differing * scale < differing * other.scale);
+    differing = better ? other.differing : differing;
+    scale = better ? other.scale : scale;
+    row = better ? other.row : row;
+  }
+};
+
+// Two chains hide the latency of each comparison. Which of them a row joins settles ties, on every kernel alike.
+struct Race {
+  Best even, odd;
+
+  __attribute__((always_inline)) Race() : even{splat(1), splat(1), Words{}}, odd(even) {}
+
+  __attribute__((always_inline)) void finish(float* similarity, int32_t* best_row) {
+    even.offer(~Ints{}, odd);
+    store(similarity, 1.f - root(least(even.differing / even.scale, splat(1))));
+    store(best_row, even.row);
+  }
+};
+
+#ifdef THENAR_COUNTS_SLOWLY
+// The rows were chosen for a whole block, and many pass the gate of none of these columns. Here it pays to drop them.
+inline void run_gated(const Scan& scan, const Columns& columns, Race& race) {
+  constexpr int kAtOnce = 256;
+  for (int first = 0; first < scan.count; first += kAtOnce) {
+    const int end = std::min(first + kAtOnce, scan.count);
+    for (int chain = 0; chain < 2; ++chain) {
+      const Row* passing[kAtOnce / 2 + 1];
+      int count = 0;
+#pragma GCC unroll 4
+      for (int i = first + chain; i < end; i += 2) {
+        const Row& row = scan.rows[scan.chosen[i]];
+        passing[count] = &row;
+        count += lane_bits(columns.passes(row)) != 0;
+      }
+      // Counting and choosing go in separate loops, each of which fits the registers.
+      Floats differing[kAtOnce / 2];
+      for (int i = 0; i < count; ++i) differing[i] = columns.differing(*passing[i]);
+      Best best = chain ? race.odd : race.even;
+      for (int i = 0; i < count; ++i) {
+        const Row& row = *passing[i];
+        best.offer(columns.passes(row), {differing[i], columns.scale(row), Words{} + row.number});
+      }
+      (chain ? race.odd : race.even) = best;
+    }
+  }
+}
+#endif
+
 template <bool kGated>
 inline void best_rows(const Scan scan, float* similarity, int32_t* best_row) {
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     const Columns columns(scan, lane);
-    struct Best {
-      Floats differing, scale;
-      Words row;
-    };
-    const auto offer = [](Best& best, Ints wanted, const Best& other) __attribute__((always_inline)) {
-      const Ints better = wanted & (other.differing * best.scale < best.differing * other.scale);
-      best = {better ? other.differing : best.differing, better ? other.scale : best.scale,
-              better ? other.row : best.row};
-    };
+    Race race;
+#ifdef THENAR_COUNTS_SLOWLY
+    if (kGated) {
+      run_gated(scan, columns, race);
+      race.finish(similarity + lane, best_row + lane);
+      continue;
+    }
+#endif
     const auto visit = [&](Best& best, int i) __attribute__((always_inline)) {
       const Row& row = scan.rows[scan.chosen[i]];
-      offer(best, kGated ? columns.passes(row) : ~Ints{},
-            {columns.differing(row), columns.scale(row), Words{} + row.number});
+      best.offer(kGated ? columns.passes(row) : ~Ints{},
+                 {columns.differing(row), columns.scale(row), Words{} + row.number});
     };
-    Best even{splat(1), splat(1), Words{}};
-    Best odd = even;  // two chains hide the latency of each comparison
     for (int i = 0; i + 1 < scan.count; i += 2) {
-      visit(even, i);
-      visit(odd, i + 1);
+      visit(race.even, i);
+      visit(race.odd, i + 1);
     }
-    if (scan.count % 2) visit(even, scan.count - 1);
-    offer(even, ~Ints{}, odd);
-    store(similarity + lane, 1.f - root(least(even.differing / even.scale, splat(1))));
-    store(best_row + lane, even.row);
+    if (scan.count % 2) visit(race.even, scan.count - 1);
+    race.finish(similarity + lane, best_row + lane);
   }
 }
 

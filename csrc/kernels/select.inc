@@ -1,8 +1,13 @@
 int within(const float* values, int count, float low, float high, uint16_t* chosen) {
+  constexpr int kAtOnce = 64;  // few are chosen, so they are taken from a mask one by one
   int found = 0;
-  for (int first = 0; first < count; first += kWidth) {
-    const Floats some = load<Floats>(values + first);
-    found += append_lanes((some >= low) & (some < high), first, chosen + found);
+  for (int first = 0; first < count; first += kAtOnce) {
+    uint64_t bits = 0;
+    for (int i = 0; i < std::min(kAtOnce, count - first); i += kWidth) {
+      const Floats some = load<Floats>(values + first + i);
+      bits |= uint64_t{lane_bits((some >= low) & (some < high))} << i;
+    }
+    for (; bits; bits &= bits - 1) chosen[found++] = static_cast<uint16_t>(first + __builtin_ctzll(bits));
   }
   return found;
 }

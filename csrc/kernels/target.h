@@ -14,6 +14,6 @@
 #define THENAR_END_TARGET THENAR_PRAGMA(GCC pop_options)
 #endif
 
-#define THENAR_KERNEL(name)                                                          \
-  {name, encode,        unpack,  choose, best,       best_and_sums, hits,    within, \
-   rank, compatibility, support, warp,   close_gaps, slice,         nearest, vote}
+#define THENAR_KERNEL(name)                                                                                       \
+  {name,          encode,  unpack, choose,     best,       best_of_many, best_and_sums, hits,       within, rank, \
+   compatibility, support, warp,   close_gaps, hear_stars, hear_dots,    dots_near,     find_mates, vote}

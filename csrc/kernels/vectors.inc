@@ -4,11 +4,6 @@ typedef float Floats __attribute__((vector_size(4 * kWidth)));
 typedef int32_t Ints __attribute__((vector_size(4 * kWidth)));
 typedef uint32_t Words __attribute__((vector_size(4 * kWidth)));
 
-// Three bits added up, at every position.
-struct Added {
-  Words sum, carry;
-};
-
 template <class Vector>
 inline Vector load(const void* from) {
   Vector v;

@@ -1,9 +1,9 @@
 // Moving least squares: at each point, the affine map that best fits the anchors around it. Rotation is
 // fitted freely, and strain is held back by the skin's stiffness.
-void warp(const Anchors& shared, const Skin& skin, Warp& out) {
+void warp(const Anchors& shared, const Skin& skin, int points, Warp& out) {
   const Anchors anchors = shared;
   const float scale = skin.scale_squared;
-  for (int lane = 0; lane < kLanes; lane += kWidth) {
+  for (int lane = 0; lane < points; lane += kWidth) {
     const Floats px = load<Floats>(out.x + lane);
     const Floats py = load<Floats>(out.y + lane);
     Floats total = splat(1e-12f);
@@ -20,31 +20,40 @@ void warp(const Anchors& shared, const Skin& skin, Warp& out) {
     Floats uy = {};
     Floats vx = {};
     Floats vy = {};
-    for (int i = 0; i < anchors.count; ++i) {
-      const Floats ex = anchors.x[i] - px;
-      const Floats ey = anchors.y[i] - py;
-      const Floats square = ex * ex + ey * ey;
-      const Floats others = square > 0 ? square : splat(1e10f);
-      const Floats fade = scale / (scale + others);
-      const Floats w = fade * fade;
-      const Floats wx = w * ex;
-      const Floats wy = w * ey;
-      const float du = anchors.dx[i];
-      const float dv = anchors.dy[i];
-      gap = least(gap, others);
-      total += w;
-      x += wx;
-      y += wy;
-      u += w * du;
-      v += w * dv;
-      turn += w * anchors.turn[i];
-      xx += wx * ex;
-      xy += wx * ey;
-      yy += wy * ey;
-      ux += wx * du;
-      uy += wy * du;
-      vx += wx * dv;
-      vy += wy * dv;
+    // In two loops, each of whose sums fit the registers.
+    constexpr int kAtOnce = 32;
+    for (int first = 0; first < anchors.count; first += kAtOnce) {
+      const int count = std::min(kAtOnce, anchors.count - first);
+      Floats weights[kAtOnce], right[kAtOnce], up[kAtOnce];
+      for (int k = 0; k < count; ++k) {
+        right[k] = anchors.x[first + k] - px;
+        up[k] = anchors.y[first + k] - py;
+        const Floats square = right[k] * right[k] + up[k] * up[k];
+        const Floats others = square > 0 ? square : splat(1e10f);
+        const Floats fade = scale / (scale + others);
+        weights[k] = fade * fade;
+        gap = least(gap, others);
+        total += weights[k];
+        turn += weights[k] * anchors.turn[first + k];
+      }
+      for (int k = 0; k < count; ++k) {
+        const Floats w = weights[k];
+        const Floats wx = w * right[k];
+        const Floats wy = w * up[k];
+        const float du = anchors.dx[first + k];
+        const float dv = anchors.dy[first + k];
+        x += wx;
+        y += wy;
+        u += w * du;
+        v += w * dv;
+        xx += wx * right[k];
+        xy += wx * up[k];
+        yy += wy * up[k];
+        ux += wx * du;
+        uy += wy * du;
+        vx += wx * dv;
+        vy += wy * dv;
+      }
     }
     const Floats mean_x = x / total;
     const Floats mean_y = y / total;
@@ -80,15 +89,24 @@ void warp(const Anchors& shared, const Skin& skin, Warp& out) {
 
 void close_gaps(const Anchors& shared, const float* x, const float* y, int count, float* gaps) {
   const Anchors anchors = shared;
-  for (int point = 0; point < count; point += kWidth) {
-    const Floats px = load<Floats>(x + point);
-    const Floats py = load<Floats>(y + point);
-    Floats gap = load<Floats>(gaps + point);
-    for (int i = 0; i < anchors.count; ++i) {
-      const Floats dx = anchors.x[i] - px;
-      const Floats dy = anchors.y[i] - py;
-      gap = least(dx * dx + dy * dy, gap);
+  constexpr int kVectors = kLanes / kWidth;  // which share each anchor's loads
+  for (int point = 0; point < count; point += kLanes) {
+    Floats px[kVectors], py[kVectors], gap[kVectors];
+    Ints open = {};
+    for (int v = 0; v < kVectors; ++v) {
+      px[v] = load<Floats>(x + point + v * kWidth);
+      py[v] = load<Floats>(y + point + v * kWidth);
+      gap[v] = load<Floats>(gaps + point + v * kWidth);
+      open |= gap[v] > 0;
     }
-    store(gaps + point, gap);
+    if (!lane_bits(open)) continue;
+    for (int i = 0; i < anchors.count; ++i)
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) {
+        const Floats dx = anchors.x[i] - px[v];
+        const Floats dy = anchors.y[i] - py[v];
+        gap[v] = least(dx * dx + dy * dy, gap[v]);
+      }
+    for (int v = 0; v < kVectors; ++v) store(gaps + point + v * kWidth, gap[v]);
   }
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kKept = 96;  // a mark's forms, for each probe in a group of `score_matrix`
 
-// A print is known by the serial of its cylinders. One that an index unpacked has none, and is never kept.
+// A print is known by the serial of its cylinders.
 struct Kept {
   uint64_t serial;
   float scale;
@@ -51,7 +51,6 @@ std::shared_ptr<const Template> build(const Template& print, float signed_scale)
 
 std::shared_ptr<const Template> rescaled(const Template& print, float scale, const Parameters& p) {
   const uint64_t serial = cylinders_of(print, p)->serial;
-  if (!serial) return build(print, scale);
   const auto found = find_kept(serial, scale);
   if (found != kept.end()) {
     kept.splice(kept.begin(), kept, found);
@@ -66,7 +65,7 @@ bool second_is_quicker_to_rescale(const Template& first, const Template& second,
   thread_local uint64_t last_second = 0;
   const uint64_t serial = cylinders_of(second, p)->serial;
   const bool recurs = std::exchange(last_second, serial) == serial;
-  return serial && recurs && find_kept(cylinders_of(first, p)->serial, scale) == kept.end();
+  return recurs && find_kept(cylinders_of(first, p)->serial, scale) == kept.end();
 }
 
 }  // namespace thenar

@@ -11,6 +11,8 @@ namespace {
 // With fewer pairs than this, waking a thread costs more than it saves.
 constexpr int64_t kPairsPerThread = 200000;
 
+constexpr int kFewestForMany = 64;  // rows, to pay for spreading out the columns
+
 // What one thread needs; kept from match to match, so that a match allocates nothing.
 struct Worker {
   std::vector<uint16_t> chosen;
@@ -22,6 +24,9 @@ struct Worker {
 struct Scratch {
   std::vector<Row> rows;
   uint64_t rows_serial = 0;  // a probe is unpacked once for a whole batch
+  const Kernel* rows_kernel = nullptr;
+  std::vector<uint16_t> set_bits;
+  uint64_t set_bits_serial = 0;
   std::vector<float> best;
   std::vector<int32_t> best_row, column_sums, ranks;
   std::vector<uint16_t> columns;
@@ -55,6 +60,23 @@ float rough_cut(const float* values, int size, int count) {
   return std::max(static_cast<float>(bin) / kBins, 1e-6f);
 }
 
+void list_set_bits(const Cylinders& cylinders, std::vector<uint16_t>& list) {
+  list.clear();
+  for (int i = 0; i < cylinders.count; ++i) {
+    const Block& block = cylinders.blocks[i / kLanes];
+    const size_t head = list.size();
+    list.resize(head + 1 + kCylinderBits + kBitsAtOnce);
+    uint16_t* next = &list[head + 1];
+    for (int word = 0; word <= kPlanes; ++word) {
+      uint32_t bits = word < kPlanes ? block.planes[word][i % kLanes] : block.tails[i % kLanes] & kTailBits;
+      for (; bits; bits &= bits - 1) *next++ = line_of(32 * word + __builtin_ctz(bits));
+    }
+    list[head] = static_cast<uint16_t>(next - &list[head + 1]);
+    std::fill_n(next, kBitsAtOnce, line_of(kCylinderBits));
+    list.resize(head + 1 + (list[head] + kBitsAtOnce - 1) / kBitsAtOnce * kBitsAtOnce);
+  }
+}
+
 class Matrix {
  public:
   Matrix(const Cylinders& a, const Cylinders& b, Gate gate, int threads, Scratch& scratch)
@@ -63,10 +85,11 @@ class Matrix {
     const size_t columns = b.block_count() * kLanes;
     s_.best.resize(columns);
     s_.best_row.resize(columns);
-    if (!a.serial || a.serial != s_.rows_serial) {
+    if (a.serial != s_.rows_serial || &kernel_ != s_.rows_kernel) {
       s_.rows.resize(std::max(s_.rows.size(), rows));
-      kernel_.unpack(a.blocks, a.count, s_.rows.data());
+      kernel_.unpack(a.blocks.data(), a.count, s_.rows.data());
       s_.rows_serial = a.serial;
+      s_.rows_kernel = &kernel_;
     }
     if (s_.workers.size() < static_cast<size_t>(threads)) s_.workers.resize(threads);
     for (int t = 0; t < threads; ++t) {
@@ -76,8 +99,12 @@ class Matrix {
   }
 
   void best_of_each_column(int count) {
-    each_block(
-        [&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
+    if (gate_.open() && kernel_.best_of_many && a_.count >= kFewestForMany && a_.most_bits <= UINT8_MAX) {
+      best_by_set_bits();
+    } else {
+      each_block(
+          [&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
+    }
     const float cut = rough_cut(s_.best.data(), b_.count, count);
     s_.columns.resize(s_.best.size() + kLanes);
     s_.keys.resize(kernel_.within(s_.best.data(), static_cast<int>(s_.best.size()), cut, 2, s_.columns.data()));
@@ -116,13 +143,25 @@ class Matrix {
       if (block + 2 < b_.block_count())  // a gallery is far larger than the cache
         for (size_t at = 0; at < sizeof(Block); at += 64)
           __builtin_prefetch(reinterpret_cast<const char*>(&b_.blocks[block + 2]) + at);
-      const int rows = gate_.open()
-                           ? a_.count
-                           : kernel_.choose(a_.blocks, a_.count, gate_.widen(b_.boxes[block]), worker.chosen.data());
+      const int rows = gate_.open() ? a_.count
+                                    : kernel_.choose(a_.blocks.data(), a_.boxes.data(), a_.count,
+                                                     gate_.widen(b_.boxes[block]), worker.chosen.data());
       visit(Scan{s_.rows.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
             static_cast<int>(block) * kLanes, worker);
     };
     parallel_for(b_.block_count(), threads_, std::ref(work));
+  }
+
+  void best_by_set_bits() {
+    if (s_.set_bits_serial != a_.serial) list_set_bits(a_, s_.set_bits);
+    s_.set_bits_serial = a_.serial;
+    const auto work = [&](int64_t group, int) {
+      const int first = static_cast<int>(group) * kManyBlocks;
+      kernel_.best_of_many(s_.rows.data(), s_.set_bits.data(), a_.count, &b_.blocks[first],
+                           std::min(kManyBlocks, b_.block_count() - first), &s_.best[first * kLanes],
+                           &s_.best_row[first * kLanes]);
+    };
+    parallel_for((b_.block_count() + kManyBlocks - 1) / kManyBlocks, threads_, std::ref(work));
   }
 
   const std::vector<int32_t>& sum_similarities() {
@@ -173,7 +212,7 @@ void shortlist(const Cylinders& a, const Cylinders& b, Gate gate, bool normalise
 std::array<int64_t, 2> count_gated(const Cylinders& a, const Cylinders& b, Gate gate) {
   std::vector<uint16_t> chosen(a.count + 2 * kLanes);
   const auto rows_in = [&](Box box) {
-    return active_kernel().choose(a.blocks, a.count, gate.widen(box), chosen.data());
+    return active_kernel().choose(a.blocks.data(), a.boxes.data(), a.count, gate.widen(box), chosen.data());
   };
   int64_t pairs = 0;
   int64_t lanes = 0;

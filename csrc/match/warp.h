@@ -98,7 +98,7 @@ class SkinWarp {
         block.x[lane] = p.x;
         block.y[lane] = p.y;
       }
-      kernel_->warp(anchors_since(first_anchor), skin_, block);
+      kernel_->warp(anchors_since(first_anchor), skin_, lanes, block);
       for (int lane = 0; lane < lanes; ++lane) visit(first + lane, guess_in(block, lane));
     }
   }

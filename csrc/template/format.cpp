@@ -30,16 +30,25 @@ enum Need : uint8_t { kSafeToSkip, kNeeded };
 
 // Written out because zlib's would be the core's only dependency, which every wheel and static link would carry.
 uint32_t crc32(const uint8_t* bytes, size_t size) {
-  static const auto table = [] {
-    std::array<uint32_t, 256> entries{};
+  // Table k holds the remainder of a byte that has k zeros after it, so that eight bytes go at once.
+  static const auto tables = [] {
+    std::array<std::array<uint32_t, 256>, 8> entries{};
     for (uint32_t i = 0; i < 256; ++i) {
-      entries[i] = i;
-      for (int bit = 0; bit < 8; ++bit) entries[i] = entries[i] >> 1 ^ (entries[i] & 1 ? 0xEDB88320u : 0);
+      uint32_t remainder = i;
+      for (auto& table : entries) {
+        for (int bit = 0; bit < 8; ++bit) remainder = remainder >> 1 ^ (remainder & 1 ? 0xEDB88320u : 0);
+        table[i] = remainder;
+      }
     }
     return entries;
   }();
   uint32_t crc = ~0u;
-  for (size_t i = 0; i < size; ++i) crc = crc >> 8 ^ table[(crc ^ bytes[i]) & 255];
+  for (; size >= 8; size -= 8, bytes += 8) {
+    uint32_t next = 0;
+    for (int k = 0; k < 8; ++k) next ^= tables[7 - k][(bytes[k] ^ (k < 4 ? crc >> 8 * k : 0)) & 255];
+    crc = next;
+  }
+  for (size_t i = 0; i < size; ++i) crc = crc >> 8 ^ tables[0][(crc ^ bytes[i]) & 255];
   return ~crc;
 }
 
@@ -185,11 +194,14 @@ Mask read_mask(Reader& in) {
 std::string write_minutiae(const std::vector<Minutia>& minutiae) {
   Writer out;
   out.integer(static_cast<uint32_t>(minutiae.size()), 2);
+  out.bytes.resize(2 + 7 * minutiae.size());  // at once, since a gallery writes millions
+  char* at = &out.bytes[2];
   for (const Minutia& m : minutiae) {
-    out.integer(m.x, 2);
-    out.integer(m.y, 2);
-    out.integer(m.direction_and_kind, 2);
-    out.integer(m.quality, 1);
+    for (int value : {int{m.x}, int{m.y}, int{m.direction_and_kind}}) {
+      *at++ = static_cast<char>(value);
+      *at++ = static_cast<char>(value >> 8);
+    }
+    *at++ = static_cast<char>(m.quality);
   }
   return out.bytes;
 }
@@ -199,6 +211,18 @@ std::vector<Minutia> read_minutiae(Reader& in) {
   for (Minutia& m : minutiae)
     m = {in.coordinate(), in.coordinate(), static_cast<uint16_t>(in.integer(2)), in.byte(), 0};
   return minutiae;
+}
+
+std::string write_ridges(const RidgeMap& ridges) {
+  Writer out;
+  out.integer(ridges.cell(), 1);
+  out.integer(static_cast<uint32_t>(ridges.rows().size()), 2);
+  for (const RidgeMap::Row& row : ridges.rows()) {
+    out.integer(row.first, 2);
+    out.integer(row.count, 2);
+  }
+  for (Wave wave : ridges.waves()) out.integer(wave.bits, 2);
+  return out.bytes;
 }
 
 Ridges read_ridges(Reader& in) {
@@ -284,7 +308,7 @@ std::string to_bytes(const Template& print, Provenance provenance) {
   if (print.has_mask()) body.section(kMaskTag, kNeeded, write_mask(print.area()));
   body.section(kMinutiaeTag, kNeeded, write_minutiae(print.minutiae()));
   if (source.mark) body.section(kMarkTag, kNeeded, {});
-  if (print.has_ridges()) body.section(kRidgesTag, kSafeToSkip, to_bytes(*print.ridges()));
+  if (print.has_ridges()) body.section(kRidgesTag, kSafeToSkip, write_ridges(*print.ridges()));
   body.bytes += print.later_sections();
 
   Writer file{kMagic};
@@ -314,28 +338,11 @@ Template from_bytes(const uint8_t* bytes, size_t size) {
                    printable(release) + " or later; this is " THENAR_RELEASE);
 }
 
-std::string to_bytes(const RidgeMap& ridges) {
-  Writer out;
-  out.integer(ridges.cell(), 1);
-  out.integer(static_cast<uint32_t>(ridges.rows().size()), 2);
-  for (const RidgeMap::Row& row : ridges.rows()) {
-    out.integer(row.first, 2);
-    out.integer(row.count, 2);
-  }
-  for (Wave wave : ridges.waves()) out.integer(wave.bits, 2);
-  return out.bytes;
-}
-
-Ridges ridges_from_bytes(const uint8_t* bytes, size_t size) {
-  Reader in{bytes, bytes + size};
-  return read_ridges(in);
-}
-
 std::string scored_bytes(const Template& print) {
   return write_source(print.source()) + static_cast<char>(print.generation()) + write_pose(print.pose()) +
          write_mask(print.has_mask() ? print.area() : Mask{}) + write_minutiae(print.minutiae()) +
          write_resolution(print.source()) + static_cast<char>(print.source().mark) +
-         (print.has_ridges() ? to_bytes(*print.ridges()) : "");
+         (print.has_ridges() ? write_ridges(*print.ridges()) : "");
 }
 
 }  // namespace thenar

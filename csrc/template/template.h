@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -28,7 +27,7 @@ struct Source {
   bool mark = false;  // left by chance, so that its scale and its lateral sense are uncertain
 };
 
-// An extractor in one byte, as an index keeps it: the revision of Thenar's own, or one of these.
+// An extractor in one byte: the revision of Thenar's own, or one of these.
 using Generation = uint8_t;
 constexpr Generation kForeign = 0;     // any other program
 constexpr Generation kExaminer = 255;  // a person
@@ -66,20 +65,6 @@ class Template {
   Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor, Ridges ridges = {},
            std::string later_sections = {});
 
-  // From parts that were derived before, as an index keeps them. Few comparisons need the ridges, so those are
-  // fetched on demand.
-  Template(Minutiae minutiae, Mask area, bool has_mask, Pose pose, Source source, Generation generation,
-           Texture texture, std::shared_ptr<const Cylinders> cylinders, std::function<Ridges()> fetch_ridges)
-      : minutiae_(minutiae.first, minutiae.first + minutiae.count),
-        area_(std::move(area)),
-        pose_(pose),
-        source_(source),
-        texture_(texture),
-        has_mask_(has_mask),
-        generation_(generation),
-        fetch_ridges_(std::move(fetch_ridges)),
-        cylinders_(std::move(cylinders)) {}
-
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
   const Pose& pose() const { return pose_; }
   const Source& source() const { return source_; }
@@ -91,8 +76,8 @@ class Template {
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
 
-  bool has_ridges() const { return ridges_ || fetch_ridges_; }
-  Ridges ridges() const { return fetch_ridges_ ? fetch_ridges_() : ridges_; }
+  bool has_ridges() const { return ridges_ != nullptr; }
+  const Ridges& ridges() const { return ridges_; }
 
   // The print as it is matched: itself, or a copy with its near-duplicate minutiae merged.
   const Template& distinct() const { return distinct_ ? *distinct_ : *this; }
@@ -125,7 +110,6 @@ class Template {
   Generation generation_ = kForeign;
   Extractor extractor_;
   Ridges ridges_;
-  std::function<Ridges()> fetch_ridges_;
   std::string later_sections_;
   std::shared_ptr<const Template> distinct_;
   std::vector<uint16_t> origins_;
@@ -141,11 +125,7 @@ enum Provenance { kWithPpiSource, kWithoutPpiSource };  // without, for telling 
 std::string to_bytes(const Template& print, Provenance provenance = kWithPpiSource);
 Template from_bytes(const uint8_t* bytes, size_t size);
 
-// The ridges alone, as a file or an index keeps them.
-std::string to_bytes(const RidgeMap& ridges);
-Ridges ridges_from_bytes(const uint8_t* bytes, size_t size);
-
-// The fields that can bear on a score, which are those that an index keeps.
+// The fields that can bear on a score.
 std::string scored_bytes(const Template& print);
 
 }  // namespace thenar

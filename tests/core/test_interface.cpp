@@ -388,7 +388,7 @@ void an_index_finds_saves_loads_and_notices_damage() {
   EXPECT(!best_for(loaded, 7).match && thenar_index_remove(loaded, 7) == THENAR_INVALID);
 
   FILE* file = std::fopen(path.c_str(), "r+b");
-  std::fseek(file, -2000, SEEK_END);
+  std::fseek(file, -500, SEEK_END);  // in the last template, which no search has rebuilt
   std::fputs("damage", file);
   std::fclose(file);
   thenar_candidate candidate;
@@ -403,18 +403,21 @@ void an_index_finds_saves_loads_and_notices_damage() {
 }
 
 void the_first_stage_is_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x3771966D;
+  constexpr uint32_t kPinned = 0x2FB2B320;
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
   for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
     OK(thenar_private_use_kernel(kernel));
     std::vector<float> supports;
-    const auto take = [](const thenar_screened* found, size_t count, void* into) {
+    const auto take = [](void* into, const thenar_screened* found, size_t count) {
       for (size_t i = 0; i < count; ++i) static_cast<std::vector<float>*>(into)->push_back(found[i].support);
     };
-    for (const Print& probe : {impression(1, 2, 1100, true), impression(2, 2, 1100), impression(3, 2, 90)})
-      OK(thenar_private_index_search(index, probe.get(), 6, 2, take, &supports));
+    for (const Print& probe :
+         {impression(1, 2, 1100, true), impression(2, 2, 1100), impression(3, 2, 90), impression(4, 2, 25)}) {
+      const thenar_query query{probe.get(), 6, 2, nullptr, {}, &supports, nullptr, take};
+      OK(thenar_private_index_search(index, &query));
+    }
     const uint32_t digest = crc32(supports.data(), 4 * supports.size());
     std::printf("%s: digest of %zu supports 0x%08X\n", kernel, supports.size(), digest);
     EXPECT(digest == kPinned && supports[0] > 2 * supports[1] && supports[6] > 2 * supports[7]);

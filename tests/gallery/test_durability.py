@@ -15,7 +15,7 @@ def test_kills_lose_nothing_that_was_acknowledged(tmp_path):
 
 @pytest.mark.parametrize("full", ["store", "cache"])
 def test_a_disk_that_fills_loses_nothing_already_stored(tmp_path, full):
-    path, limit = tmp_path / "g.db", 1_000_000
+    path, limit = tmp_path / "g.db", 1_000_000 if full == "store" else 300_000
     Gallery(path).enroll("-1", print_of(7), "x" * 940_000 * (full == "store"))
     limited = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))" + ENROL
     done = subprocess.run([sys.executable, "-c", limited, path, "100"], capture_output=True, text=True, timeout=120)

@@ -1,8 +1,11 @@
 """The shortlist, on synthetic palms."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from constellations import pair
+from summaries import BODIES, STARS
 
 from thenar import Gallery, Pose, Template, _core
 from thenar.synthesis.sketch import Sketch
@@ -69,11 +72,9 @@ def test_a_gallerys_shortlist_finds_what_an_exhaustive_search_does(large):
 
 
 @pytest.mark.parametrize(
-    ("minutiae", "exhaustive", "compared"), [(400, False, 300), (400, True, LARGE), (50, False, LARGE)]
+    ("minutiae", "exhaustive", "compared"), [(400, False, 64), (400, True, LARGE), (50, False, 300)]
 )
-def test_a_gallery_shortlists_unless_told_not_to_or_the_probe_is_small(
-    large, monkeypatch, minutiae, exhaustive, compared
-):
+def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, exhaustive, compared):
     gallery, wholes = large
     probe = wholes[0] if minutiae == 400 else fragment(wholes[0], minutiae)
     results, search = [], gallery._cache.search
@@ -88,20 +89,62 @@ def test_the_shortlist_grows_to_hold_as_many_candidates_as_are_asked_for(large):
     assert len(gallery.search(wholes[0], top=400)) == 400
 
 
-def test_a_tiny_probe_meets_every_print(palms):
-    assert len(palms[1].search(fragment(palm(0, 2), 50).core, SHORTLIST, 2)) == PALMS
-
-
-@pytest.mark.parametrize(("enrolled", "probed", "compared"), [(150, None, 12), (300, 300, 12), (300, None, SHORTLIST)])
-def test_prints_that_it_cannot_judge_go_to_the_full_matcher(enrolled, probed, compared):
+@pytest.mark.parametrize(("enrolled", "probed"), [(60, 60), (150, 60), (60, 150), (300, 300), (300, None)])
+def test_pieces_are_screened_for_each_other_and_for_a_palm(enrolled, probed):
     index = index_of([fragment(palm(number, 1), enrolled) for number in range(12)])
-    found = index.search((fragment(palm(4, 2), probed) if probed else palm(4, 2)).core, SHORTLIST, 1)
-    assert (found["id"][0], len(found)) == (4, compared)
+    found = index.search((fragment(palm(4, 1), probed) if probed else palm(4, 2)).core, SHORTLIST, 1)
+    assert (found["id"][0], len(found)) == (4, SHORTLIST)
+
+
+def test_prints_that_it_cannot_judge_go_to_the_full_matcher():
+    pieces = [fragment(palm(number, 1), 150) for number in range(8)]
+    index = index_of([*pieces, pieces[0].as_mark(), fragment(palm(9, 1), 8)])
+    assert sorted(index.search(pieces[4].core, 1, 1)["id"]) == [4, 8, 9]
+    assert len(index.search(palm(4, 2).core, 1, 1)) == 10  # a palm could drown a small piece
+
+
+@pytest.mark.parametrize(("scale", "mirrored"), [(1, False), (1.15, False), (0.87, True)])
+def test_a_mark_is_shortlisted_at_another_scale_and_mirrored(palms, scale, mirrored):
+    x, y, direction = fragment(palm(15, 1), 30).minutiae.T
+    if mirrored:
+        x, direction = 20_000 - x, np.pi - direction
+    mark = Template.from_minutiae(np.column_stack([x * scale, y * scale, direction]), mark=True)
+    assert palms[1].search(mark.core, 1, 1)["id"][0] == 15
+
+
+def test_a_palm_that_is_an_eighth_too_large_is_shortlisted(palms):
+    probe = palm(30, 2)
+    large = Template.from_minutiae(probe.minutiae * (1.12, 1.12, 1), qualities=probe.qualities)
+    assert palms[1].search(large.core, 1, 1)["id"][0] == 30
+
+
+@pytest.mark.parametrize(
+    ("enrolled", "probed", "last"), [(2, 7, True), (2, 3, True), (23, 21, True), (1, 11, False), (0, 7, False)]
+)
+def test_another_finger_or_hand_comes_last_in_the_screen(enrolled, probed, last):
+    first, second = pair(1, 60)
+    mate = Template.from_minutiae(first.minutiae, position=enrolled)
+    index = index_of([mate, pair(2, 60)[0]])
+    probe = Template.from_minutiae(second.minutiae, position=probed)
+    assert index.search(probe.core, 1, 1)["id"].tolist() == [int(last)]
+    assert index.search(probe.core, 0, 1)["id"][0] == 0
+
+
+@pytest.mark.parametrize(("offset", "minutiae"), [(STARS + 50, None), (BODIES + 50, 50)], ids=["stars", "dots"])
+def test_a_screen_that_meets_damage_mends_the_cache(large, offset, minutiae):
+    gallery, wholes = large
+    probe = fragment(wholes[0], minutiae) if minutiae else wholes[0]
+    before, cache = gallery.search(probe), Path(f"{gallery.path}.cache")
+    with cache.open("r+b") as file:
+        file.seek(offset)
+        file.write(b"damage")
+    assert gallery.search(probe) == before
+    assert b"damage" not in cache.read_bytes()
 
 
 @pytest.fixture(scope="module")
 def on_the_fastest_kernel(palms):
-    probes = [palm(0, 2, palms[0]).core, fragment(palm(1, 2), 100).core]
+    probes = [palm(0, 2, palms[0]).core, *(fragment(palm(1, 2), count).core for count in (20, 100))]
     return [(probe, palms[1].search(probe, PALMS, 1)) for probe in probes]
 
 

@@ -5,6 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 from constellations import pair
+from summaries import SLOTS, dots_of
 
 from thenar import Gallery, Parameters, ThenarError, _core, compare
 
@@ -72,7 +73,7 @@ def test_adding_a_print_leaves_the_others_where_they_are(gallery, people):
     gallery.search(people[10][1])
     changed = np.frombuffer(before, np.uint8) != np.fromfile(cache_of(gallery), np.uint8, len(before))
     assert cache_of(gallery).stat().st_ino == inode
-    assert changed.sum() < 3000  # one slot and one summary
+    assert changed.sum() <= 64  # one slot
 
 
 def overwrite(path, offset, content=b"damage"):
@@ -84,12 +85,11 @@ def overwrite(path, offset, content=b"damage"):
 DAMAGE = {
     "missing": lambda path: path.unlink(),
     "empty": lambda path: path.write_bytes(b""),
-    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-9000]),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-3000]),
     "header": lambda path: overwrite(path, 3),
     "slot": lambda path: overwrite(path, 300),
-    "slots zeroed": lambda path: overwrite(path, 128 * 4, bytes(128)),
-    "summary": lambda path: overwrite(path, 128 * 257 + 50),
-    "cylinders": lambda path: overwrite(path, -5000),
+    "slots zeroed": lambda path: overwrite(path, SLOTS + 64 * 3, bytes(64)),
+    "dots": lambda path: overwrite(path, -5000),
 }
 
 
@@ -105,7 +105,7 @@ def test_the_cache_mends_itself(gallery, people, damage, reopen):
     assert gallery.check() == []
 
 
-def test_check_mends_cylinders_that_no_search_has_read(gallery):
+def test_check_mends_summaries_that_no_search_has_read(gallery):
     overwrite(cache_of(gallery), -5000)
     assert gallery.check() == []
     assert b"damage" not in cache_of(gallery).read_bytes()
@@ -129,7 +129,7 @@ def test_removal_leaves_no_trace_in_any_file(tmp_path):
         """Whether its name, its stored minutiae and its packed minutiae are anywhere."""
         content = b"".join(path.read_bytes() for path in tmp_path.iterdir())
         stored = prints[identity].to_bytes()
-        pieces = identity.encode(), stored[-18:-4], stored[-11:-4]
+        pieces = identity.encode(), stored[-18:-4], dots_of(prints[identity])
         return [piece in content for piece in pieces[:2]] + [pieces[2] in cache_of(gallery).read_bytes()]
 
     removed = np.random.default_rng(0).permutation(list(prints))[:120].tolist()

@@ -4,6 +4,7 @@ import pytest
 from constellations import mate, scatter
 from PIL import Image
 from released import old_gallery
+from summaries import dots_of
 
 from thenar import Gallery, Template, ThenarError
 from thenar.extraction.inputs import Reader
@@ -88,16 +89,17 @@ def test_a_corrected_enrolment_replaces_the_old_template_and_says_so(run, tmp_pa
     else:
         run("enroll", "old.db", "scan.csv", "--ppi", 1000)
     gallery = Gallery(tmp_path / "old.db")
-    wrong = gallery.template(gallery.prints("scan")[0].print).to_bytes()[-18:-4]
+    wrong = gallery.template(gallery.prints("scan")[0].print)
     assert run("search", "old.db", "mate.thenar").status == 1
-    packed = wrong[-7:]  # the cache holds the minutiae one by one
+    packed = dots_of(wrong)
     assert packed in (tmp_path / "old.db.cache").read_bytes()
 
     corrected = run("enroll", "old.db", "scan.csv", "--ppi", 500)
     assert (corrected.status, corrected.out) == (0, "0 enrolled, 1 replaced, 0 there already, 0 failed\n")
     assert "scan.csv: replaced" in corrected.err
     assert [gallery.template(row.print).ppi for row in gallery.prints("scan")] == [500]
-    assert not any(packed in path.read_bytes() for path in tmp_path.glob("old.db*"))
+    traces = packed, wrong.to_bytes()[-11:-4]
+    assert not any(trace in path.read_bytes() for path in tmp_path.glob("old.db*") for trace in traces)
     assert run("search", "old.db", "mate.thenar").status == 0
 
     no_difference = "enroll", "old.db", "scan.csv", "--ppi", 500, "--afresh", "--json"

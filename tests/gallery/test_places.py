@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 from constellations import pair
 from released import old_gallery
+from summaries import SLOTS, dots_of
 
 from thenar import Gallery, Template, ThenarError
 
@@ -53,7 +54,7 @@ def test_a_read_only_folder_packs_only_what_its_cache_lacks(gallery, people, tmp
     if cache == "behind":
         file.write_bytes(before)
     elif cache == "damaged":
-        file.write_bytes(file.read_bytes()[:-5000] + bytes(5000))
+        file.write_bytes(file.read_bytes()[: SLOTS + 200] + b"damage" + file.read_bytes()[SLOTS + 206 :])
     assert search_read_only([gallery.path, file], people[10][1]) == f"new,True,{packed},10,[]"
 
 
@@ -74,13 +75,13 @@ def test_a_compaction_that_fails_keeps_the_cache(gallery, people, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_compacting_a_damaged_gallery_keeps_the_last_sound_copy(gallery, people):
+def test_a_damaged_gallery_is_not_compacted(gallery, tmp_path):
     with closing(sqlite3.connect(gallery.path)) as db:
         db.executescript("UPDATE vault SET template = substr(template, 1, 99) WHERE print = 2")
-    with pytest.raises(ThenarError):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(ThenarError, match="print 2"):
         gallery.compact()
-    with pytest.warns(UserWarning, match="print 2"):
-        assert Gallery(gallery.path).search(people[1][1])[0].identity == "person 1"
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_compaction_uses_no_temporary_folder(gallery, tmp_path):
@@ -109,7 +110,7 @@ def test_a_linked_cache_stays_where_it_was_put(gallery, people, tmp_path):
     link.symlink_to(target)
     gallery = Gallery(gallery.path)
     gallery.enroll("new", people[10][0])
-    packed = people[3][0].to_bytes()[-11:-4]
+    packed = dots_of(people[3][0])
     assert packed in target.read_bytes()
     gallery.remove("person 3")
     assert packed not in target.read_bytes()

@@ -5,7 +5,7 @@ import os
 from constellations import pair
 
 from thenar import Gallery
-from thenar.gallery import store
+from thenar.gallery import journals
 
 
 def test_sqlite_writes_to_the_journal_that_was_made_private_and_none_is_left(tmp_path, monkeypatch):
@@ -19,8 +19,8 @@ def test_sqlite_writes_to_the_journal_that_was_made_private_and_none_is_left(tmp
             links.append(tmp_path / f"link{len(links)}")
             os.link(path, links[-1])
 
-    monkeypatch.setattr(store, "JOURNAL_IS_PRIVATE", False)
-    monkeypatch.setattr(store, "make_private", keep_a_link)
+    monkeypatch.setattr(journals, "JOURNAL_IS_PRIVATE", False)
+    monkeypatch.setattr(journals, "make_private", keep_a_link)
     for change in (lambda: gallery.enroll("bob", b), gallery.compact, lambda: gallery.enroll("bob", b)):
         change()
         assert not (tmp_path / "g.db-journal").exists()

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -29,7 +28,7 @@ def stored(path):
 
 
 def ridge_bytes(template):
-    """A stretch of the fullest row, which the file and the cache both hold as it is."""
+    """A stretch of the fullest row, which the store holds as it is."""
     codes = template.waves.codes
     row = codes[(codes > 0).sum(1).argmax()]
     return row[(row > 0).argmax() :][:12].astype("<u2").tobytes()
@@ -58,7 +57,7 @@ def test_ridges_and_being_a_mark_each_make_another_print(tmp_path, probes):
 
 
 def test_erasure_leaves_no_ridges_in_either_file(gallery, templates):
-    assert stored(gallery.path).count(ridge_bytes(templates[1])) == 2
+    assert stored(gallery.path).count(ridge_bytes(templates[1])) == 1  # the cache has none
     gallery.remove("0")
     assert ridge_bytes(templates[1]) not in stored(gallery.path)
 
@@ -70,17 +69,3 @@ def test_reading_a_file_again_as_lean_erases_its_ridges(run, patch):
     assert ridges in stored("g.db")
     assert run("enroll", "g.db", "ann.png", "--lean", "--json").json["replaced"] == 1
     assert ridges not in stored("g.db")
-
-
-@pytest.mark.parametrize("checked_first", [False, True])
-def test_damage_to_the_cached_ridges_changes_no_score(gallery, templates, probes, checked_first):
-    before = gallery.search_many(probes)
-    gallery.close()
-    cache = Path(f"{gallery.path}.cache")
-    content, ridges = cache.read_bytes(), ridge_bytes(templates[1])
-    cache.write_bytes(content.replace(ridges, np.invert(np.frombuffer(ridges, np.uint8)).tobytes()))
-    reopened = Gallery(gallery.path)
-    if checked_first:
-        assert reopened.check() == []
-        assert ridges in cache.read_bytes()
-    assert reopened.search_many(probes) == before

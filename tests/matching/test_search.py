@@ -13,10 +13,10 @@ def search(prints, ids, probe, shortlist):
     return index.search(probe.core, shortlist, 1)
 
 
-@pytest.mark.parametrize(("shortlist", "compared"), [(0, 24), (5, 9), (100, 24)])
+@pytest.mark.parametrize(("shortlist", "compared"), [(0, 24), (5, 11), (100, 24)])
 def test_shares_of_the_prints_merge_into_the_result_of_one_search(shortlist, compared):
     pose = Pose("left", 0, (-400, -400))
-    prints = [pair(k, 50 if k < 4 else 300, pose)[0] for k in range(24)]  # the screen cannot judge the first four
+    prints = [pair(k, 8 if k < 4 else 50 if k < 6 else 300, pose)[0] for k in range(24)]  # unjudged, small and large
     probe = pair(7, 300, pose)[1]
     whole = search(prints, range(24), probe, shortlist)
     shares = [search(prints, range(first, 24, 3), probe, shortlist) for first in range(3)]
@@ -25,6 +25,10 @@ def test_shares_of_the_prints_merge_into_the_result_of_one_search(shortlist, com
 
 
 def test_a_shortlist_grows_with_the_gallery_and_with_the_candidates_asked_for():
-    assert [Request(10, False).shortlist(prints) for prints in (1000, 1_000_000)] == [300, 4000]
-    assert Request(700, False).shortlist(1000) == 700
-    assert Request(10**30, False).shortlist(1000) >= 1000
+    whole, piece, finger = (pair(1, count)[0] for count in (900, 100, 40))
+    sizes = [Request(10, False).shortlist(probe, 1_000_000) for probe in (whole, piece, finger, finger.as_mark())]
+    assert sizes == [100, 1000, 10_000, 25_000]
+    assert Request(10, False).shortlist(whole, 1000) == 64
+    assert Request(700, False).shortlist(whole, 10_000) >= 700
+    assert Request(10**30, False).shortlist(whole, 1000) >= 1000
+    assert Request(1, False).shortlist(whole, 300) >= 300

@@ -4,13 +4,14 @@ import asyncio
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from thenar import _core
 from thenar.cluster.watch import check_release
 from thenar.matching.comparison import core_matcher
+from thenar.matching.search import Selection
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import Template
@@ -18,6 +19,13 @@ from thenar.model.template import Template
 MAX_SETTINGS = 2  # for which a gallery is packed at once; each takes the whole memory again
 
 Settings = tuple[Parameters, Calibration | None]
+
+
+class Task(NamedTuple):
+    settings: Settings
+    probes: Sequence[Template]
+    shortlists: list[int]  # a size for each
+    among: Selection
 
 
 def digest_of(keys: np.ndarray) -> bytes:
@@ -51,26 +59,24 @@ class Shard:
         keys = self.lacking(settings, np.array(list(contents), np.uint64))
         self._index(settings).add(keys, [Template.from_bytes(contents[key]).core for key in keys], self._threads)
 
-    def search_if_current(
-        self, settings: Settings, digest: bytes, probes: Sequence[Template], shortlist: int
-    ) -> list[np.ndarray] | None:
+    def search_if_current(self, task: Task, digest: bytes) -> list[np.ndarray] | None:
         """None unless it holds just the prints that have this digest."""
-        index = self._index(settings)
-        keys = index.ids()
+        keys = self._index(task.settings).ids()
         if digest_of(keys) != digest or len(self.held()) > len(keys):
             return None
-        return [index.search(probe.core, shortlist, self._threads) for probe in probes]
+        return self._search(task, task.among)
 
-    def search_among(
-        self, settings: Settings, keys: np.ndarray, probes: Sequence[Template], shortlist: int
-    ) -> tuple[list[np.ndarray], list[int]]:
+    def search_among(self, task: Task, keys: np.ndarray) -> tuple[list[np.ndarray], list[int]]:
         """The results for those of the keys that it holds, and the keys that it lacks."""
-        index = self._index(settings)
-        others = np.setdiff1d(index.ids(), keys)
-        if shortlist:
-            shortlist += len(others)  # so that they push no print off it
-        results = [index.search(probe.core, shortlist, self._threads) for probe in probes]
-        return [found[~np.isin(found["id"], others)] for found in results], self.lacking(settings, keys)
+        only = np.sort(keys) if task.among.only is None else np.intersect1d(keys, task.among.only)
+        return self._search(task, task.among._replace(only=only)), self.lacking(task.settings, keys)
+
+    def _search(self, task: Task, among: Selection) -> list[np.ndarray]:
+        index = self._index(task.settings)
+        return [
+            index.search(probe.core, shortlist, self._threads, only=among.only, without=among.without)
+            for probe, shortlist in zip(task.probes, task.shortlists, strict=True)
+        ]
 
     def _index(self, settings: Settings) -> _core.Index:
         parameters, calibration = settings

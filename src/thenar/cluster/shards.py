@@ -15,7 +15,7 @@ import numpy as np
 from thenar._core import VERSION
 from thenar.base.errors import ClusterError
 from thenar.base.parallel import chunks, in_parallel
-from thenar.cluster.holding import Shard, digest_of, serve
+from thenar.cluster.holding import Shard, Task, digest_of, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
 from thenar.matching.search import Found, Request, merge
 from thenar.model.calibration import Calibration
@@ -82,27 +82,26 @@ class Shards:
         return self._search(plan, probes, request)
 
     def _search(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
-        count = sum(map(len, plan.shares.values()))
-        shortlist = request.shortlist(count)
+        count = request.among.count(sum(map(len, plan.shares.values())))
+        shortlists = [request.shortlist(probe, count) for probe in probes]
+        task = Task(self._settings, probes, shortlists, request.among)
 
         def ask(worker: str) -> list[np.ndarray]:
             keys = plan.shares[worker]
-            found = self._call(
-                plan, worker, Shard.search_if_current, self._settings, digest_of(keys), probes, shortlist
-            )
+            found = self._call(plan, worker, Shard.search_if_current, task, digest_of(keys))
             if found is not None:
                 return found
             self._prune(plan, worker)
             lacking = self._call(plan, worker, Shard.lacking, self._settings, keys)
             for _ in range(ATTEMPTS):
                 self._fill(plan, worker, lacking)
-                found, lacking = self._call(plan, worker, Shard.search_among, self._settings, keys, probes, shortlist)
+                found, lacking = self._call(plan, worker, Shard.search_among, task, keys)
                 if not any(map(self._prints.templates, chunks(lacking, BATCH))):  # they are removed or damaged
                     return found
             raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
 
         answers = list(in_parallel(ask, list(plan.shares), min(len(plan.shares), MAX_THREADS)))
-        return Found(count, [merge(shares, shortlist) for shares in zip(*answers, strict=True)])
+        return Found(count, list(map(merge, zip(*answers, strict=True), shortlists)))
 
     def _plan(self) -> Plan:
         gallery, keys = self._prints.snapshot()

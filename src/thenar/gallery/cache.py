@@ -1,4 +1,4 @@
-"""Keeps the core's index in step with the store, as a memory-mapped file beside it."""
+"""Keeps the core's index of summaries in step with the store."""
 
 import os
 import sys
@@ -8,217 +8,202 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from thenar import _core
 from thenar.base.errors import StaleIndexError, ThenarError, naming
-from thenar.base.files import is_writable
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
+from thenar.gallery.cache_file import NO_KEYS, CacheFile
 from thenar.gallery.store import Store, draft_of
-from thenar.gallery.transaction import Transaction
+from thenar.gallery.transaction import Extent, Transaction
 from thenar.matching.search import Found, Request
 from thenar.model.template import Template
 
-BATCH = 256
-MAGIC = b"THENAR INDEX"
+BATCH = 1024
 
 
-class CacheFile:
-    """It changes only under the store's write lock, and before the commit.
+class State(NamedTuple):
+    """What the store and the file were like when the index last agreed with them."""
 
-    So a writer that is killed leaves at worst a cache that disagrees with the store, and the next search mends it.
-    """
-
-    def __init__(self, path: Path) -> None:
-        self._given = path
-        self.path = Path(os.path.realpath(path))  # it may be a link to a faster or a larger disk
-        self._packer = _default_index()
-
-    def is_writable(self) -> bool:
-        return is_writable(self.path)
-
-    def status(self) -> object:
-        """Changes when the file does. None if there is none to read."""
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def keys(self) -> np.ndarray:
-        reader = _default_index()  # its own, since other threads may be searching
-        reader.load(os.fsencode(self.path))
-        return reader.ids()
-
-    def add(self, keys: list[int], templates: Sequence[Template], threads: int) -> None:
-        cores = [template.core for template in templates]
-        try:
-            self._packer.append_to_file(os.fsencode(self.path), keys, cores, threads)
-        except StaleIndexError:
-            self.discard()
-            self._packer.append_to_file(os.fsencode(self.path), keys, cores, threads)
-
-    def erase_all_but(self, keys: np.ndarray) -> None:
-        if not self.path.parent.is_dir():
-            raise ThenarError(f"{self._given}: it links to {self.path}, which is out of reach; mount it or unlink it")
-        with naming(self.path):
-            draft_of(self.path).unlink(missing_ok=True)
-        if self.path.exists():
-            try:
-                self._packer.erase_from_file(os.fsencode(self.path), np.setdiff1d(self.keys(), keys).tolist())
-            except StaleIndexError:
-                self.discard()
-
-    def discard(self) -> None:
-        self.refuse_other_files()
-        with naming(self.path):
-            self.path.unlink(missing_ok=True)
-
-    def refuse_other_files(self) -> None:
-        """A mistaken link must not cost the file that it leads to."""
-        if self._given.is_symlink() and self.path.exists():
-            with naming(self.path), self.path.open("rb") as file:
-                start = file.read(len(MAGIC))
-            if not MAGIC.startswith(start):
-                raise ThenarError(f"{self._given}: it links to {self.path}, which is no cache; delete one of the two")
+    revision: int
+    unreadable: list[int]
+    file: object
+    extent: Extent
 
 
 class Cache:
-    """Where the file cannot be written, what it lacks is packed in memory."""
+    """Any number of threads search it at once. Where the file cannot be written, what it lacks is packed in memory."""
 
-    def __init__(self, store: Store, matcher: _core.Matcher, fits_file: bool, progress: Progress = silent) -> None:
-        """`fits_file` says that the matcher uses the default cylinders, which are the ones in the file."""
+    def __init__(self, store: Store, matcher: _core.Matcher, progress: Progress = silent) -> None:
         self.file = CacheFile(Path(f"{store.path}.cache"))
         self._store = store
         self._matcher = matcher
-        self._fits_file = fits_file
         self._progress = progress
-        self._count = 0
-        self._seen: object = None  # the state in which the index last agreed with the store
-        self._loaded: object = None  # the status of the file that an index in memory started from
         self.start_afresh()
         _CACHES.add(self)
 
     def start_afresh(self) -> None:
-        self._lock = threading.Lock()  # always taken before the store's
+        self._lock = threading.Lock()  # held while the index catches up, and never during a search
         self._let_go()
 
     def search(self, probes: Sequence[Template], request: Request, threads: int) -> Found:
-        def run() -> Found:
-            shortlist = request.shortlist(self._count)
-            return Found(self._count, [self._index.search(probe.core, shortlist, threads) for probe in probes])
-
-        with self._lock:
-            on_disk = self._fits_file and self._is_writable()
-            with suppress(StaleIndexError):  # damage, or a removal that is under way
-                with self._store.reading() as db:
-                    current = self._is_current(db) if on_disk else self._fill_memory(db, threads)
-                if current:
-                    return run()
-            if not on_disk:
-                with self._store.reading() as db:
-                    self._let_go()
-                    self._loaded = self.file.status()  # so this state of the file is passed over
-                    self._fill_memory(db, threads)
-                return run()
-            with self._store.reading(alone=True) as db:
-                try:
-                    self._mend(db, threads)
-                    return run()
-                except StaleIndexError:
-                    self._mend(db, threads, afresh=True)
-                    return run()
+        with suppress(StaleIndexError):  # damage, or a removal that is under way
+            return self._search(*self._current(threads), probes, request, threads)
+        if not self._is_writable():
+            with self._lock, self._store.reading() as db:
+                self._let_go()
+                self._seen = self._add_in_memory(db, threads)
+            return self._search(*self._current(threads), probes, request, threads)
+        with self._store.reading(alone=True) as db:  # so nothing can be erased under this search
+            with suppress(StaleIndexError):
+                return self._search_alone(db, probes, request, threads)
+            self._mend(db, threads)
+            return self._search_alone(db, probes, request, threads)
 
     def check(self, threads: int) -> None:
         """Mend the file if it needs it, and can be written."""
-        if not self._fits_file or not self._is_writable():
-            return
-        with self._lock, self._store.reading(alone=True) as db:
-            try:
+        if self._is_writable():
+            with self._store.reading(alone=True) as db:
                 self._mend(db, threads)
-                self._index.verify(threads)
-            except StaleIndexError:
-                self._mend(db, threads, afresh=True)
 
     def compact(self, threads: int) -> None:
         """The old file serves until the new one is whole."""
-        with self._lock, self._store.reading(alone=True) as db:
+        with self._store.reading(alone=True) as db:
             self.file.refuse_other_files()
             draft = draft_of(self.file.path)
             with naming(draft):
                 draft.unlink(missing_ok=True)
             try:
-                self._complete(CacheFile(draft), db, threads)
-                self._let_go()
+                self._complete(CacheFile(draft), NO_KEYS, db, threads)
                 with naming(self.file.path):
                     with draft.open("r+b") as written:
                         os.fsync(written.fileno())
+                    self._release_file()
                     draft.replace(self.file.path)
             finally:
                 draft.unlink(missing_ok=True)
+
+    def forget(self, keys: list[int]) -> None:
+        """Takes erased prints out of memory now, and not at the next search."""
+        with self._lock:
+            self._seen = None
+            for key in np.intersect1d(self._index.ids(), np.array(keys, np.uint64)).tolist():
+                self._index.remove(key)
+
+    def _search(
+        self, index: _core.Index, prints: int, probes: Sequence[Template], request: Request, threads: int
+    ) -> Found:
+        def fetch(keys: list[int]) -> list[bytes]:
+            with self._store.reading() as db:
+                templates = db.templates(keys)
+                if db.removed([key for key in keys if key not in templates]) and self._is_at(db.revision):
+                    raise StaleIndexError("a key has changed in the store")
+                return [templates.get(key) or db.nameless(key) for key in keys]
+
+        among = request.among
+        count = among.count(prints)
+        scored = [
+            index.search(probe.core, request.shortlist(probe, count), threads, fetch, among.only, among.without)
+            for probe in probes
+        ]
+        return Found(count, scored)
+
+    def _search_alone(self, db: Transaction, probes: Sequence[Template], request: Request, threads: int) -> Found:
+        """With an index of its own, since the shared one's lock is never taken after the store's."""
+        self._seen = None
+        index = _core.Index(self._matcher)
+        self._load(index, db)
+        return self._search(index, db.count(), probes, request, threads)
+
+    def _is_at(self, revision: int) -> bool:
+        seen = self._seen
+        return seen is not None and seen.revision == revision
 
     def _is_writable(self) -> bool:
         return self._store.is_writable() and self.file.is_writable()
 
     def _let_go(self) -> None:
-        """Windows will not delete a file that is mapped."""
         self._index = _core.Index(self._matcher)
-        self._seen = self._loaded = None
+        self._seen: State | None = None
 
-    def _state(self, db: Transaction) -> object:
-        return db.revision, db.unreadable().tolist(), self._fits_file and self.file.status()
+    def _release_file(self) -> None:
+        """Windows neither deletes nor replaces a file that is mapped."""
+        if sys.platform == "win32":
+            self._let_go()
 
-    def _is_current(self, db: Transaction) -> bool:
-        state = self._state(db)
-        if state == self._seen:
-            return True
-        self._seen = None
-        if not self.file.status():
-            return False
-        self._index.load(os.fsencode(self.file.path))
-        keys, held = db.all_keys(), self._index.ids()
-        lacking = np.setdiff1d(db.unreadable(), held, assume_unique=True)
-        if np.array_equal(np.sort(np.concatenate([held, lacking])), np.sort(keys)):
-            self._seen, self._count = state, len(keys)
-        return self._seen is not None
+    def _current(self, threads: int) -> tuple[_core.Index, int]:
+        """The index as the store now is, and how many prints that has."""
+        with self._lock, self._store.reading() as db:
+            index = self._index
+            seen, self._seen = self._seen, None
+            state = seen and self._catch_up(seen, db)
+            try:
+                state = state or self._load(index, db)
+            except ThenarError:  # the file is stale, damaged, or another user's
+                if self._is_writable():
+                    raise
+                state = self._add_in_memory(db, threads)
+            self._seen = state
+            return index, state.extent.prints
 
-    def _fill_memory(self, db: Transaction, threads: int) -> bool:
-        state = self._state(db)
-        if state == self._seen:
-            return True
-        self._seen = None
-        if self._fits_file and (status := self.file.status()) != self._loaded:
-            self._loaded = status
-            with suppress(ThenarError):  # it is stale, damaged, or another user's
-                self._index.load(os.fsencode(self.file.path))
-        keys = db.all_keys()
-        for key in np.setdiff1d(self._index.ids(), keys).tolist():
+    def _state(self, db: Transaction, extent: Extent | None = None) -> State:
+        return State(db.revision, db.unreadable().tolist(), self.file.status(), extent or db.extent())
+
+    def _catch_up(self, seen: State, db: Transaction) -> State | None:
+        """Reads only what was enrolled since. None if anything else has happened."""
+        state = self._state(db, seen.extent if db.revision == seen.revision else None)
+        if state == seen:
+            return state
+        added = db.keys_since(seen.extent, state.extent)
+        if added is None or state.unreadable != seen.unreadable:
+            return None
+        expected = len(self._index) + len(added)
+        try:
+            self._index.read_on(os.fsencode(self.file.path), added)
+        except ThenarError:
+            return None
+        return state if len(self._index) == expected else None
+
+    def _load(self, index: _core.Index, db: Transaction) -> State:
+        state, keys = self._state(db), db.all_keys()
+        if state.file:
+            index.load(os.fsencode(self.file.path), keys)
+        if not state.file or (
+            len(index) < len(keys) and not np.isin(keys, np.append(index.ids(), db.unreadable())).all()
+        ):
+            raise StaleIndexError(f"{self.file.path}: the cache cannot be rebuilt; check the disk")
+        return state
+
+    def _add_in_memory(self, db: Transaction, threads: int) -> State:
+        for key in np.setdiff1d(self._index.ids(), db.all_keys()).tolist():
             self._index.remove(key)
         for some, templates in self._missing(db, self._index.ids(), threads):
             self._index.add(some, [template.core for template in templates], threads)
-        self._seen, self._count = state, len(keys)
-        return True
+        return self._state(db)
 
-    def _mend(self, db: Transaction, threads: int, afresh: bool = False) -> None:
-        self._let_go()
-        if afresh:
+    def _mend(self, db: Transaction, threads: int) -> None:
+        """For the holder of the write lock."""
+        self._release_file()
+        held = self.file.erase_all_but(db.all_keys())
+        if len(held) and not self.file.is_sound():
             self.file.discard()
-        self.file.erase_all_but(db.all_keys())
-        self._complete(self.file, db, threads)
-        if not self._is_current(db):
-            raise StaleIndexError(f"{self.file.path}: the cache cannot be rebuilt; check the disk")
+            held = NO_KEYS
+        self._complete(self.file, held, db, threads)
 
-    def _complete(self, file: CacheFile, db: Transaction, threads: int) -> None:
+    def _complete(self, file: CacheFile, held: np.ndarray, db: Transaction, threads: int) -> None:
         file.add([], [], threads)
-        for some, templates in self._missing(db, file.keys(), threads):
+        for some, templates in self._missing(db, held, threads):
             file.add(some, templates, threads)
 
     def _missing(self, db: Transaction, held: np.ndarray, threads: int) -> Iterator[tuple[list[int], list[Template]]]:
         """The prints that are not held, in batches. A damaged one is passed over, and the store remembers it."""
-        batches = chunks(np.setdiff1d(db.all_keys(), held).tolist(), BATCH)
-        for keys in self._progress(batches, "Packing cylinders", len(batches)) if len(batches) > 1 else batches:
-            contents = {key: content for key in keys if (content := db.template("key", key))}
+        keys = db.keys_in_order()
+        keys = keys[~np.isin(keys, held)]
+        batches = [keys[first : first + BATCH] for first in range(0, len(keys), BATCH)]
+        for some in self._progress(batches, "Summarising prints", len(batches)) if len(batches) > 1 else batches:
+            contents = db.templates(some.tolist())
             parts = in_parallel(_parse, chunks(list(contents.values()), 32), threads)
             templates = {}
             for key, result in zip(contents, chain.from_iterable(parts), strict=True):
@@ -231,10 +216,6 @@ class Cache:
 
 def _parse(contents: list[bytes]) -> list[Template | ThenarError]:
     return [attempt(Template.from_bytes, content) for content in contents]
-
-
-def _default_index() -> _core.Index:
-    return _core.Index(_core.Matcher({}, None))
 
 
 def _after_fork() -> None:

@@ -18,7 +18,6 @@ from thenar.base.parallel import stop_if_abandoned
 PATIENCE = 900  # seconds to wait for another process, which may be rebuilding the cache
 TURN = 0.1  # seconds that SQLite waits at a time, during which it is deaf to Ctrl-C
 
-# The journal is left as a rollback journal, which is deleted at each commit. A write-ahead log would keep erased bytes.
 SETTINGS = """
 PRAGMA synchronous = EXTRA;
 PRAGMA fullfsync = ON;  -- a plain fsync on macOS leaves the data in the drive's cache
@@ -87,10 +86,14 @@ def patiently(action: Callable[[], Result]) -> Result:
         try:
             return action()
         except sqlite3.OperationalError as error:
-            if not _has_code(error, sqlite3.SQLITE_BUSY) or time.monotonic() > deadline:
+            if not is_busy(error) or time.monotonic() > deadline:
                 raise
         stop_if_abandoned()
         time.sleep(0.001)  # SQLite does not wait at all where it fears a deadlock
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return _has_code(error, sqlite3.SQLITE_BUSY)
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -113,7 +116,7 @@ def connected(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
         with held:
             yield db
     except sqlite3.OperationalError as error:
-        if _has_code(error, sqlite3.SQLITE_BUSY):
+        if is_busy(error):
             raise BusyError(f"{path}: {error}; let the program that holds it finish") from None
         raise ThenarError(f"{path}: {error}; check the path, its permissions and the free space") from None
     except sqlite3.DatabaseError as error:

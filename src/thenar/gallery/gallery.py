@@ -29,6 +29,8 @@ from thenar.model.template import Template
 if TYPE_CHECKING:
     from distributed import Client
 
+BULK = 64  # prints; committing more would keep searches waiting
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -84,9 +86,7 @@ class Gallery:
         parameters = parameters or DEFAULTS
         self.parameters = parameters
         self.calibration = calibration
-        # Other parameters would fight over the file with other processes, so their cylinders stay in memory.
-        fits_file = parameters == DEFAULTS
-        self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), fits_file, progress)
+        self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
         self._cache, self._shards = self._open_cache(), None
         if client:
             from thenar.cluster.shards import Shards
@@ -115,7 +115,7 @@ class Gallery:
         for enrolment in enrolments:
             check_new_identity(enrolment.identity)
             core_of(enrolment.template)
-        with self._store.writing(create=True) as db:
+        with self._store.writing(create=True, bulk=len(enrolments) >= BULK) as db:
             insertions = [db.insert(enrolment) for enrolment in enrolments]
             new = [(i.key, e.template) for i, e in zip(insertions, enrolments, strict=True) if i.key is not None]
             for some in chunks(new, BATCH):
@@ -157,11 +157,12 @@ class Gallery:
             if absent := set(numbers) - {record.print for record in records}:
                 whose = "" if identity is None else f" of {identity!r}"
                 raise ThenarError(f"{self.path}: there is no print {min(absent)}{whose}, so nothing was erased")
-            count = len(db.erase([record for record in records if not numbers or record.print in numbers]))
+            erased = db.erase([record for record in records if not numbers or record.print in numbers])
             self._cache.file.erase_all_but(db.all_keys())
+        self._cache.forget(erased)
         if self._shards:
             self._shards.update()
-        return count
+        return len(erased)
 
     def _prints_to_erase(self, db: Transaction, identity: str, look_alikes: bool) -> list[Record]:
         spellings = db.look_alikes(identity)
@@ -181,7 +182,7 @@ class Gallery:
     def search(self, probe: Template, top: int = 10, *, exhaustive: bool = False, workers: int = -1) -> list[Candidate]:
         """The `top` identities, best first. Only those whose `match` is true are identifications.
 
-        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the probe is small or a mark.
+        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the gallery is small.
         A damaged print gives a `DamageWarning`, and the rest are searched.
         """
         return self.search_many([probe], top, exhaustive=exhaustive, workers=workers)[0]
@@ -282,7 +283,7 @@ class Gallery:
 
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
-        if problems := self._problems():  # the cache may hold the only sound copy of a print
+        if problems := self._problems():  # what is left of a print may still be of use in restoring it
             raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
         self._cache.compact(threads(workers))
         self._store.compact()
@@ -327,6 +328,6 @@ def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> tu
         match = bool(score >= threshold)
         if found.damage:
             damage[int(key)] = found.damage + (f" (it matches the probe, at {score:.0f})" if match else "")
-        if row := found.row:
-            best.setdefault(row.identity, (row, float(score)))
+        if found.row and found.template:
+            best.setdefault(found.row.identity, (found.row, float(score)))
     return list(best.values()), sorted(damage.values())

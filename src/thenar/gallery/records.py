@@ -83,8 +83,8 @@ class Digests:
     def essence(self, identity: str, template: Template) -> bytes:
         *corner_and_cell, cells = template.core.area()
         values = (
-            np.column_stack([template.minutiae, template.kinds, template.qualities]),
-            [*corner_and_cell, *cells.shape, *template.size, template.ppi, template.position],
+            template.core.rows(),
+            [*corner_and_cell, *cells.shape, *template.core.source()[:4]],  # its size, resolution and position
             template.core.pose(),
         )
         numbers = b"".join(np.asarray(some, "<f4").tobytes() for some in values)

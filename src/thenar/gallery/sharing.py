@@ -22,8 +22,8 @@ class SharedPrints:
     def templates(self, keys: list[int]) -> dict[int, bytes]:
         """The store remembers a damaged print, and the search reports it."""
         with self._store.reading() as db:
-            return {key: content for key in keys if (content := db.template("key", key))}
+            return db.templates(keys)
 
     def removed(self, keys: list[int]) -> list[int]:
         with self._store.reading() as db:
-            return [key for key in keys if db.examine(key) is None]
+            return db.removed(keys)

@@ -2,20 +2,17 @@
 
 import os
 import sqlite3
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from thenar.base.errors import BusyError, UnreadableError, naming
+from thenar.base.errors import UnreadableError, naming
 from thenar.base.files import is_writable, make_private
 from thenar.gallery import schema
-from thenar.gallery.connections import PATIENCE, connected, patiently
+from thenar.gallery.compaction import copy_back, copy_live_rows
+from thenar.gallery.connections import connected, patiently
+from thenar.gallery.journals import begin_writing, ending_log, private_journal
 from thenar.gallery.transaction import Transaction
-
-PAGES_AT_ONCE = 1024  # in a compaction, between chances to interrupt it
-JOURNAL_IS_PRIVATE = sys.platform != "win32"  # there it takes its folder's permissions, and not the store's
 
 
 def draft_of(path: Path) -> Path:
@@ -48,17 +45,21 @@ class Store:
             yield Transaction(db, version, self._suspects)
 
     @contextmanager
-    def writing(self, create: bool = False) -> Iterator[Transaction]:
-        """Holds the gallery's one write lock, which also guards its cache. An older format is brought up to date."""
+    def writing(self, create: bool = False, bulk: bool = False) -> Iterator[Transaction]:
+        """Holds the gallery's one write lock, which also guards its cache. An older format is brought up to date.
+
+        A `bulk` change is slower to start, but lets readers in throughout.
+        """
         if create and not self.path.exists():
             with naming(self.path), suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        with self._opened("BEGIN IMMEDIATE", create) as (db, version):
+        logged = bulk and self._version() == len(schema.STEPS)
+        with self._opened(begin_writing(logged), create) as (db, version), ending_log(db):
             with naming(self.path):
                 draft_of(self.path).unlink(missing_ok=True)
             if not version:
                 make_private(self.path)
-            with _private_journal(self.path):
+            with private_journal(self.path):
                 schema.migrate(db, version)
                 yield Transaction(db, len(schema.STEPS), self._suspects)
             patiently(lambda: db.execute("COMMIT"))
@@ -68,19 +69,22 @@ class Store:
 
         VACUUM does the same through the shared temporary folder, and VACUUM INTO needs SQLite 3.27.
         """
+        while not self._try_to_compact():
+            pass
+
+    def _try_to_compact(self) -> bool:
+        """False if another writer got in between the two copies."""
         draft = draft_of(self.path)
-        with self._opened("BEGIN IMMEDIATE") as (db, _):
-            db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the write lock from one copy to the next
+        with self._opened(begin_writing(logged=True)) as (db, _), ending_log(db):
             try:
                 with naming(draft):
                     draft.unlink(missing_ok=True)
                     draft.touch(0o600, exist_ok=False)
                 make_private(draft)
                 with connected(draft, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF") as copy:
-                    _copy_live_rows(db, copy)
-                    db.execute("ROLLBACK")
-                    with _private_journal(self.path):
-                        _copy_back(copy, db, self.path)
+                    copy_live_rows(db, copy)
+                    with private_journal(self.path):
+                        return copy_back(copy, db, self.path)
             finally:
                 draft.unlink(missing_ok=True)
 
@@ -101,49 +105,3 @@ class Store:
             if not version and not create:
                 raise missing
             yield db, version
-
-
-@contextmanager
-def _private_journal(path: Path) -> Iterator[None]:
-    """For the holder of the write lock. SQLite opens the journal at the first change, and uses a file that is there."""
-    if JOURNAL_IS_PRIVATE:
-        yield
-        return
-    journal = path.with_name(f"{path.name}-journal")
-    with naming(journal):
-        journal.touch(0o600)
-    make_private(journal)
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # SQLite deletes one that it has used, and an empty one does no harm
-            if not journal.stat().st_size:
-                journal.unlink()
-
-
-def _copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
-    copy.execute("BEGIN")
-    for pragma in ("application_id", "user_version"):
-        (value,) = db.execute(f"PRAGMA {pragma}").fetchone()
-        copy.execute(f"PRAGMA {pragma} = {value}")
-    parts = db.execute("SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' ORDER BY rowid")
-    tables = []
-    for kind, name, definition in parts.fetchall():
-        copy.execute(definition)
-        tables += [name] if kind == "table" else []
-    for table in ("sqlite_sequence", *tables):  # the first keeps print numbers from being used again
-        live = "WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = vault.print)" if table == "vault" else ""
-        rows = db.execute(f'SELECT * FROM "{table}" {live} ORDER BY rowid')
-        places = ", ".join("?" for _ in rows.description)
-        copy.executemany(f'INSERT INTO "{table}" VALUES ({places})', (row for row in rows))  # Ctrl-C acts between rows
-    copy.execute("COMMIT")
-
-
-def _copy_back(copy: sqlite3.Connection, db: sqlite3.Connection, path: Path) -> None:
-    deadline = time.monotonic() + PATIENCE
-
-    def between_steps(status: int, *_: int) -> None:
-        if status == sqlite3.SQLITE_BUSY and time.monotonic() > deadline:
-            raise BusyError(f"{path}: database is locked; let the program that holds it finish")
-
-    copy.backup(db, pages=PAGES_AT_ONCE, progress=between_steps, sleep=0.001)

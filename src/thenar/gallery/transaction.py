@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from thenar.base.errors import ThenarError
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
-from thenar.gallery.records import Digests, Record, Row, encode, select, write_seal
+from thenar.gallery.records import Digests, Record, Row, decode, encode, select, write_seal
 from thenar.model.identities import likeness, normalise, plain
 from thenar.model.template import Template
 
@@ -26,6 +27,13 @@ class Enrolment(NamedTuple):
 class Insertion(NamedTuple):
     key: int | None  # None if the identity had the print already
     replaced: list[int]  # the keys of the prints that gave way to it
+
+
+class Extent(NamedTuple):
+    """Enough of a store to tell later whether prints have only been added."""
+
+    prints: int
+    last: tuple[int, int] | None  # the number and the key of the latest
 
 
 @dataclass(frozen=True)
@@ -45,11 +53,32 @@ class Transaction:
         self._db = db
         self._sealed = version >= schema.FIRST_SEALED
         self._suspects = suspects
+        self._revised = False
         self.revision, self.salt = schema.about(db)
         self._digests = Digests(self.salt)
 
     def all_keys(self) -> np.ndarray:
-        return np.fromiter((key for (key,) in self._db.execute("SELECT key FROM prints")), np.int64).view(np.uint64)
+        """Sorted."""
+        return np.sort(self._keys("SELECT key FROM prints"))
+
+    def keys_in_order(self) -> np.ndarray:
+        """In that of enrolment, which is the quickest for reading their templates."""
+        return self._keys("SELECT key FROM prints ORDER BY print")
+
+    def extent(self) -> Extent:
+        last = self._db.execute("SELECT print, key FROM prints ORDER BY print DESC LIMIT 1").fetchone()
+        return Extent(self.count(), last)
+
+    def keys_since(self, earlier: Extent, now: Extent) -> np.ndarray | None:
+        """The sorted keys that were added between the two, or None if any print was removed."""
+        number, key = earlier.last or (0, None)
+        if key is not None and self.key_of(number) != key % 2**64:
+            return None
+        added = np.sort(self._keys("SELECT key FROM prints WHERE print > ?", number))
+        return added if earlier.prints + len(added) == now.prints else None
+
+    def _keys(self, query: str, *values: object) -> np.ndarray:
+        return np.fromiter((key for (key,) in self._db.execute(query, values)), np.int64).view(np.uint64)
 
     def unreadable(self) -> np.ndarray:
         """The keys of the prints whose templates are known to be damaged."""
@@ -93,6 +122,35 @@ class Transaction:
         found = None if key is None else self.examine(key)
         return found.template if found else None
 
+    def templates(self, keys: list[int]) -> dict[int, bytes]:
+        """Leaves out those that are gone or damaged. A search needs thousands, so only the doubtful are examined."""
+        query = (
+            "SELECT CAST(identity AS BLOB), CAST(template AS BLOB), content "
+            "FROM prints JOIN vault USING (print) WHERE key = ? AND identity NOTNULL AND template NOTNULL"
+        )
+        found = {}
+        for key in keys:
+            try:
+                identity, template, content = self._db.execute(query, (_signed(key),)).fetchone() or (b"", b"", None)
+                sound = content == self._digests.of(decode(identity), template) and key not in self._suspects
+            except sqlite3.DatabaseError:
+                sound = False
+            if template := template if sound else self.template("key", key):
+                found[key] = template
+        return found
+
+    def nameless(self, key: int) -> bytes:
+        """The template of a print whose identity is damaged, so that a search can say whether it matches."""
+        found = self.examine(key)
+        if not found or found.row:
+            return b""
+        with suppress(sqlite3.DatabaseError):
+            return next(select(self._db, "WHERE key = ?", _signed(key))).template
+        return b""
+
+    def removed(self, keys: list[int]) -> list[int]:
+        return [key for key in keys if self.examine(key) is None]
+
     def listing(self, identity: str | None = None) -> list[Finding]:
         """Every print, or one identity's, in order. Templates are not read."""
         condition = () if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
@@ -121,6 +179,9 @@ class Transaction:
         for spelling in dict.fromkeys([identity, normalise(identity)]):
             if self._db.execute("SELECT 1 FROM prints WHERE owner = ?", (self._digests.of(spelling),)).fetchone():
                 return spelling
+        alike = "SELECT 1 FROM seals WHERE likeness = ?"
+        if self._sealed and not self._db.execute(alike, (self._digests.likeness(identity),)).fetchone():
+            return normalise(identity)  # as most new identities are, and quickly
         held = [spelling for spelling in self.look_alikes(identity) if plain(spelling) == plain(identity)]
         return held[0] if len(held) == 1 else normalise(identity)
 
@@ -134,7 +195,12 @@ class Transaction:
         """Add a print, in place of a damaged copy of it or of another reading of its source."""
         new = self._record_of(enrolment)
         keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ? OR source = ?"
-        held = list(select(self._db, f"WHERE key IN ({keys})", new.essence, new.content, new.source or None))
+        values = new.essence, new.content, new.source or None
+        held = [
+            record
+            for (key,) in self._db.execute(keys, values).fetchall()
+            for record in select(self._db, "WHERE key = ?", key)
+        ]
         same = [record for record in held if _is_same(record, new) and not self._judge(record).damage]
         replaced = self.erase([record for record in held if record not in same])
         for record in same:
@@ -150,7 +216,7 @@ class Transaction:
             (new.key, new.print, new.owner, new.content, new.source or None),
         )
         write_seal(self._db, new, self._digests)
-        self._db.execute("UPDATE about SET revision = random()")
+        self._revise()
         return Insertion(new.key, replaced)
 
     def numbered(self, number: int) -> list[Record]:
@@ -161,14 +227,14 @@ class Transaction:
         for record in records:
             self._db.execute("DELETE FROM prints WHERE key = ?", (record.key,))
             self._db.execute("DELETE FROM seals WHERE key = ?", (record.key,))
-            self._db.execute("UPDATE about SET revision = random()")
+            self._revise()
             if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
                 self._zero(record.print)
         return [record.key % 2**64 for record in records]
 
     def problems(self) -> list[str]:
         """Everything that is wrong with the file and its prints."""
-        findings = (self.examine(key, parse=True) for key in self.all_keys().tolist())
+        findings = (self.examine(int(key), parse=True) for key in self.keys_in_order())
         problems = sorted(found.damage for found in findings if found and found.damage)
         lost = "print NOT IN (SELECT print FROM prints WHERE print NOTNULL) AND identity != zeroblob(length(identity))"
         try:
@@ -180,6 +246,11 @@ class Transaction:
                 raise
             problems.append(f"the file is damaged ({error}); restore the gallery")
         return problems
+
+    def _revise(self) -> None:
+        if not self._revised:
+            self._db.execute("UPDATE about SET revision = random()")
+        self._revised = True
 
     def _record_of(self, enrolment: Enrolment) -> Record:
         identity = self.spelling(enrolment.identity)

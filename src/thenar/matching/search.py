@@ -6,18 +6,34 @@ from typing import NamedTuple
 import numpy as np
 
 from thenar import _core
+from thenar.model.template import Template
 
 EXHAUSTIVE = 0  # in place of a shortlist's size
 MOST_CANDIDATES = 2**31
 
 
+class Selection(NamedTuple):
+    """Which prints are searched, by their sorted keys."""
+
+    only: np.ndarray | None = None  # None for all
+    without: np.ndarray | None = None  # none of these is among `only`
+
+    def count(self, held: int) -> int:
+        if self.only is not None:
+            return len(self.only)
+        return max(held - (0 if self.without is None else len(self.without)), 0)
+
+
 class Request(NamedTuple):
     top: int
     exhaustive: bool
+    among: Selection = Selection()
 
-    def shortlist(self, prints: int) -> int:
+    def shortlist(self, probe: Template, prints: int) -> int:
         """How many of this many prints the screen passes on to the matcher."""
-        return EXHAUSTIVE if self.exhaustive else _core.shortlist_size(prints, min(self.top, MOST_CANDIDATES))
+        if self.exhaustive:
+            return EXHAUSTIVE
+        return _core.shortlist_size(probe.core, prints, min(self.top, MOST_CANDIDATES))
 
 
 class Found(NamedTuple):

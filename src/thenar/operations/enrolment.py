@@ -13,7 +13,6 @@ from thenar import _core
 from thenar.base.errors import NoRidgesError, ThenarError, naming
 from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
-from thenar.gallery.cache import BATCH
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.transaction import Enrolment
 from thenar.model.identities import check_new_identity
@@ -21,6 +20,7 @@ from thenar.operations.inputs import Input, identify_files, notes_on
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
 
+BATCH = 2048  # prints
 COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
 
 

@@ -1,0 +1,135 @@
+#include "index/local_fit.h"
+
+#include "kernels/kernel.h"
+
+namespace thenar {
+namespace {
+
+constexpr float kMargin = 15;  // px, around the lane's neighbours
+
+// One pair of minutiae gives only a rough turn, so the first round allows more, the farther out it looks.
+constexpr float kPlaceVariance = 25;  // px squared
+constexpr float kFirstDrift = 0.1f;   // px for each px
+constexpr float kSecondDrift = 0.025f;
+constexpr float kTurnVariance = 50;  // in 256ths of a turn, squared
+
+constexpr float kAgainstTurning = 3000;  // px squared; how the fit resists, where it has few pairs
+constexpr float kAgainstGrowing = 12000;
+
+constexpr float kAlike = 0.3f;       // the share of minutiae near a place that point the same way
+constexpr float kSeen = 0.8f;        // of repeated minutiae, those that are dots
+constexpr float kMissWeight = 0.5f;  // the neighbours may reach beyond the enrolled print
+constexpr float kUsualArea = 2350;   // px squared for each minutia
+constexpr float kUsualWeight = 8;    // minutiae; how far that outweighs the density that is found
+constexpr float kPi = static_cast<float>(maths::kPi);
+
+// The dots near the lane's neighbours, in the frame of the dot `centre`.
+void gather(const Lane& lane, const Dots& dots, uint32_t centre, Others& others) {
+  uint16_t near[kMaxMinutiae + 2 * kLanes];
+  const maths::Rotation turn = coarse_rotation(dot::direction(centre));
+  const float middle_x = dot::x(centre) + lane.middle_x * turn.cos - lane.middle_y * turn.sin;
+  const float middle_y = dot::y(centre) + lane.middle_x * turn.sin + lane.middle_y * turn.cos;
+  others.count =
+      std::min(active_kernel().dots_near(dots, middle_x, middle_y, lane.radius + kMargin, near), Others::kMost);
+  for (int i = 0; i < others.count; ++i) {
+    const uint32_t other = dots.packed[near[i]];
+    const float right = dot::x(other) - dot::x(centre);
+    const float up = dot::y(other) - dot::y(centre);
+    others.x[i] = right * turn.cos + up * turn.sin;
+    others.y[i] = up * turn.cos - right * turn.sin;
+    others.direction[i] = static_cast<uint32_t>(dot::direction(other) - dot::direction(centre)) << 24;
+  }
+}
+
+// Student's t, as the matcher has it.
+float likeness(float misfit) {
+  const float fall = 1 / (1 + misfit / 6);
+  return fall * fall * fall * fall;
+}
+
+void set_sharpness(Neighbours& own, float from_x, float from_y, float drift) {
+  for (int k = 0; k < kNeighbours; ++k) {
+    const float dx = own.x[k] - from_x;
+    const float dy = own.y[k] - from_y;
+    own.sharpness[k] = 1 / (kPlaceVariance + drift * drift * (dx * dx + dy * dy));
+  }
+}
+
+// Shifts, turns and scales the neighbours onto their mates, by weighted least squares.
+void realign(Neighbours& own, const Others& others, const Mates& mates) {
+  float weights[kNeighbours];
+  for (int k = 0; k < kNeighbours; ++k) weights[k] = likeness(mates.misfit[k]);
+  float total = 1e-6f;
+  float x = 0;
+  float y = 0;
+  float u = 0;
+  float v = 0;
+  float squares = 0;
+  float outwards = 0;
+  float around = 0;
+  for (int k = 0; k < own.count; ++k) {
+    const float du = weights[k] * (others.x[mates.index[k]] - own.x[k]);
+    const float dv = weights[k] * (others.y[mates.index[k]] - own.y[k]);
+    total += weights[k];
+    x += weights[k] * own.x[k];
+    y += weights[k] * own.y[k];
+    u += du;
+    v += dv;
+    squares += weights[k] * (own.x[k] * own.x[k] + own.y[k] * own.y[k]);
+    outwards += own.x[k] * du + own.y[k] * dv;
+    around += own.x[k] * dv - own.y[k] * du;
+  }
+  x /= total;
+  y /= total;
+  squares -= total * (x * x + y * y);
+  const float growth = (outwards - x * u - y * v) / (squares + kAgainstGrowing);
+  const float turn = (around - x * v + y * u) / (squares + kAgainstTurning);
+  const int steps = static_cast<int>(std::clamp(turn, -1.f, 1.f) * (128 / kPi));
+  set_sharpness(own, x, y, kSecondDrift);
+  for (int k = 0; k < kNeighbours; ++k) {
+    const float dx = own.x[k] - x;
+    const float dy = own.y[k] - y;
+    own.x[k] += u / total + growth * dx - turn * dy;
+    own.y[k] += v / total + growth * dy + turn * dx;
+    own.direction[k] += steps;
+  }
+}
+
+// An enrolled minutia backs only one neighbour, and a crowded place backs them all by chance.
+float evidence(const Lane& lane, const Neighbours& own, const Others& others, const Mates& mates) {
+  const float reach = lane.radius + kMargin;
+  const float density = (others.count + kUsualWeight) / (kPi * reach * reach + kUsualWeight * kUsualArea);
+  const float per_chance = 1 / (2 * kPi * kAlike * density);
+  float gains[Others::kMost];
+  std::fill_n(gains, others.count, 1.f);
+  float odds[kNeighbours];
+  for (int k = 0; k < kNeighbours; ++k) {
+    const float seen = kSeen * lane.repeats[k];
+    odds[k] = 1 + seen / (1 - seen) * per_chance * own.sharpness[k] * likeness(mates.misfit[k]);
+  }
+  double total = 1;
+  for (int k = 0; k < own.count; ++k) {
+    gains[mates.index[k]] = std::max(gains[mates.index[k]], odds[k]);
+    total *= 1 - kMissWeight * lane.repeats[k];
+  }
+  for (int i = 0; i < others.count; ++i) total *= gains[i];
+  return maths::log(static_cast<float>(std::clamp(total, 1e-30, 1e38)));
+}
+
+}  // namespace
+
+float local_fit(const Lane& lane, const Dots& dots, uint32_t centre) {
+  Others others;
+  gather(lane, dots, centre, others);
+  if (!others.count) return 0;
+  const Kernel& kernel = active_kernel();
+  Neighbours own = lane.around;
+  Mates mates{};
+  set_sharpness(own, 0, 0, kFirstDrift);
+  kernel.find_mates(own, others, 1 / (2 * kTurnVariance), mates);
+  realign(own, others, mates);
+  kernel.find_mates(own, others, 1 / kTurnVariance, mates);
+  return evidence(lane, own, others, mates);
+}
+
+}  // namespace thenar
