@@ -1,15 +1,16 @@
 """Mutation fuzzing of the parsers: whatever the bytes, the only failure allowed is a ThenarError."""
 
-import contextlib
 import random
 
 import numpy as np
 from constellations import scatter
 
 from thenar import Pose, Template, ThenarError
-from thenar.formats.exporting import SUFFIXES, encode
-from thenar.formats.reading import read_records
+from thenar.formats.exporting import encode
+from thenar.formats.reading import Hints, read_records
 
+LONGEST_MESSAGE = 300
+XYT = Hints("m1")
 PIECES = [
     b"",
     b"\0",
@@ -37,7 +38,8 @@ PIECES = [
 def seeds():
     template = Template.from_minutiae(scatter(1, 6, 30), size=(32, 32), pose=Pose("left", 0, (0, 0)))
     image = np.arange(1024, dtype=np.uint8).reshape(32, 32)
-    return [encode(template, format, image if format == "efs" else None, False, "m1") for format in SUFFIXES]
+    formats = "efs", "iso", "ansi", "xyt", "csv", "json"
+    return [encode(template, format, image if format == "efs" else None, False, "m1") for format in formats]
 
 
 def mutate(content, rng):
@@ -48,15 +50,24 @@ def mutate(content, rng):
     return content[: rng.randrange(len(content) + 1)] if rng.random() < 0.1 else content
 
 
-def fuzz(contents, rounds, seed=0, pixels=True):
-    """Returns how many prints were read."""
-    rng, read = random.Random(seed), 0
-    for _ in range(rounds):
-        with contextlib.suppress(ThenarError):
-            for record in read_records(mutate(rng.choice(contents), rng), "m1"):
-                for decode in filter(
-                    None, [record.template and (lambda r=record: r.template(None)), pixels and record.pixels]
-                ):
-                    decode()
-                    read += 1
+def decode_all(content, hints, pixels=True):
+    """Returns how many prints were read. A refusal must be one short line."""
+    read = 0
+    try:
+        for record in read_records(content, hints):
+            if record.template:
+                record.template(None)
+                read += 1
+            if record.pixels and pixels:
+                image = record.pixels()
+                assert (image.dtype, image.ndim) == (np.uint8, 2)
+                read += 1
+    except ThenarError as error:
+        assert len(str(error)) <= LONGEST_MESSAGE and "\n" not in str(error), error
     return read
+
+
+def fuzz(contents, rounds, seed=0, pixels=True, hints=XYT):
+    """Returns how many prints were read."""
+    rng = random.Random(seed)
+    return sum(decode_all(mutate(rng.choice(contents), rng), hints, pixels) for _ in range(rounds))

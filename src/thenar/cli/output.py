@@ -25,7 +25,7 @@ def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) ->
     if as_json:
         _print_json(result.to_json())
     elif lines is None:
-        _print_lines(f"{key:12}{_plain(value)}" for key, value in result.to_json().items())
+        _print_lines(f"{key:12}{plain(value)}" for key, value in result.to_json().items())
     else:
         _print_lines(lines)
     raise Exit(ERROR if result.failed else NO_MATCH if result.unmatched else SUCCESS)
@@ -68,8 +68,8 @@ def _print_lines(lines: Iterable[str]) -> None:
         print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
-def _plain(value: object) -> str:
+def plain(value: object) -> str:
     if isinstance(value, list):
         separator = "; " if value and isinstance(value[0], str) else ", "
-        return separator.join(map(_plain, value)) or "-"
+        return separator.join(map(plain, value)) or "-"
     return f"{value:g}" if isinstance(value, float) else "-" if value is None else str(value)

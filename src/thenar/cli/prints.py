@@ -6,6 +6,7 @@ from typer import Option
 
 from thenar.base.printable import counted
 from thenar.cli import options as o
+from thenar.cli.listing import inspection_lines
 from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
@@ -69,10 +70,12 @@ def inspect(
     reader: Reader,
     number: o.Number = None,
     plot: o.Plot = None,
+    list_only: Annotated[bool, Option("--list", help="Only list what the file holds.")] = False,
     as_json: o.Json = False,
 ) -> None:
-    """Describe one print."""
-    finish(inspection.inspect(Input(source, number=number), reader, plot=plot), as_json)
+    """Name a file's format, list what it holds, and describe one print."""
+    inspected = inspection.inspect(Input(source, number=number), reader, plot=plot, list_only=list_only)
+    finish(inspected, as_json, inspection_lines(inspected))
 
 
 def info(

@@ -13,6 +13,7 @@ from typer import Option
 from thenar.base.errors import ThenarError
 from thenar.cli.options import Ppi
 from thenar.extraction.inputs import Reader
+from thenar.formats.cards import Card
 from thenar.formats.text import Convention
 from thenar.model.parameters import Parameters
 
@@ -35,6 +36,11 @@ def reader_options(
     convention: Annotated[
         Convention | None, Option(help="How .xyt files measure: as mindtct, or as mindtct -m1.")
     ] = None,
+    size: Annotated[str | None, Option(metavar="WxH", help="The width and height of raw grey pixels.")] = None,
+    card: Annotated[Card | None, Option(help="The inputs are ISO 19794-2 cards of this format.")] = None,
+    split: Annotated[
+        bool, Option("--split/--no-split", help="Take the fingers of a slap or a card as prints too.")
+    ] = True,
     afresh: Annotated[
         bool, Option("--afresh", help="Extract from the image even where minutiae come with it.")
     ] = False,
@@ -50,6 +56,9 @@ def reader_options(
         parameters=_parse_parameters(preset, settings or []),
         registration=registration,
         convention=convention,
+        size=None if size is None else _parse_size(size),
+        card=card,
+        split=split,
         afresh=afresh,
     )
 
@@ -79,6 +88,13 @@ def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
         return with_options
 
     return decorate
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×,]\s*([0-9]{1,12})\s*", text)
+    if not sides:
+        raise ThenarError(f"--size {text[:40]}: give the width and height in pixels, such as 504x480")
+    return int(sides[1]), int(sides[2])
 
 
 def _parse_region(text: str) -> Path | list[tuple[float, float]]:

@@ -7,6 +7,7 @@ from thenar.base.errors import SETTING
 FLAGS = {
     "afresh": "--afresh",
     "best": "--best",
+    "card": "--card",
     "choice": "--choice",
     "convention": "--convention",
     "distances": "--distances",
@@ -20,6 +21,7 @@ FLAGS = {
     "prints": "--print",
     "region": "--region",
     "roi": "--roi",
+    "size": "--size",
     "workers": "--workers",
 }
 COMMANDS = {

@@ -37,18 +37,24 @@ def convert(
     inputs: o.Inputs,
     output: Output,
     reader: Reader,
-    to: Annotated[Format, Option(help="efs is ANSI/NIST Type-9, iso is 19794-2:2005 and ansi is 378-2004.")],
+    to: Annotated[
+        Format,
+        Option(
+            help="efs is ANSI/NIST Type-9, iso is 19794-2:2005, ansi is 378-2004, compact is a 19794-2 compact card "
+            "and iso-image is 19794-4:2011."
+        ),
+    ],
     image: Annotated[bool, Option("--image", help="With efs, include the image.")] = False,
-    best: Annotated[bool, Option("--best", help="With iso or ansi, keep the best 255 minutiae.")] = False,
-    position: Annotated[int | None, Option(help="With efs, the ANSI/NIST position code.")] = None,
-    latent: Annotated[bool, Option("--latent", help="With efs, the prints are marks.")] = False,
+    best: Annotated[bool, Option("--best", help="With iso, ansi or compact, keep the best minutiae that fit.")] = False,
+    position: Annotated[int | None, Option(help="With efs or iso-image, the ANSI/NIST position code.")] = None,
+    latent: Annotated[bool, Option("--latent", help="With efs or iso-image, the prints are marks.")] = False,
     transaction_type: Annotated[str, Option(help="With efs, field 1.004.")] = Submission.transaction_type,
     destination_agency: Annotated[str, Option(help="With efs, field 1.007.")] = Submission.destination_agency,
     originating_agency: Annotated[str, Option(help="With efs, field 1.008.")] = Submission.originating_agency,
     workers: o.Workers = -1,
     as_json: o.Json = False,
 ) -> None:
-    """Save each print's minutiae in a format that other software reads."""
+    """Save each print's minutiae, or its image, in a format that other software reads."""
     written = writing.convert(
         inputs,
         output,

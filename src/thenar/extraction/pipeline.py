@@ -98,7 +98,7 @@ def read_ridges(record: Record, settings: Settings) -> Scan:
     """The user's region wins over the record's."""
     source = square_pixels(record)
     outline = None if settings.region is None else _outline(settings.region, source, record)
-    ppi, ppi_source = _resolution(record, settings, source if outline is None else _within(source, outline))
+    ppi, ppi_source = resolution_of(record, settings, source if outline is None else _within(source, outline))
     if outline is None and record.region and (inside := record.region(source.shape, ppi)) is not None:
         outline = inside.astype(np.uint8)
     image = to_standard(source, ppi)
@@ -113,11 +113,11 @@ def read_ridges(record: Record, settings: Settings) -> Scan:
     return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 
 
-def _resolution(record: Record, settings: Settings, image: np.ndarray) -> tuple[float, PpiSource]:
+def resolution_of(record: Record, settings: Settings, image: np.ndarray) -> tuple[float, PpiSource]:
     if settings.ppi:
         return settings.ppi, "given"
     if record.declared_ppi:
-        return record.declared_ppi, "declared"
+        return record.declared_ppi, record.ppi_source
     return settle_ppi(image, record.tagged_ppi, settings.mark)
 
 

@@ -1,11 +1,13 @@
 """A template together with what it was made from."""
 
+import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thenar.base.errors import ThenarError
 from thenar.base.printable import counted
 from thenar.formats.record import Markup
 from thenar.model.template import FIRST_EXTRACTOR, Template
@@ -40,6 +42,16 @@ class Print:
         if self.template.ppi_source == "ridges":
             return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; `ppi=` sets another"
         return ""
+
+
+def with_image(print_: Print) -> Print:
+    """For a picture of an examiner's minutiae over the image that came with them."""
+    if print_.image is None and print_.source:
+        from thenar.extraction.resolution import to_standard
+
+        with contextlib.suppress(ThenarError):  # the minutiae can be drawn without it
+            return replace(print_, image=to_standard(print_.source(), print_.template.ppi))
+    return print_
 
 
 def _reasons_without_image(template: Template) -> tuple[str, ...]:

@@ -3,15 +3,18 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw
 
 from thenar import _core
 from thenar.base.errors import ThenarError, UnreadableError, naming
-from thenar.formats.images import grey_pixels, open_image, squared
+from thenar.formats.images import grey_pixels, is_pil_image, open_image, squared
 from thenar.formats.reading import Source, name_of, read_bytes
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as PilImage
 
 FARTHEST_CORNER = 10 * _core.MAX_COORDINATE  # px
 MOST_GREY = 0.1  # of a mask image's pixels; with more that are neither dark nor light, it is a picture
@@ -28,6 +31,8 @@ class Region:
 
     def outline(self, shape: tuple[int, ...], aspect: float) -> np.ndarray:
         """1 inside and 0 outside, for an image whose square pixels have this shape."""
+        from PIL import Image, ImageDraw
+
         size = f"{shape[1]} x {round(shape[0] / aspect)} px"
         if self.values.dtype == bool:
             outline = squared(self.values.astype(np.uint8), aspect)
@@ -44,14 +49,14 @@ class Region:
         return np.asarray(canvas)
 
 
-RegionLike = Region | Source | ArrayLike
+RegionLike: TypeAlias = Region | Source | ArrayLike
 
 
 def as_region(given: RegionLike) -> Region:
     """From rows of x and y, an array that is true inside, or an image that is white inside."""
     if isinstance(given, Region):
         return given
-    if isinstance(given, str | os.PathLike | bytes | Image.Image):
+    if isinstance(given, str | os.PathLike | bytes) or is_pil_image(given):
         with naming(f"the region, {name_of(given)}", UnreadableError):
             content = read_bytes(given) if isinstance(given, str | os.PathLike) else given
             return _mask(_white_part(open_image(content) if isinstance(content, bytes) else content))
@@ -78,7 +83,7 @@ def _mask(inside: np.ndarray) -> Region:
     return Region(inside)
 
 
-def _white_part(image: Image.Image) -> np.ndarray:
+def _white_part(image: "PilImage") -> np.ndarray:
     grey = grey_pixels(image)
     if image.has_transparency_data and np.asarray(image.convert("RGBA"))[..., 3].min() < 128:
         raise ThenarError("it has transparent parts, which could mean inside or outside; save it as white on black")

@@ -3,62 +3,56 @@
 import functools
 import re
 import struct
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from thenar.base.errors import UnreadableError
-from thenar.formats import efs, type9, wsq
-from thenar.formats.images import check_size, grey_array, grey_pixels, open_image
-from thenar.formats.record import Markup, Record, aspect_of, nominal_ppi, scaled_ppi
-from thenar.formats.transaction import DATA, Fields, damaged, read_transaction
-from thenar.model.positions import UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
+from thenar.formats import efs, type9
+from thenar.formats.embedded import Embedded
+from thenar.formats.record import LATENT_IMPRESSIONS, Box, Markup, Record, aspect_of, nominal_ppi, scaled_ppi
+from thenar.formats.signatures import kind_of
+from thenar.formats.transaction import DATA, RS, Fields, damaged
+from thenar.model.positions import PLAIN_THUMBS, UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
 
 IMAGE_TYPES = (4, 13, 14, 15)
-FINGER_TYPES, LATENT_TYPE = (4, 14), 13
-LATENT_IMPRESSIONS = {*range(4, 8), *range(12, 16), *range(32, 36)}  # of a finger, a palm and a sole
+FINGER_TYPES, LATENT_TYPE, USER_DEFINED_TYPE = (4, 14), 13, 7
 VAGUE_POSITIONS = (UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM)
 NO_POSITION = 255  # fills Type-4's list
+BINARY_HEADER = struct.Struct(">4x2B6sB2HB")  # IDC, impression, positions, resolution flag, width, height, compression
+MISSING, SEGMENTS, FBI_MISSING = 18, 21, 84  # fields of Types 14 and 15, of Type 14, and of Type 2
+MAX_SEGMENTS = 5
+REASONS = {"XX": "amputated", "UP": "unable to print"}
 
 
 @dataclass(frozen=True)
 class Picture:
     type: int
     idc: int  # links it to a Type-9 record
-    size: tuple[int, int]
+    image: Embedded
     ppi: float | None
     positions: list[int]  # each that it may be
-    raw_depth: int  # bits a pixel if it is not compressed, else 0
-    data: bytes
     aspect: float = 1  # pixels an inch across, over those down
-
-    def pixels(self) -> np.ndarray:
-        check_size(*self.size)
-        if not self.raw_depth:  # the data knows its codec better than the field that names it
-            if self.data.startswith(wsq.MAGIC):
-                return wsq.open_wsq(self.data).pixels()
-            return grey_pixels(open_image(self.data), upright=False)  # minutiae are marked on the stored pixels
-        width, height = self.size
-        if self.raw_depth not in (8, 16, 24):
-            raise UnreadableError(f"uncompressed pixels of {self.raw_depth} bits are not read; export 8-bit grey")
-        count = width * height * self.raw_depth // 8
-        if not 0 < count <= len(self.data):
-            raise damaged("an image is smaller than its stated size")
-        return grey_array(
-            np.frombuffer(self.data[:count], ">u2" if self.raw_depth == 16 else "u1").reshape(height, width, -1)
-        )
+    missing: dict[int, str] = field(default_factory=dict)  # positions, and why each has no whole print
+    segments: tuple[tuple[int, Box], ...] = ()
 
 
-def read_ansi_nist(content: bytes) -> list[Record]:
-    header, *records = read_transaction(content)
-    pictures = [_type4(r, header) if r.type == 4 else _tagged_picture(r) for r in records if r.type in IMAGE_TYPES]
+def read_prints(transaction: Iterable[Fields], format: str) -> list[Record]:
+    """From the records of either encoding, of which the first is Type-1."""
+    header, *records = transaction
+    noted = {code: why for record in records if record.type == 2 for code, why in _missing(record, FBI_MISSING).items()}
+    pictures = [_picture(record, header) for record in records if record.type in IMAGE_TYPES]
+    pictures = [replace(picture, missing=noted | picture.missing) for picture in pictures]
+    user_defined = [_picture(record, header) for record in records if _is_type7_image(record)]
     marked = [r for r in records if r.type == 9 and (type9.block_of(r) or r.text(efs.REGION))]
     pairs: list[tuple[Picture | None, Fields | None]] = []
     for picture in pictures:  # one lift can hold several marks
         own = [record for record in marked if record.number(2) == picture.idc]
         marked = [record for record in marked if record.number(2) != picture.idc]
         pairs += [(picture, record) for record in own] or [(picture, None)]
-    pairs += [(None, record) for record in marked if type9.block_of(record)]
+    by_idc = {picture.idc: picture for picture in user_defined}
+    pairs += [(by_idc.get(record.number(2)), record) for record in marked if type9.block_of(record)]
 
     prints, alternatives = [], []
     for image, features in pairs:
@@ -68,17 +62,22 @@ def read_ansi_nist(content: bytes) -> list[Record]:
             alternatives.append(_print(image, features, True, "if it is mirrored"))
         else:
             prints.append(_print(image, features, reversal == "L"))
+    # Type-7 comes last, so that the others keep their numbers. Beside them, one that is no latent may show anything.
+    used = {id(image) for image, _ in pairs}
+    alone = [one for one in user_defined if id(one) not in used and (one.type == LATENT_TYPE or not pairs)]
+    prints += alternatives + [_print(picture, None, False) for picture in alone]
     if not prints:
-        raise UnreadableError("it holds no print: no image of Type 4, 13, 14 or 15, and no standard Type-9 minutiae")
-    return prints + alternatives
+        raise UnreadableError("it holds no print: no image of Type 4, 7, 13, 14 or 15, and no standard Type-9 minutiae")
+    return [replace(record, format=format) for record in prints]
 
 
 def _print(picture: Picture | None, features: Fields | None, mirrored: bool, remark: str = "") -> Record:
     """An image and the Type-9 record that describes it; either may be missing."""
     position, markup = _describe(picture, features, mirrored)
     frame, pixels, template, region = type9.Frame(), None, None, None
-    if picture:
-        width, height = picture.size
+    size, missing = (0, 0), _why_missing(picture) if picture else ""
+    if picture and (picture.image.data or not missing):
+        size = width, height = picture.image.size()
         frame = type9.Frame((width, round(height * picture.aspect)), picture.ppi, picture.aspect)
         negative = bool(features and features.text(efs.TONAL_REVERSAL).upper() == "N")
         pixels = functools.partial(_as_printed, picture, mirrored, negative)
@@ -96,7 +95,17 @@ def _print(picture: Picture | None, features: Fields | None, mirrored: bool, rem
         markup=markup,
         remark=remark,
         mirrored=mirrored,
+        size=size,
+        missing=missing,
+        missing_fingers=frozenset(picture.missing if picture else ()),
+        segments=picture.segments if picture else (),
     )
+
+
+def _why_missing(picture: Picture) -> str:
+    position = common_position(picture.positions)
+    own = picture.missing.get(position) or picture.missing.get(PLAIN_THUMBS.get(position, position), "")
+    return own if picture.image.data else own or next(iter(picture.missing.values()), "")
 
 
 def _describe(picture: Picture | None, features: Fields | None, mirrored: bool) -> tuple[int, Markup]:
@@ -117,7 +126,7 @@ def _describe(picture: Picture | None, features: Fields | None, mirrored: bool) 
 
 
 def _as_printed(picture: Picture, mirrored: bool, negative: bool) -> np.ndarray:
-    pixels = picture.pixels()
+    pixels = picture.image.pixels()
     pixels = 255 - pixels if negative else pixels
     return np.ascontiguousarray(pixels[:, ::-1]) if mirrored else pixels
 
@@ -126,24 +135,66 @@ def _outline(features: Fields, mirrored: bool, shape: tuple[int, ...], ppi: floa
     return efs.read_region(features).outline(shape, ppi, mirrored)
 
 
-def _type4(record: Fields, header: Fields) -> Picture:
-    data = record.values[DATA]
-    if len(data) < 18:
-        raise damaged("a Type-4 record is cut short")
-    impression, codes = data[5], data[6:12]
-    idc, native, width, height, compression = struct.unpack_from(">4xB7xBHHB", data)
+def _picture(record: Fields, header: Fields) -> Picture:
+    if record.type not in (4, USER_DEFINED_TYPE):
+        return _tagged_picture(record)
+    if record.values.keys() == {DATA}:
+        record = _with_tags(record)
+    picture = _tagged_picture(record)
     stated = re.fullmatch(r"[0-9]{1,3}\.[0-9]+", header.text(12))  # pixels a millimetre
-    ppi = (nominal_ppi(25.4 * float(stated[0])) if stated else None) or (None if native else 500)
-    positions = [code for code in codes[:1] + codes[1:].rstrip(b"\0") if code != NO_POSITION]
-    kind = LATENT_TYPE if impression in LATENT_IMPRESSIONS else record.type  # older files have no Type-13
-    return Picture(kind, idc, (width, height), ppi, positions, 0 if compression else 8, data[18:])
+    ppi = (nominal_ppi(25.4 * float(stated[0])) if stated else None) or (500 if record.text(5) == "0" else None)
+    return replace(
+        picture,
+        type=LATENT_TYPE if record.number(3) in LATENT_IMPRESSIONS else record.type,  # older files have no Type-13
+        ppi=ppi or picture.ppi,
+        positions=[code for place, code in enumerate(picture.positions) if code != NO_POSITION and (code or not place)],
+    )
+
+
+def _with_tags(record: Fields) -> Fields:
+    """A binary record with the fields of a Type-14 one, and its resolution flag as field 5."""
+    data = record.values[DATA]
+    if len(data) < BINARY_HEADER.size:
+        raise damaged(f"a Type-{record.type} record is cut short")
+    idc, impression, codes, native, width, height, compression = BINARY_HEADER.unpack_from(data)
+    numbers = {2: idc, 3: impression, 5: native, 6: width, 7: height}
+    values = {field: b"%d" % number for field, number in numbers.items()}
+    values[11] = b"" if compression else b"NONE"
+    values[13] = RS.join(b"%d" % code for code in codes)
+    return Fields(record.type, values | {DATA: data[BINARY_HEADER.size :]})
+
+
+def _is_type7_image(record: Fields) -> bool:
+    """Each agency defines Type-7 for itself. It is read where it is laid out as Type-4 is, as latents usually are."""
+    if record.type != USER_DEFINED_TYPE or len(record.values[DATA]) <= BINARY_HEADER.size:
+        return False
+    tagged = _with_tags(record) if record.values.keys() == {DATA} else record
+    if tagged.text(11).upper() == "NONE":
+        return len(tagged.values[DATA]) == tagged.number(6) * tagged.number(7)
+    return kind_of(tagged.values[DATA]) in ("image", "wsq")
 
 
 def _tagged_picture(record: Fields) -> Picture:
-    data, across, down = record.values.get(DATA, b""), record.number(9), record.number(10)
-    ppi = scaled_ppi(record.number(8), across)
-    if not ppi and data.startswith(wsq.MAGIC):
-        ppi = wsq.open_wsq(data).ppi
+    across, down = record.number(9), record.number(10)
     depth = (record.number(12) or 8) if record.text(11).upper() == "NONE" else 0
-    size = record.number(6), record.number(7)
-    return Picture(record.type, record.number(2), size, ppi, record.numbers(13), depth, data, aspect_of(across, down))
+    image = Embedded(record.values.get(DATA, b""), (record.number(6), record.number(7)), depth, packed=depth == 1)
+    ppi = scaled_ppi(record.number(8), across) or image.own_ppi()
+    aspect = aspect_of(across, down)
+    missing = _missing(record, MISSING) if record.type != LATENT_TYPE else {}
+    segments = _segments(record, aspect) if record.type == 14 else ()
+    return Picture(record.type, record.number(2), image, ppi, record.numbers(13), aspect, missing, segments)
+
+
+def _missing(record: Fields, field: int) -> dict[int, str]:
+    pairs = ([item.strip().upper() for item in [*items, ""][:2]] for items in record.items(field))
+    return {int(code): REASONS[why] for code, why in pairs if why in REASONS and re.fullmatch("[0-9]{1,3}", code)}
+
+
+def _segments(record: Fields, aspect: float) -> tuple[tuple[int, Box], ...]:
+    """The field is optional, so a subfield that makes no sense is passed over."""
+    segments = []
+    for items in record.items(SEGMENTS)[:MAX_SEGMENTS]:
+        if len(items) == 5 and all(re.fullmatch("[0-9]{1,5}", item.strip()) for item in items):
+            position, left, right, top, bottom = map(int, items)
+            segments.append((position, Box(left, round(top * aspect), right - left, round((bottom - top) * aspect))))
+    return tuple(segments)

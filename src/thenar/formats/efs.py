@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from thenar.base.errors import UnreadableError
 from thenar.formats.record import Markup
@@ -46,6 +45,8 @@ class Region:
 
     def outline(self, shape: tuple[int, ...], ppi: float, mirrored: bool) -> np.ndarray | None:
         """True inside, for each pixel of the image. None where the region is the whole image."""
+        from PIL import Image, ImageDraw
+
         corners = self.polygon or ((0, 0), (self.width, 0), (self.width, self.height), (0, self.height))
         points = (np.array(corners) + np.array([self.left, self.top])) * ppi / UNITS_PER_INCH
         canvas = Image.new("1", (shape[1], shape[0]))

@@ -1,6 +1,7 @@
 """Writing templates in other people's formats."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -8,15 +9,16 @@ import numpy as np
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike, refuse_overwrite, write_private
-from thenar.formats import fmr, text
+from thenar.formats import cards, fir, fmr, text
+from thenar.formats.efs import known_position
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Markup
-from thenar.formats.rows import keep_best
+from thenar.formats.rows import is_unscaled, keep_best
 from thenar.formats.submission import Submission, write_ansi_nist
 from thenar.model.template import Template
 
-Format = Literal["efs", "iso", "ansi", "xyt", "csv", "json"]
+Format = Literal["efs", "iso", "ansi", "xyt", "csv", "json", "compact", "iso-image"]
 SUFFIXES: dict[Format, str] = {
     "efs": ".an2",
     "iso": ".iso",
@@ -24,7 +26,10 @@ SUFFIXES: dict[Format, str] = {
     "xyt": ".xyt",
     "csv": ".csv",
     "json": ".json",
+    "compact": ".card",
+    "iso-image": ".fir",
 }
+WITH_IMAGES = ("efs", "iso-image")
 
 
 def export(
@@ -46,17 +51,20 @@ def export(
     Parameters
     ----------
     format
-        "efs" (ANSI/NIST-ITL Type-9), "iso" (19794-2:2005), "ansi" (378-2004), "xyt", "csv" or "json".
+        "efs" (ANSI/NIST-ITL Type-9), "iso" (19794-2:2005), "ansi" (378-2004), "xyt", "csv", "json",
+        "compact" (a 19794-2 compact card) or "iso-image" (19794-4:2011).
     image
-        For "efs": the template's source, to include as a Type-13, 14 or 15 record.
+        For "efs": the template's source, to include as a Type-13, 14 or 15 record. "iso-image" needs it.
     best
         For "iso" and "ansi": keep the 255 best minutiae rather than refuse a print that has more.
+        For "compact": also keep only the 25.5 mm in the middle of a larger print.
     convention
         For "xyt": "nbis" or "m1".
     position
-        For "efs": the ANSI/NIST-ITL position code, in place of what the template and its pose say.
+        For "efs" and "iso-image": the ANSI/NIST-ITL position code, in place of what the template and its pose say.
     latent
-        For "efs": the print is a mark. A template with `mark`, or an `image` from a Type-13 record, says so itself.
+        For "efs" and "iso-image": the print is a mark. A template with `mark`, or an `image` from a Type-13 record,
+        says so itself.
     transaction_type, destination_agency, originating_agency
         For "efs": fields 1.004, 1.007 and 1.008, as the receiving agency assigns them.
 
@@ -84,15 +92,25 @@ def encode(
     submission: Submission | None = None,
     markup: Markup | None = None,
 ) -> bytes:
-    if image is not None and format != "efs":
-        raise ThenarError("only the efs format can hold an image")
     submission = submission or Submission()
-    if submission != Submission() and format != "efs":
-        raise ThenarError("only the efs format takes a position, a latent, agencies or a transaction type")
+    if image is not None and format not in WITH_IMAGES:
+        raise ThenarError("only the efs format and iso-image can hold an image")
+    if (submission.position is not None or submission.latent) and format not in WITH_IMAGES:
+        raise ThenarError("only the efs format and iso-image take a position or a latent")
+    if replace(submission, position=None, latent=False) != Submission() and format != "efs":
+        raise ThenarError("only the efs format takes agencies or a transaction type")
+    pixels, own = (None, Markup()) if image is None else _read_image(image, template)
+    markup = markup or own
     match format:
         case "efs":
-            pixels, own = (None, Markup()) if image is None else _read_image(image)
-            return write_ansi_nist(template, pixels, markup or own, submission)
+            return write_ansi_nist(template, pixels, markup, submission)
+        case "iso-image":
+            if pixels is None:
+                raise ThenarError("an ISO 19794-4 record is an image, and this has none; give the image itself")
+            position = known_position(template) if submission.position is None else submission.position
+            return fir.write_fir(pixels, template.ppi, position, submission.latent or markup.latent or template.mark)
+        case "compact":
+            return cards.write_compact(template, best)
         case "iso" | "ansi":
             return fmr.write_fmr(keep_best(template, fmr.MAX_MINUTIAE) if best else template, format == "iso")
         case "xyt":
@@ -104,9 +122,19 @@ def encode(
     raise ThenarError(f"there is no format named {format!r}; choose from {', '.join(SUFFIXES)}")
 
 
-def _read_image(image: Source) -> tuple[np.ndarray, Markup]:
+def declares_a_guess(template: Template, format: Format, with_image: bool) -> bool:
+    """Whether the resolution was only assumed, and the file will state it as a fact."""
+    can_say_unknown = format in ("xyt", "csv") or (format == "efs" and with_image)
+    return template.ppi_source == "assumed" and format != "json" and not (can_say_unknown and is_unscaled(template))
+
+
+def _read_image(image: Source, template: Template) -> tuple[np.ndarray, Markup]:
     with naming(name_of(image)):
         first, *others = read_records(image)
         if others or not first.pixels:
             raise ThenarError("it is not one image")
-        return square_pixels(first), first.markup
+        pixels = square_pixels(first)
+    if template.size not in (pixels.shape[::-1], (0, 0)):
+        width, height = template.size
+        raise ThenarError(f"the image is not the {width} x {height} px that the minutiae came from")
+    return pixels, first.markup

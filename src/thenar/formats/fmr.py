@@ -13,6 +13,7 @@ from thenar.model.template import Template, check_ppi
 MAGIC = b"FMR\0"
 ISO_STEPS, ANSI_STEPS = 256, 180  # of direction, in a turn
 MAX_MINUTIAE, MAX_COORDINATE = 255, 0x3FFF
+ISO_2011_HEADER, MAX_VIEWS = 15, 352  # bytes; the most that the 2011 edition allows
 UNKNOWN_VENDOR = 0x0103  # in IBIA's register; ANSI 378 forbids an owner of 0
 
 
@@ -22,9 +23,21 @@ def read_fmr(content: bytes) -> list[Record]:
             template=functools.partial(_read_view, content, view, declared),
             declared_ppi=nominal_ppi(declared),
             position=position,
+            format=_edition(content),
         )
         for view, (position, declared) in enumerate(_core.record_views(content))
     ]
+
+
+def _edition(content: bytes) -> str:
+    """Of a record that the core has accepted. ISO and ANSI share their version numbers, but not their lengths."""
+    length = int.from_bytes(content[8:12])
+    if content[4:7] in (b" 20", b"020"):
+        return "ISO 19794-2:2005" if 0 < length <= len(content) else "ANSI 378-2004"
+    end = ISO_2011_HEADER
+    for _ in range(min(int.from_bytes(content[12:14]), MAX_VIEWS)):
+        end += int.from_bytes(content[end : end + 4])
+    return "ISO 19794-2:2011" if end == length else "ANSI 378-2009"
 
 
 def _read_view(content: bytes, view: int, declared: float, given: float | None) -> Template:

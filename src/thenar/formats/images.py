@@ -2,23 +2,28 @@
 
 import functools
 import io
-import re
+import sys
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING, TypeGuard
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, ImageSequence
-from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from thenar import _core
 from thenar.base.errors import LimitError, ThenarError, UnreadableError
+from thenar.formats.jpegl import standard_jpeg
 from thenar.formats.record import Record, aspect_of
 
+if TYPE_CHECKING:  # Pillow loads only when there is an image
+    from PIL.Image import Image as PilImage
+
 MAX_PIXELS = 100_000_000
-FORMATS = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
-SIGNATURE = re.compile(rb"\x89PNG|BM|II[*+]\0|MM\0[*+]|\xff\xd8|P[1-6]\s|\0\0\0\x0cjP|\xff\x4f")
+WRITTEN = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
+FORMATS = (*WRITTEN, "GIF", "WEBP", "AVIF")
+NAMES = {"PPM": "PGM", "JPEG2000": "JPEG 2000", "WEBP": "WebP", "MPO": "JPEG"}  # where Pillow's are not the usual ones
 MAX_PAGES = 100
 SUBFILE_TYPE, THUMBNAIL = 254, 1  # a TIFF tag, and its flag for a reduced copy
-WHITE_IS_ZERO = 0
+PHOTOMETRIC_INTERPRETATION, WHITE_IS_ZERO = 262, 0  # another, and its value for a negative
 QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 SCREEN_PPI = 200  # unequal tags below it describe a screen or a fax, not the pixels of a print
 
@@ -31,8 +36,16 @@ def check_size(width: float, height: float) -> None:
         )
 
 
-def open_image(content: bytes) -> Image.Image:
+def is_pil_image(source: object) -> TypeGuard["PilImage"]:
+    module = sys.modules.get("PIL.Image")  # whoever holds an image has loaded it
+    return module is not None and isinstance(source, module.Image)
+
+
+def open_image(content: bytes) -> "PilImage":
     """Read the header alone."""
+    from PIL import Image
+
+    content = standard_jpeg(content)
     try:
         image = Image.open(io.BytesIO(content), formats=FORMATS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -49,6 +62,9 @@ def open_image(content: bytes) -> Image.Image:
 
 def read_pages(content: bytes) -> list[Record]:
     """One record, or one for each page of a TIFF."""
+    from PIL import ImageSequence
+    from PIL.TiffImagePlugin import TiffImageFile
+
     image = open_image(content)
     if not isinstance(image, TiffImageFile):
         return [image_record(image)]
@@ -69,29 +85,43 @@ def read_pages(content: bytes) -> list[Record]:
     return pages
 
 
-def encode_png(image: np.ndarray, ppi: float = 500) -> bytes:
+def encode_png(image: np.ndarray, ppi: float | None = 500) -> bytes:
+    from PIL import Image
+
     buffer = io.BytesIO()
-    Image.fromarray(image).save(buffer, "PNG", dpi=(ppi, ppi), compress_level=1)
+    Image.fromarray(image).save(buffer, "PNG", dpi=(ppi, ppi) if ppi else None, compress_level=1)
     return buffer.getvalue()
 
 
 def encode_image(image: np.ndarray, suffix: str) -> bytes:
+    from PIL import Image
+
     kind = Image.registered_extensions().get(suffix.lower())
-    if kind not in FORMATS:
+    if kind not in WRITTEN:
         raise ThenarError(f"an image cannot be saved as {suffix or 'a name with no extension'}; end its name in .png")
     Image.fromarray(image).save(buffer := io.BytesIO(), kind)
     return buffer.getvalue()
 
 
-def image_record(image: Image.Image) -> Record:
-    across, down = _tags(image)
+def image_record(image: "PilImage") -> Record:
+    name = image.format or "image"
+    return tagged_record(functools.partial(grey_pixels, image), image.size, _tags(image), NAMES.get(name, name))
+
+
+def tagged_record(
+    pixels: Callable[[], np.ndarray], size: tuple[int, int], tags: tuple[float, float], format: str
+) -> Record:
+    """An ordinary image, with the resolutions that it claims across and down."""
+    across, down = tags
     aspect = aspect_of(across, down) if min(across, down) >= SCREEN_PPI else 1
     tag = round(across) if across and aspect == aspect_of(across, down) else None  # PNG and BMP count in metres
-    return Record(functools.partial(grey_pixels, image), tagged_ppi=tag, aspect=aspect)
+    return Record(pixels, tagged_ppi=tag, aspect=aspect, size=size, format=format)
 
 
-def _tags(image: Image.Image) -> tuple[float, float]:
+def _tags(image: "PilImage") -> tuple[float, float]:
     """The resolutions claimed across and down the upright image, or zeros."""
+    from PIL import ExifTags
+
     try:
         across, down = map(float, image.info.get("dpi", (0, 0)))
         if image.format == "JPEG" and image.info.get("jfif_unit") not in (1, 2):  # Pillow reads only EXIF's x
@@ -107,6 +137,8 @@ def _tags(image: Image.Image) -> tuple[float, float]:
 
 def squared(image: np.ndarray, aspect: float) -> np.ndarray:
     """The image with as many pixels an inch down as it has across."""
+    from PIL import Image
+
     if aspect == 1:
         return image
     size = image.shape[1], max(round(image.shape[0] * aspect), 1)
@@ -120,8 +152,11 @@ def square_pixels(record: Record) -> np.ndarray:
     return squared(record.pixels(), record.aspect)
 
 
-def grey_pixels(image: Image.Image, upright: bool = True) -> np.ndarray:
+def grey_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
     """On white where it is transparent and, unless told otherwise, turned as its EXIF tag asks."""
+    from PIL import Image, ImageOps
+    from PIL.TiffImagePlugin import TiffImageFile
+
     check_size(*image.size)
     negative = isinstance(image, TiffImageFile) and image.tag_v2.get(PHOTOMETRIC_INTERPRETATION) == WHITE_IS_ZERO
     try:
@@ -132,8 +167,9 @@ def grey_pixels(image: Image.Image, upright: bool = True) -> np.ndarray:
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.asarray(image.convert("L"))
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise UnreadableError(f"the image is damaged or cut short ({error}); copy or scan it again") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # the last is the AVIF decoder's
+        cause = str(error).partition("\n")[0][:80]
+        raise UnreadableError(f"the image is damaged or cut short ({cause}); copy or scan it again") from None
 
 
 def _inverted(array: np.ndarray) -> np.ndarray:
@@ -144,6 +180,8 @@ def _inverted(array: np.ndarray) -> np.ndarray:
 
 def grey_array(array: np.ndarray) -> np.ndarray:
     """From grey, RGB or RGBA values of any depth: 0 to 1, 0 to 255, or as many bits as are used."""
+    from PIL import Image
+
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     if array.dtype.kind not in "buif" or not array.size or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:

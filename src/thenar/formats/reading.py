@@ -2,21 +2,49 @@
 
 import functools
 import os
-import re
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
-from PIL import Image
 
-from thenar.base.errors import LimitError, UnreadableError
+from thenar.base.errors import LimitError, ThenarError, UnreadableError
 from thenar.base.files import PathLike
-from thenar.formats import fmr, images, text, transaction, wsq
-from thenar.formats.ansi_nist import read_ansi_nist
+from thenar.formats import cards, fir, fmr, ihead, images, pdf, text, wrappers, wsq
+from thenar.formats.ansi_nist import read_prints
+from thenar.formats.embedded import Embedded
 from thenar.formats.record import Record
-from thenar.model.template import MAGIC, Template
+from thenar.formats.signatures import kind_of, refuse_by_name
+from thenar.formats.transaction import read_transaction
+from thenar.model.template import Template
 
-Source = PathLike | bytes | np.ndarray | Image.Image
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Source: TypeAlias = Union[PathLike, bytes, np.ndarray, "Image"]
 MAX_FILE_SIZE = 1 << 30
+SHORT_SIGNATURES = (None, "image", "wsq")  # the kinds that a card's first minutiae could pass for
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says of files that cannot say it themselves. `thenar.extract` describes the fields."""
+
+    convention: text.Convention | None = None
+    size: tuple[int, int] | None = None
+    card: cards.Card | None = None
+
+    def __post_init__(self) -> None:
+        if self.card not in (None, *cards.MINUTIA_SIZES):
+            raise ThenarError("`card=` must be compact or normal")
+        if self.size is not None:
+            if np.shape(self.size) != (2,) or np.asarray(self.size).dtype.kind not in "iu" or min(self.size) < 1:
+                raise ThenarError("`size=` must be a width and a height, in whole pixels")
+            object.__setattr__(self, "size", tuple(map(int, self.size)))
+            images.check_size(*self.size)
+
+
+NO_HINTS = Hints()
 
 
 def name_of(source: Source) -> str:
@@ -30,36 +58,75 @@ def read_bytes(path: PathLike) -> bytes:
     return Path(path).read_bytes()
 
 
-def read_records(source: Source, convention: text.Convention | None = None) -> list[Record]:
+def read_records(source: Source, hints: Hints = NO_HINTS) -> list[Record]:
     """Every print in the source; there is at least one."""
-    if isinstance(source, np.ndarray):
-        return [Record(functools.partial(images.grey_array, source))]
-    if isinstance(source, Image.Image):
-        return [images.image_record(source)]
     if isinstance(source, str | os.PathLike):
         source = read_bytes(source)
+    if isinstance(source, np.ndarray) and source.ndim == 1 and source.dtype == np.uint8 and hints.size:
+        source = source.tobytes()
+    if isinstance(source, np.ndarray):
+        height, width, *_ = *source.shape, 0, 0
+        return [Record(functools.partial(images.grey_array, source), size=(width, height), format="array")]
     if not isinstance(source, bytes | bytearray | memoryview):
-        raise UnreadableError("this is no image; give a path, bytes, an array or a PIL image")
-    records = _recognise(bytes(source), convention) if source else []
+        if not images.is_pil_image(source):
+            raise UnreadableError("this is no image; give a path, bytes, an array or a PIL image")
+        return [images.image_record(source)]
+    records = _recognise(bytes(source), hints) if source else []
     if not records:
         raise UnreadableError("the file is empty of prints; copy or export it again")
     return records
 
 
-def _recognise(content: bytes, convention: text.Convention | None) -> list[Record]:
-    if content.startswith(MAGIC):
-        return [Record(template=lambda _: Template.from_bytes(content))]
-    if content.startswith(fmr.MAGIC):
-        return fmr.read_fmr(content)
-    if transaction.START.match(content):
-        return read_ansi_nist(content)
-    if content.startswith(wsq.MAGIC):
-        image = wsq.open_wsq(content)
-        return [Record(image.pixels, declared_ppi=image.ppi)]
-    if re.match(rb"(\xef\xbb\xbf)?\s*<", content[:100]):
-        raise UnreadableError(
-            "this is XML, and the XML encoding of ANSI/NIST-ITL is not read; export the traditional encoding"
+def _recognise(content: bytes, hints: Hints, in_base64: bool = False) -> list[Record]:
+    if hints.size and len(content) == hints.size[0] * hints.size[1]:  # raw pixels can begin like any file
+        return [Record(Embedded(content, hints.size, 8).pixels, size=hints.size, format="raw")]
+    kind = kind_of(content)
+    if hints.card and kind in SHORT_SIGNATURES and len(content) <= cards.MAX_SIZE:
+        return cards.read_card(content, hints.card)
+    match kind:
+        case "template":
+            return [Record(template=lambda _: Template.from_bytes(content), format="Thenar template")]
+        case "minutiae record" | "image record":
+            return _iso_record(content)
+        case "passport":
+            return [record for block in wrappers.passport_blocks(content) for record in _iso_record(block)]
+        case "transaction":
+            return read_prints(read_transaction(content), "ANSI/NIST-ITL")
+        case "xml":
+            from thenar.formats.nist_xml import read_xml
+
+            return read_prints(read_xml(content), "ANSI/NIST-ITL XML")
+        case "wsq":
+            image = wsq.open_wsq(content)
+            return [Record(image.pixels, declared_ppi=image.ppi, size=image.size, format="WSQ")]
+        case "ihead":
+            return ihead.read_ihead(content)
+        case "pdf":
+            return pdf.read_pdf(content)
+        case "image":
+            return images.read_pages(content)
+        case "xyt" | "csv" | "json":
+            read = functools.partial(text.read_text, content, kind, hints.convention)
+            return [Record(template=read, format=text.NAMES[kind])]
+        case "base64" if not in_base64:
+            records = _recognise(wrappers.from_base64(content), hints, in_base64=True)
+            return [replace(record, format=f"{record.format} in base64") for record in records]
+    refuse_by_name(content)
+    raise _unknown(len(content), hints, "its base64 content" if in_base64 else "the file")
+
+
+def _iso_record(content: bytes) -> list[Record]:
+    return fmr.read_fmr(content) if content.startswith(fmr.MAGIC) else fir.read_fir(content)
+
+
+def _unknown(length: int, hints: Hints, subject: str) -> UnreadableError:
+    unknown = f"{subject} is damaged, or in no format that Thenar reads"
+    if hints.size:
+        width, height = hints.size
+        return UnreadableError(
+            f"{unknown}; it has {length:,} bytes, and raw grey pixels of {width} x {height} take {width * height:,}, "
+            "so check `size=`"
         )
-    if not images.SIGNATURE.match(content) and (kind := text.text_format(content)):
-        return [Record(template=functools.partial(text.read_text, content, kind, convention))]
-    return images.read_pages(content)
+    if length <= cards.MAX_SIZE:
+        return UnreadableError(f"{unknown}; name an ISO 19794-2 card with `card=`, or raw pixels with `size=`")
+    return UnreadableError(f"{unknown}; it may be raw grey pixels, and if so give its width and height with `size=`")

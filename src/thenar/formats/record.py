@@ -2,13 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from thenar.model.template import Template
+from thenar.model.template import PpiSource, Template
 
 AMBIGUOUS = {*range(480, 701), 1000}  # pixels a centimetre; 1000 could also mean units of 10 µm
 SQUARE = 0.02  # resolutions that differ by less are one
+LATENT_IMPRESSIONS = {*range(4, 8), *range(12, 16), *range(32, 36)}  # of a finger, a palm and a sole
+
+
+class Box(NamedTuple):
+    """Part of an image, in its square pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,12 @@ class Record:
     markup: Markup = field(default_factory=Markup)
     remark: str = ""  # tells it from another reading of the same record
     mirrored: bool = False  # whether `pixels` and `template` flip what is stored, left to right
+    size: tuple[int, int] = (0, 0)  # the image's stored width and height, from its header
+    format: str = ""  # the file's
+    ppi_source: PpiSource = "declared"  # of `declared_ppi`, which a finger takes from the image that it was cut from
+    missing: str = ""  # why the record says that there is no print, or only part of one
+    missing_fingers: frozenset[int] = frozenset()  # that a slap lacks
+    segments: tuple[tuple[int, Box], ...] = ()  # each finger's position and place, where a slap's record gives them
 
 
 def aspect_of(across: float | None, down: float | None) -> float:

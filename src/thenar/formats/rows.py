@@ -6,7 +6,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError
 from thenar.model.pose import Pose
-from thenar.model.template import PpiSource, Template
+from thenar.model.template import PPI, PpiSource, Template
 
 
 def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndarray, tuple[int, int]]:
@@ -38,7 +38,11 @@ def keep_best(template: Template, count: int) -> Template:
 
 
 def restate(
-    template: Template, ppi_source: PpiSource, pose: Pose | None = None, kept: np.ndarray | slice = slice(None)
+    template: Template,
+    ppi_source: PpiSource,
+    pose: Pose | None = None,
+    kept: np.ndarray | slice = slice(None),
+    period: float = 0,
 ) -> Template:
     """The same minutiae, or some of them, with the source of their resolution, any new pose, and no mask."""
     return Template.assemble(
@@ -48,11 +52,16 @@ def restate(
         size=template.size,
         ppi=template.ppi,
         ppi_source=ppi_source,
-        period=template.period,
+        period=period or template.period,
         position=template.position,
         quality=template.quality,
         extractor=template.extractor,
     )
+
+
+def is_unscaled(template: Template) -> bool:
+    """Whether a reader that is told no resolution would assume just what Thenar did."""
+    return template.ppi_source == "assumed" and template.ppi == PPI
 
 
 def source_of(given: float | None, declared: float | None) -> PpiSource:

@@ -11,6 +11,7 @@ from thenar.base.errors import ThenarError
 from thenar.formats import efs
 from thenar.formats.images import encode_png
 from thenar.formats.record import Markup
+from thenar.formats.rows import is_unscaled
 from thenar.formats.transaction import DATA, write_record
 from thenar.model.positions import FINGER_CODES, PALM_CODES, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
 from thenar.model.template import Template
@@ -83,10 +84,6 @@ def _image_type(position: int, markup: Markup) -> tuple[int, list[int]]:
 
 def _image_fields(template: Template, image: np.ndarray, positions: list[int]) -> dict[int, object]:
     height, width = image.shape
-    if template.size not in ((width, height), (0, 0)):
-        raise ThenarError(
-            f"the image is not the {template.size[0]} x {template.size[1]} px that the minutiae came from"
-        )
-    ppi = round(template.ppi)
-    geometry: dict[int, object] = {6: width, 7: height, 8: 1, 9: ppi, 10: ppi}
+    ppi = None if is_unscaled(template) else round(template.ppi)
+    geometry: dict[int, object] = {6: width, 7: height, 8: 1 if ppi else 0, 9: ppi or 1, 10: ppi or 1}
     return geometry | {11: "PNG", 12: 8, 13: [(code,) for code in positions], DATA: encode_png(image, ppi)}

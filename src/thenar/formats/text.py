@@ -11,7 +11,7 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError, UnreadableError
-from thenar.formats.rows import restate, source_of, source_rows
+from thenar.formats.rows import is_unscaled, restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
 from thenar.model.pose import Pose
 from thenar.model.template import PPI, Template
@@ -32,11 +32,16 @@ DIRECTIONS = [
 DIRECTIONS += ["degrees", "radians"]
 COLUMNS = [("x", "xpx"), ("y", "ypx"), DIRECTIONS]
 JSON_FORMAT = "thenar-minutiae-1"
+NAMES = {"xyt": "NBIS xyt", "csv": "CSV", "json": "JSON"}
+NOT_TEXT = re.compile("[\ufffd\x01-\x08\x0e-\x1f]")
+MOST_NOT_TEXT = 0.2  # of the characters; with more, they are pixels that happen to spell an x and a comma
 
 
 def text_format(content: bytes) -> str | None:
     """Which of the three the start of a file looks like."""
     start = content[:4096].decode("utf-8-sig", "replace").replace("\0", "")
+    if len(NOT_TEXT.findall(start)) > MOST_NOT_TEXT * len(start):
+        return None
     if start.lstrip().startswith("{"):
         return "json" if JSON_FORMAT in start else None
     if re.search(r"(?im)(^|[,;\t|])\W*x\b.*[,;\t|]|(^|[,;\t|])\W*x(_px)?\W*$|(^|[,;\t|])\W*x_px", start):
@@ -99,7 +104,9 @@ def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Te
 def _read_csv(content: bytes, ppi: float | None) -> Template:
     table = Table(content, COLUMNS, [("kind", "type"), ("quality", "q"), ("ppi", "dpi")])
     if any(re.search(r"[(\[](?!px|pixel)", name.lower()) for name in table.names[:2]):
-        raise UnreadableError(f"the columns {table.names[0]} and {table.names[1]} are not in pixels; convert them")
+        raise UnreadableError(
+            f"the columns {table.names[0][:40]} and {table.names[1][:40]} are not in pixels; convert them"
+        )
 
     # Where commas are free to mark decimals, a point may mark thousands.
     grouping = re.compile(r"-?[1-9]\d?[.,]\d{3}" if table.delimiter == ";" else r"-?[1-9]\d?,\d{3}")
@@ -147,7 +154,9 @@ def _in_degrees(name: str, directions: np.ndarray) -> bool:
     # Whole numbers this small could also be the 180 or 256 steps of ANSI 378 and ISO 19794-2.
     if largest > 6.3 and ((directions % 1).any() or directions.min() < 0):
         return True
-    raise UnreadableError(f"the unit of the column {name} is unclear; name it direction_degrees or direction_radians")
+    raise UnreadableError(
+        f"the unit of the column {name[:40]} is unclear; name it direction_degrees or direction_radians"
+    )
 
 
 def _read_json(text: str, ppi: float | None) -> Template:
@@ -164,6 +173,8 @@ def _read_json(text: str, ppi: float | None) -> Template:
             size=(width, height),
             position=value["position"],
         )
+        if not ppi and value.get("ppi_source") in ("assumed", "ridges"):  # then a comparison tries the ridges' scale
+            return restate(template, value["ppi_source"], period=float(value["period"]))
         return restate(template, source_of(ppi, template.ppi))
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
         raise UnreadableError(
@@ -186,8 +197,9 @@ def write_xyt(template: Template, convention: Convention | None) -> bytes:
 
 
 def write_csv(template: Template) -> bytes:
+    ppi = "" if is_unscaled(template) else f"{template.ppi:g}"
     lines = (
-        f"{round(x, 2):.9g},{round(y, 2):.9g},{degrees:.2f},{KINDS[int(kind)]},{quality:.0f},{template.ppi:g}\n"
+        f"{round(x, 2):.9g},{round(y, 2):.9g},{degrees:.2f},{KINDS[int(kind)]},{quality:.0f},{ppi}\n"
         for x, y, degrees, kind, quality in source_rows(template)[0]
     )
     return "".join(["x,y,direction_degrees,kind,quality,ppi\n", *lines]).encode()
@@ -208,6 +220,8 @@ def write_json(template: Template) -> bytes:
     value = {
         "format": JSON_FORMAT,
         "ppi": template.ppi,
+        "ppi_source": template.ppi_source,
+        "period": round(template.period, 3),
         "size": template.size,
         "position": template.position,
         "pose": pose,

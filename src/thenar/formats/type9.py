@@ -78,7 +78,8 @@ def read_type9(
         examiner=latent and not _found_by_program(record, block),
     )
     pose = efs.stated_pose(template, efs.read_orientation(record, mirrored))
-    return restate(template, source_of(given, declared), pose)
+    unscaled = block != INCITS and any(frame.size) and not frame.ppi  # their image says that its scale is unknown
+    return restate(template, source_of(given, None if unscaled else declared), pose)
 
 
 def _found_by_program(record: Fields, block: int) -> bool:

@@ -35,6 +35,10 @@ class Wsq:
     height: int
     ppi: float | None
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
     def pixels(self) -> np.ndarray:
         if not importlib.util.find_spec("wsq"):
             raise ThenarError("reading WSQ needs a codec that has no wheel for this platform; run: pip install wsq")

@@ -40,6 +40,24 @@ UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
 FINGER_CODES = {*range(18), 19, *range(40, 55)}
 PALM_CODES = {*range(20, 39), *range(81, 87)}
 PLAIN_THUMBS = {11: 1, 12: 6}
+RIGHT_SLAP, LEFT_SLAP, THUMBS = 13, 14, 15
+# The fingers in each ANSI/NIST-ITL position of several, as they lie from left to right.
+SLAPS = {
+    RIGHT_SLAP: (2, 3, 4, 5),
+    LEFT_SLAP: (10, 9, 8, 7),
+    THUMBS: (6, 1),
+    40: (2, 3),
+    41: (3, 4),
+    42: (4, 5),
+    43: (8, 7),
+    44: (9, 8),
+    45: (10, 9),
+    46: (7, 2),
+    47: (2, 3, 4),
+    48: (3, 4, 5),
+    49: (9, 8, 7),
+    50: (10, 9, 8),
+}
 
 
 def single_finger(position: int) -> int:

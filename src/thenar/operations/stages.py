@@ -11,6 +11,7 @@ from thenar.base.files import PathLike
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.extraction.regions import RegionLike
+from thenar.formats.cards import Card
 from thenar.formats.reading import Source
 from thenar.formats.text import Convention
 from thenar.model.parameters import Parameters
@@ -111,6 +112,8 @@ def stages(
     lean: bool = False,
     number: int | None = None,
     convention: Convention | None = None,
+    size: tuple[int, int] | None = None,
+    card: Card | None = None,
     afresh: bool = True,
     parameters: Parameters | None = None,
     registration: PathLike | None = None,
@@ -133,6 +136,8 @@ def stages(
         region=region,
         lean=lean,
         convention=convention,
+        size=size,
+        card=card,
         afresh=afresh,
         parameters=parameters,
         registration=registration,

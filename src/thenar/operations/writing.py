@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from thenar.base.files import Protected, write_private
 from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
-from thenar.formats.exporting import SUFFIXES, Format, encode
+from thenar.formats.exporting import SUFFIXES, Format, declares_a_guess, encode
 from thenar.formats.folders import expand
 from thenar.formats.submission import Submission
 from thenar.operations.results import Result
@@ -41,13 +41,22 @@ def convert(
     submission: Submission | None = None,
     workforce: Workforce = LOCAL,
 ) -> Written:
+    guessed: list[str] = []
+
     def converted(print_: Print) -> bytes:
         if image and not print_.source:
             raise ThenarError("it has no image to include; leave out `image=True`")
-        pixels = print_.source() if image and print_.source else None
-        return encode(print_.template, to, pixels, best, reader.convention, submission or Submission(), print_.markup)
+        pixels = print_.source() if (image or to == "iso-image") and print_.source else None
+        content = encode(print_.template, to, pixels, best, reader.convention, submission, print_.markup)
+        if declares_a_guess(print_.template, to, image):
+            guessed.append(
+                f"{print_.name}: {print_.template.ppi:g} ppi was only assumed, and this format states it as a fact; "
+                "`ppi=` sets another"
+            )
+        return content
 
-    return _write_each(expand(paths), folder, SUFFIXES[to], converted, reader, workforce)
+    written = _write_each(expand(paths), folder, SUFFIXES[to], converted, reader, workforce)
+    return replace(written, notes=written.notes + sorted(guessed))
 
 
 def _write_each(

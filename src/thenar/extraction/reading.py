@@ -1,0 +1,229 @@
+"""From any input to its templates. Image code loads only when there is an image."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from thenar.base.errors import NoRidgesError, ThenarError, UnreadableError, naming
+from thenar.base.files import PathLike
+from thenar.extraction.entries import Entry, label_of, pick, summary
+from thenar.extraction.prints import Print
+from thenar.extraction.reader_file import ReaderFile
+from thenar.extraction.regions import Region, RegionLike, as_region
+from thenar.formats.cards import Card
+from thenar.formats.images import square_pixels
+from thenar.formats.reading import Hints, Source, name_of, read_bytes, read_records
+from thenar.formats.record import Box, Record
+from thenar.formats.text import Convention
+from thenar.model.parameters import DEFAULTS, EXTRACTION, Parameters
+from thenar.model.positions import SLAPS, UNKNOWN_FINGER, UNKNOWN_SKIN
+from thenar.model.template import PPI, check_ppi
+
+if TYPE_CHECKING:
+    from thenar.extraction.pipeline import Extraction, Settings
+
+ONE_FINGER = 1.7  # inches; the platen or the box for a rolled finger is no longer
+LEAST_TAG = 350  # ppi; lower tags are too often an editor's to say how large an image is
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How inputs become templates. `thenar.extract` describes the fields."""
+
+    ppi: float | None = None
+    parameters: Parameters = DEFAULTS
+    registration: PathLike | None = None
+    convention: Convention | None = None
+    afresh: bool = False
+    mark: bool | None = None
+    region: Region | None = None
+    lean: bool = False
+    reader_file: ReaderFile | None = None
+    size: tuple[int, int] | None = None
+    card: Card | None = None
+    split: bool = True
+
+    def __post_init__(self) -> None:
+        if self.ppi is not None:
+            check_ppi(self.ppi)
+        self.hints()  # which checks them
+
+    def hints(self) -> Hints:
+        return Hints(self.convention, self.size, self.card)
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        parameters: Parameters | None = None,
+        region: RegionLike | None = None,
+        reader: PathLike | None = None,
+        **plain: Any,
+    ) -> Self:
+        """From the options as a user gives them. The files that `region` and `reader` name are read now."""
+        return cls(
+            parameters=parameters or DEFAULTS,
+            region=None if region is None else as_region(region),
+            reader_file=None if reader is None else ReaderFile.read(reader),
+            **plain,
+        )
+
+    def for_references(self) -> "Reader":
+        """For the prints that a probe is compared with. It is the probe that is a mark, and has a region."""
+        return replace(self, mark=None if self.mark else self.mark, region=None)
+
+    def fingerprint(self) -> bytes:
+        """Differs between readers that could make different templates."""
+        digests = [part and part.digest() for part in (self.region, self.reader_file)]
+        options = self.ppi, self.parameters.select(EXTRACTION), self.hints(), self.afresh, self.mark, self.lean
+        with naming(self.registration):
+            files = sorted(filter(Path.is_file, Path(self.registration).iterdir())) if self.registration else []
+            return hashlib.sha256(b"".join([repr((options, digests)).encode(), *map(Path.read_bytes, files)])).digest()
+
+    def records(self, source: Source, name: str = "") -> list[Entry]:
+        """What the file itself lists. No image is decoded."""
+        name = name or name_of(source)
+        with naming(name, UnreadableError):
+            source = read_bytes(source) if isinstance(source, str | os.PathLike) else source
+            records = read_records(source, self.hints())
+        if len(records) == 1:
+            return [Entry(name, None, records[0], self.ppi, source)]
+        # One figure cannot be right for records that differ, so it serves only those that state none.
+        mixed = len({record.declared_ppi for record in records} - {None}) > 1
+        return [
+            Entry(f"{name}, print {n} ({label_of(r)})", n, r, None if mixed and r.declared_ppi else self.ppi, source)
+            for n, r in enumerate(records, 1)
+        ]
+
+    def contents(self, source: Source, name: str = "") -> list[Entry]:
+        """The records, and after them the fingers of each slap or card, so that no record's number depends on those."""
+        name = name or name_of(source)
+        # An image is looked at, read whole, and then cut up, so the latest is kept.
+        latest = functools.lru_cache(1)(lambda pixels: pixels())
+        entries = self.records(source, name)
+        for place, entry in enumerate(entries[:]):
+            if not self._may_hold_several(entry):
+                continue
+            whole = replace(entry.record, pixels=functools.partial(latest, entry.record.pixels))
+            entries[place] = replace(entry, record=whole)
+            for box, finger in self._fingers(entries[place]):
+                number = len(entries) + 1
+                label = f"{name}, print {number} ({label_of(finger)}, cut from print {place + 1})"
+                entries.append(Entry(label, number, finger, entry.ppi, entry.source, place + 1, box))
+        return entries
+
+    def entries(self, source: Source, name: str = "") -> list[Entry]:
+        """The contents, but for fingers that could not be printed. There is at least one."""
+        contents = self.contents(source, name)
+        present = [entry for entry in contents if not self._is_absent(entry)]
+        if not present:
+            raise NoRidgesError(f"{name or name_of(source)}: it lists {summary(contents)}, and shows none of them")
+        return present
+
+    def choose(self, source: Source, number: int | None = None, name: str = "") -> Entry:
+        """With no number, a slap or a card is one print."""
+        name = name or name_of(source)
+        entries = self.records(source, name)
+        if number and number > len(entries):
+            entries = self.contents(entries[0].source, name)
+        return pick(entries, number, name)
+
+    def _may_hold_several(self, entry: Entry) -> bool:
+        """From the headers alone. What the user or an examiner has marked up is one print."""
+        record = entry.record
+        if not self.split or self.region or self._is_mark(record) or not record.pixels:
+            return False
+        if record.template or record.region:
+            return False
+        tag = record.tagged_ppi if (record.tagged_ppi or 0) > LEAST_TAG else None
+        large = max(record.size) > ONE_FINGER * (entry.ppi or record.declared_ppi or tag or PPI)
+        return record.position in SLAPS or (large and record.position in (UNKNOWN_FINGER, UNKNOWN_SKIN))
+
+    def _fingers(self, entry: Entry) -> list[tuple[Box, Record]]:
+        try:
+            with naming(entry.name):
+                _decoded(entry.record)
+                from thenar.extraction.slaps.splitting import split
+
+                return split(entry.record, self._settings(entry))
+        except ThenarError:  # reading the whole image will meet the same fault, and report it
+            return []
+
+    def _is_absent(self, entry: Entry) -> bool:
+        """The record of a missing finger may hold nothing, a blank image, or what is left of the finger."""
+        record = entry.record
+        if not record.missing or record.template:
+            return False
+        if not record.pixels:
+            return True
+        from thenar.extraction.pipeline import read_ridges
+
+        try:
+            with naming(entry.name):
+                read_ridges(record, self._settings(entry))
+        except ThenarError as error:
+            return isinstance(error, NoRidgesError)
+        return False
+
+    def _is_mark(self, record: Record) -> bool:
+        return record.markup.latent if self.mark is None else self.mark
+
+    def decode(self, entry: Entry) -> Print:
+        record = entry.record
+        source = functools.partial(square_pixels, record) if record.pixels else None
+        mark = self._is_mark(record)
+        with naming(entry.name):
+            if not record.pixels and not record.template:
+                raise NoRidgesError(f"its record says '{record.missing}', and holds no image; choose another print")
+            if record.template and not self.region and not (self.afresh and record.pixels):
+                template = record.template(entry.ppi)
+                template = template.as_mark() if mark else template
+                template = template.lean() if self.lean else template
+                return Print(entry.name, template, source=source, markup=record.markup)
+            if not record.pixels:
+                raise ThenarError("it holds minutiae but no image, so `region=` has nothing to outline; give the image")
+            made = self._extract(entry)
+            reasons = made.assessment.reasons
+            return Print(entry.name, made.template, made.image, made.ridges, source, record.markup, made, reasons)
+
+    def _settings(self, entry: Entry) -> "Settings":
+        from thenar.extraction.pipeline import Settings
+
+        network = self.reader_file.network() if self.reader_file else None
+        mark = self._is_mark(entry.record)
+        return Settings(entry.ppi, self.parameters, self.registration, self.region, mark, self.lean, network)
+
+    def _extract(self, entry: Entry) -> "Extraction":
+        record = _decoded(entry.record)
+        from thenar.extraction.pipeline import extract_record
+
+        own = self.reader_file
+        made = extract_record(record, self._settings(entry))
+        return replace(made, template=made.template.read_by(own.digest())) if own else made
+
+    def read(self, source: Source, number: int | None = None, name: str = "") -> Print:
+        return self.decode(self.choose(source, number, name))
+
+    def read_all(self, source: Source, name: str = "") -> Iterator[tuple[int | None, Print | ThenarError]]:
+        """Each print with its number, or its failure. A blank finger does not cost the rest of a card."""
+        try:
+            entries = self.entries(source, name)
+        except ThenarError as error:
+            entries = []
+            yield None, error.detached()
+        for entry in entries:
+            try:
+                yield entry.number, self.decode(entry)
+            except ThenarError as error:
+                yield entry.number, error.detached()
+
+
+def _decoded(record: Record) -> Record:
+    """Called before the code for extraction loads, so that a damaged image is refused at once."""
+    assert record.pixels
+    pixels = record.pixels()
+    return replace(record, pixels=lambda: pixels)

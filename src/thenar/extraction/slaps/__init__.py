@@ -1,0 +1,1 @@
+"""Finding the fingers in a slap or on a card."""
