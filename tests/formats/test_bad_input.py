@@ -41,7 +41,7 @@ def test_a_csv_as_people_save_it_reads_the_same(text):
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (b"x,y,angle\n" + b"1,2,300\n" * 20001, "limit of 20000 minutiae"),
         (b"10 20 30 40\n", "`convention="),
-        (b'<?xml version="1.0"?><itl:NISTBiometricInformationExchangePackage/>', "XML encoding"),
+        (b'<?xml version="1.0"?><itl:NISTBiometricInformationExchangePackage/>', "XML is damaged"),
         (b"1.1:22\x1d1.3:1\x1f1\x1e2\x1c\x1f00\x1c", "cut short"),
         (b"FMR\0 99\0" + bytes(40), "version ' 99'"),
         (

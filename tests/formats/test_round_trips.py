@@ -135,7 +135,7 @@ def test_each_page_of_a_tiff_is_a_print(patch, tmp_path):
     assert extract_all(tmp_path / "card.tif") == [extract(patch), extract(patch[:300])]
 
 
-@pytest.mark.parametrize("format", SUFFIXES)
+@pytest.mark.parametrize("format", ["efs", "iso", "ansi", "xyt", "csv", "json"])  # the rest are in test_records.py
 def test_convert_writes_what_compare_reads(run, tmp_path, format):
     for name, template in zip("ab", pair(1, 90), strict=True):
         template.save(tmp_path / f"{name}.thenar")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from thenar import ThenarError, compare, extract, extract_all
+from thenar import ThenarError, compare, export, extract, extract_all
 from thenar.formats.reading import read_records
 
 
@@ -85,11 +85,11 @@ def test_wsq_decodes_to_its_reference(samples):
 
 def test_a_file_of_several_prints_is_never_chosen_from_silently(run, samples, tmp_path):
     slaps = samples / "ansi-nist" / "type-4-14-slaps.an2"
-    assert [template.position for template in extract_all(slaps)] == [14, 13, 15]
+    assert [template.position for template in extract_all(slaps, split=False)] == [14, 13, 15]
     assert "2: plain right four fingers" in run("compare", slaps, slaps).err
     assert run("compare", slaps, slaps, "--print-a", 3, "--print-b", 3).status == 0
-    assert run("extract", slaps, "-o", "out").out.split() == [f"out/type-4-14-slaps-{n}.thenar" for n in (1, 2, 3)]
-    run("enroll", "g.db", slaps)
+    assert run("extract", slaps, "-o", "out").out.split() == [f"out/type-4-14-slaps-{n}.thenar" for n in range(1, 14)]
+    run("enroll", "g.db", slaps, "--no-split")
     assert run("gallery", "list", "g.db", "--json").json["identities"] == [{"identity": "type-4-14-slaps", "prints": 3}]
 
 
@@ -97,3 +97,59 @@ def test_the_command_line_says_when_it_used_supplied_minutiae(run, samples):
     path = samples / "ansi-nist" / "type-9-13-std.an2"
     assert "--afresh" in run("inspect", path).err
     assert run("inspect", path, "--afresh").err == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["iso19794p2v2005", "iso19794p2v2011", "ansi378v2004", "ansi378v2009", "ansi378v2009am1"]
+)
+def test_each_edition_of_a_minutiae_record_is_named(samples, name):
+    format = read_records(samples / "iso-ansi" / f"{name}-sample.dat")[0].format
+    assert (format[:3].lower(), format[-4:]) == (name[:3], name.partition("v")[2][:4])
+
+
+def test_one_impression_matches_itself_across_iso_records_and_xml(data):
+    fingers = extract_all(data / "records" / "ansi-nist-xml" / "SAMPLE.123456789.7M.87260.xml")
+    assert [finger.position for finger in fingers] == list(range(1, 11))
+    for name in ("auth-Left_Index", "auth-Left_Index_wsq", "registration-Left_Index"):
+        template = extract(data / "records" / "iso-images" / f"{name}.iso")
+        assert [finger.position for finger in fingers if compare(template, finger).match] == [template.position] == [7]
+
+
+@pytest.mark.parametrize("name", ["FingerPrintLeft_Index.iso", "ISOImage.iso"])
+def test_a_2005_image_record_matches_its_2011_copy(data, name, tmp_path):
+    path = data / "records" / "iso-images" / name
+    template = extract(path)
+    export(template, tmp_path / "a.fir", "iso-image", image=path)
+    assert len(template) > 20
+    assert extract(tmp_path / "a.fir") == template
+
+
+def test_fingers_in_lossless_jpeg_match_the_donors_card(data):
+    folder = data / "records" / "ansi-nist"
+    fingers = extract_all(folder / "type-10-14-17-piv-index-iris.an2")
+    assert [finger.position for finger in fingers] == [2, 7]
+    for finger in fingers:
+        assert compare(finger, extract(folder / "type-14-tpcard-nqm.an2", number=finger.position)).match
+
+
+def test_the_type_7_latent_is_its_type_13_twin_and_matches_its_rolled_mate(data, samples):
+    twin = samples / "ansi-nist" / "type-9-13-9-14-m1.an2"
+    mark = extract(data / "records" / "ansi-nist" / "type-7-latent.an2")
+    assert mark == extract(twin, number=1, afresh=True)
+    assert compare(mark, extract(twin, number=2, afresh=True)).match
+
+
+def test_ordinary_jpeg_that_claims_to_be_lossless_and_at_500_ppi_is_read_at_its_true_scale(data):
+    fingers = extract_all(data / "records" / "ansi-nist" / "mislabelled-jpegl.an2", ppi=200)
+    assert [(finger.position, len(finger) > 20) for finger in fingers] == [(2, True), (7, True)]
+
+
+def test_the_xml_latent_is_read_once_its_dummy_region_is_replaced(data):
+    path = data / "records" / "ansi-nist-xml" / "Sample-MPS-INT-ITransaction.xml"
+    mark = extract(path, region=[(30, 80), (600, 80), (600, 400), (30, 400)])
+    assert (mark.mark, mark.size, len(mark) > 8) == (True, (680, 416), True)
+
+
+def test_samples_without_a_print_still_decode(data):
+    for name, shape in (("ihead/pcasys.pct", (82, 394)), ("iso-images/twofingers.fir", (250, 250))):
+        assert read_records(data / "records" / name)[0].pixels().shape == shape
