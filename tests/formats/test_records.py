@@ -243,6 +243,7 @@ REFUSALS = [
     (packing.pdf(FULL_PAGE, stated=(20000, 20000)), "over the limit of 100 megapixels"),
     (packing.pdf([]), "no scanned image"),
     (b"%PDF-1.4 and no more", "PDF is damaged"),
+    (transaction((2, {2: 1})).replace(b"2.00", b"7.00"), "holds no print"),
     (b"A" * 9001, "base64 text is damaged"),
     (b"x (" + b"m" * 3000 + b"),y,angle\n1,2,300\n", "not in pixels"),
 ]

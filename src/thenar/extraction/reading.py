@@ -146,7 +146,7 @@ class Reader:
     def _fingers(self, entry: Entry) -> list[tuple[Box, Record]]:
         try:
             with naming(entry.name):
-                _decoded(entry.record)
+                _decoded(entry.record)  # which `contents` keeps
                 from thenar.extraction.slaps.splitting import split
 
                 return split(entry.record, self._settings(entry))

@@ -166,7 +166,7 @@ def _with_tags(record: Fields) -> Fields:
 
 def _is_type7_image(record: Fields) -> bool:
     """Each agency defines Type-7 for itself. It is read where it is laid out as Type-4 is, as latents usually are."""
-    if record.type != USER_DEFINED_TYPE or len(record.values[DATA]) <= BINARY_HEADER.size:
+    if record.type != USER_DEFINED_TYPE or len(record.values.get(DATA, b"")) <= BINARY_HEADER.size:
         return False
     tagged = _with_tags(record) if record.values.keys() == {DATA} else record
     if tagged.text(11).upper() == "NONE":

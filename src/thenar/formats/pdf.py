@@ -136,7 +136,5 @@ def _page_pixels(content: bytes, number: int, ppi: float) -> np.ndarray:
 
 
 def _grey(bitmap: Any) -> np.ndarray:
-    try:
-        return grey_pixels(bitmap.to_pil())
-    finally:
-        bitmap.close()  # now, while the lock is held
+    """A copy, so that the bitmap is freed while the lock is held."""
+    return grey_pixels(bitmap.to_pil())
