@@ -112,7 +112,7 @@ def main(part: str) -> None:
             totals["card"] += tally(*card([trimmed(path, (400, 600)) for path in rng.choice(rolls, 10)], slaps))
     for name, counts in totals.items():
         print(f"{name}: {dict(counts)}")
-    palms = (Palm(5 if part == "tuning" else 6, index) for index in range(5))
+    palms = (Palm(6 if part == "tuning" else 7, index) for index in range(5))
     images = (palm.impression(1, kind).image for palm in palms for kind in ("palm", "full", "upper", "lower"))
     cut = [len(list_prints(image, ppi=500)) > 1 for image in images]
     print(f"synthetic palms: {sum(cut)} of {len(cut)} cut")

@@ -105,7 +105,8 @@ def test_a_palm_a_finger_and_a_mark_are_never_cut(impressions, right_slap):
     palm = impressions[0].image
     sheet = np.full((1200, 1200), 255, np.uint8)
     press(sheet, drawn(1, 500, 600), 600 + 500j)
-    for image in (palm, palm[:1000], palm[1000:], palm[:, :1000], Palm(5, 0).impression(1, "full").image, sheet):
+    hands = Palm(5, 0).impression(1, "full").image, Palm(6, 3).impression(1, "upper").image
+    for image in (palm, palm[:1000], palm[1000:], palm[:, :1000], *hands, sheet):
         assert positions(image) == []
     assert positions(transaction(type14(right_slap, 26))) == []
     assert len(extract_all(right_slap, mark=True)) == 1

@@ -14,7 +14,7 @@ PAIR_BREADTH = 26  # a plain finger is narrower, and two side by side are wider
 STRAIGHT = 0.72  # ridges that agree this well in direction are a joint's or a palm's, or else a plain arch's
 VERY_STRAIGHT = 0.9  # which an arch's are not
 JOINT_GAP = 14  # the most between a fingertip and the joint below it
-LEAST_SHARE = 0.4  # of the skin in an image of fingers is their tips
+LEAST_SHARE = 0.4  # of the skin in a slap is in plain fingertips
 NECKS = (NECK, 0.85, 0.92)  # ever slighter ones, for fingers that were pressed together
 CARD_TIPS, WHOLE_CARD = 6, 20  # the fewest prints that make a card, and all of them
 CARD_SHARE = 0.5  # of a card's skin is in ovals of curved ridges, which a whole hand's is not
@@ -47,11 +47,10 @@ def in_any_image(ridges: Ridges) -> list[Piece]:
     if any(piece.breadth > MOST_BREADTH for piece in pieces):
         return []
     plain = [piece for piece in _curved(pieces, ridges) if piece.ovalness > OVAL]
-    if len(plain) >= CARD_TIPS and sum(piece.area for piece in plain) > CARD_SHARE * ridges.mask.sum():
-        tips = _on_card(ridges)
-    else:
-        tips = _tips(pieces, ridges) if _are_fingers(plain, pieces) else []
-    return left_to_right(tips) if sum(tip.area for tip in tips) >= LEAST_SHARE * ridges.mask.sum() else []
+    share = sum(piece.area for piece in plain) / max(ridges.mask.sum(), 1)
+    if len(plain) >= CARD_TIPS:
+        return left_to_right(_on_card(ridges)) if share > CARD_SHARE else []
+    return left_to_right(_tips(pieces, ridges)) if share > LEAST_SHARE and _are_fingers(plain, pieces) else []
 
 
 def _on_card(ridges: Ridges) -> list[Piece]:
