@@ -45,7 +45,7 @@ SAME_PIXELS = [
     ("JPEG", packing.nist_jpegl(NOISE)),
     ("WebP", saved(NOISE, "WEBP", lossless=True)),
     ("GIF", saved(NOISE, "GIF")),
-    ("PNG in base64", b"\xef\xbb\xbf" + base64.encodebytes(PNG).replace(b"\n", b"\r\n")),
+    ("PNG in base64", b"\xef\xbb\xbf" + base64.encodebytes(PNG).replace(b"\n", b" \r\n  ")),
     ("PNG in base64", b'"data:image/png;base64,' + base64.b64encode(PNG) + b'"\n'),
 ]
 

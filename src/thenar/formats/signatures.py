@@ -45,7 +45,7 @@ REFUSED = {
 
 XML = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*(?:>|\s+[\w:]+\s*=))"
 BASE64_OPENING = rb"(?:\xef\xbb\xbf)?\s*\"?(?:data:[^,]{0,200};base64,)?"
-BASE64 = BASE64_OPENING + rb"[\w+/-]{16}[\w+/\r\n-]*={0,2}\"?\s*\Z"
+BASE64 = BASE64_OPENING + rb"[\w+/-]{16}(?:[\w+/-]++|[ \t]*+[\r\n]\s*+)*+={0,2}\"?\s*\Z"
 
 
 def kind_of(content: bytes) -> str | None:
