@@ -142,7 +142,7 @@ void enter(Panel& panel, int lane, float x, float y, int direction) {
 
 }  // namespace
 
-Lanes lay_out(const Template& probe, float scale) {
+Lanes lay_out(const Template& probe, float scale, bool may_be_narrow) {
   const std::vector<Form> forms = forms_of(probe, scale);
   const Extent extent(probe.minutiae());
   Grid grid;
@@ -160,6 +160,7 @@ Lanes lay_out(const Template& probe, float scale) {
   for (size_t i = 0; i < lanes.all.size(); ++i) {
     if (i % kPanelLanes == 0) {
       lanes.panels.push_back(std::make_unique<Panel>());
+      lanes.panels.back()->narrow = may_be_narrow && 2 * lanes.all.size() <= kPanelLanes;
       lanes.turned_less.emplace_back();
     }
     for (int direction = lanes.all[i].upright + 1; direction < 256; ++direction)

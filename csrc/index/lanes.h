@@ -31,6 +31,6 @@ struct Lanes {
 };
 
 // A mark's lanes also hold it larger, smaller and mirrored.
-Lanes lay_out(const Template& probe, float scale);
+Lanes lay_out(const Template& probe, float scale, bool may_be_narrow);
 
 }  // namespace thenar

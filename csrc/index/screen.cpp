@@ -67,7 +67,9 @@ Way way_for(const Template& probe, const Slot& slot) {
 }
 
 Screen::Screen(const Template& probe, float scale, const Parameters& parameters)
-    : probe_(probe), parameters_(parameters), lanes_(lay_out(probe, scale)) {}
+    : probe_(probe),
+      parameters_(parameters),
+      lanes_(lay_out(probe, scale, !is_whole_palm(probe.pose().trust, probe.minutiae().size()))) {}
 
 bool Screen::cannot_match(const Slot& slot) const {
   if (probe_.source().mark || slot.mark || !parameters_.gates) return false;

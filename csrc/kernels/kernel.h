@@ -123,7 +123,7 @@ struct Kernel {
   void (*warp)(const Anchors& anchors, const Skin& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
-  // Lists the chosen stars that share four rays with some lane. There are at most 64.
+  // Lists the chosen stars that share four rays with some lane. There are at most 64, and the panel is not narrow.
   int (*hear_stars)(const Panel& panel, const Star* stars, const uint16_t* chosen, int count, Echo* echoes);
   // The same for every dot, and for three rays or four.
   int (*hear_dots)(const Panel& panel, const Dots& dots, int least_shared, Echo* echoes);

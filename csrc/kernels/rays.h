@@ -62,8 +62,9 @@ struct alignas(32) LaneSet {
 // For each ray, the lanes that have a neighbour there or nearly there.
 struct alignas(64) Panel {
   uint64_t words[(ray::kCodes + 1) * ray::kWords];  // any 16 bits are a safe code
+  bool narrow;  // with half the lanes or fewer, it takes half the room, and so stays in the second cache
 
-  void add(uint16_t ray, int lane) { words[ray + lane / 64] |= uint64_t{1} << lane % 64; }
+  void add(uint16_t ray, int lane) { words[(ray >> narrow) + lane / 64] |= uint64_t{1} << lane % 64; }
 };
 
 // The lanes that share enough rays with one minutia of an enrolled print, and how many, digit by digit.

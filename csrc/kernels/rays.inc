@@ -1,69 +1,81 @@
-typedef uint64_t Bits __attribute__((vector_size(kWidth < 8 ? 16 : 32)));
+typedef uint64_t NarrowBits __attribute__((vector_size(16)));
 
-__attribute__((always_inline)) inline bool any_bit(Bits bits) {
+__attribute__((always_inline)) inline bool any_bit(NarrowBits bits) {
 #ifdef THENAR_HAS_AVX
-  return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+  return !_mm_testz_si128((__m128i)bits, (__m128i)bits);
 #else
   return bits[0] | bits[1];
 #endif
 }
 
-// Adds two bits to each lane's digit, and returns the carries.
-__attribute__((always_inline)) inline Bits add_bits(Bits& digit, Bits a, Bits b) {
-  const Bits odd = a ^ b;
-  const Bits carry = (a & b) | (odd & digit);
-  digit ^= odd;
-  return carry;
+#ifdef THENAR_HAS_AVX
+typedef uint64_t WideBits __attribute__((vector_size(32)));
+__attribute__((always_inline)) inline bool any_bit(WideBits bits) {
+  return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
 }
+#else
+typedef NarrowBits WideBits;
+#endif
 
-// How many of eight rays each lane has, digit by digit. All eight count as four, which is enough.
-struct Tally {
-  Bits ones, twos, fours;
+// Counts, for each lane of a panel, how many of eight rays it has. The rays are `kStride` apart.
+template <class Bits, int kWords, int kStride, bool kThree>
+class Ear {
+ public:
+  __attribute__((always_inline)) static bool hears(const Panel& panel, const uint16_t* rays) {
+    Bits any = {};
+#pragma GCC unroll 2
+    for (int word = 0; word < kWords; word += kAtOnce) any |= Ear(panel, rays, word).enough();
+    return any_bit(any);
+  }
 
-  __attribute__((always_inline)) Tally(const Panel& panel, const uint16_t* rays, int stride, size_t word) {
+  // Few minutiae are heard, so it is quicker to add up again for those than to store the sums of all.
+  __attribute__((always_inline)) static void write(const Panel& panel, const uint16_t* rays, int centre, Echo& echo) {
+    echo.enough = {};
+    echo.centre = centre;
+    for (int word = 0; word < kWords; word += kAtOnce) {
+      const Ear ear(panel, rays, word);
+      store(echo.enough.words + word, ear.enough());
+      store(echo.ones.words + word, ear.ones_);
+      store(echo.twos.words + word, ear.twos_);
+      store(echo.fours.words + word, ear.fours_);
+    }
+  }
+
+ private:
+  static constexpr int kAtOnce = sizeof(Bits) / 8;
+
+  // Adds two bits to each lane's digit, and returns the carries.
+  __attribute__((always_inline)) static Bits add(Bits& digit, Bits a, Bits b) {
+    const Bits odd = a ^ b;
+    const Bits carry = (a & b) | (odd & digit);
+    digit ^= odd;
+    return carry;
+  }
+
+  __attribute__((always_inline)) Ear(const Panel& panel, const uint16_t* rays, int word) {
     Bits lanes[kRays];
 #pragma GCC unroll 8
-    for (int k = 0; k < kRays; ++k) lanes[k] = load<Bits>(panel.words + word + rays[k * stride]);
-    ones = lanes[0];
-    twos = add_bits(ones, lanes[1], lanes[2]);
-    const Bits second = add_bits(ones, lanes[3], lanes[4]);
-    fours = add_bits(twos, second, add_bits(ones, lanes[5], lanes[6]));
-    fours |= add_bits(twos, add_bits(ones, lanes[7], Bits{}), Bits{});
+    for (int k = 0; k < kRays; ++k) lanes[k] = load<Bits>(panel.words + word + rays[k * kStride]);
+    ones_ = lanes[0];
+    twos_ = add(ones_, lanes[1], lanes[2]);
+    const Bits second = add(ones_, lanes[3], lanes[4]);
+    fours_ = add(twos_, second, add(ones_, lanes[5], lanes[6]));
+    fours_ |= add(twos_, add(ones_, lanes[7], Bits{}), Bits{});  // all eight count as four, which is enough
   }
 
-  __attribute__((always_inline)) Bits enough(bool three) const { return three ? fours | (twos & ones) : fours; }
+  __attribute__((always_inline)) Bits enough() const { return kThree ? fours_ | (twos_ & ones_) : fours_; }
+
+  Bits ones_, twos_, fours_;
 };
 
-constexpr size_t kWordsAtOnce = sizeof(Bits) / 8;
-
-__attribute__((always_inline)) inline bool is_heard(const Panel& panel, const uint16_t* rays, int stride, bool three) {
-  Bits any = {};
-#pragma GCC unroll 2
-  for (size_t word = 0; word < kPanelLanes / 64; word += kWordsAtOnce)
-    any |= Tally(panel, rays, stride, word).enough(three);
-  return any_bit(any);
-}
-
-// Few minutiae are heard, so it is quicker to add up again for those than to store the sums of all.
-__attribute__((always_inline)) inline void write_echo(const Panel& panel, const uint16_t* rays, int stride, bool three,
-                                                      int centre, Echo& echo) {
-  echo.centre = centre;
-  for (size_t word = 0; word < kPanelLanes / 64; word += kWordsAtOnce) {
-    const Tally tally(panel, rays, stride, word);
-    store(echo.enough.words + word, tally.enough(three));
-    store(echo.ones.words + word, tally.ones);
-    store(echo.twos.words + word, tally.twos);
-    store(echo.fours.words + word, tally.fours);
-  }
-}
-
 int hear_stars(const Panel& panel, const Star* stars, const uint16_t* chosen, int count, Echo* echoes) {
+  using StarEar = Ear<WideBits, ray::kWords, 1, false>;
   uint64_t heard = 0;
-  for (int i = 0; i < count; ++i) heard |= uint64_t{is_heard(panel, stars[chosen[i]].rays, 1, false)} << chosen[i];
+  for (int i = 0; i < count; ++i) heard |= uint64_t{StarEar::hears(panel, stars[chosen[i]].rays)} << chosen[i];
   int found = 0;
   for (; heard; heard &= heard - 1) {
     const int star = __builtin_ctzll(heard);
-    write_echo(panel, stars[star].rays, 1, false, star, echoes[found++]);
+    StarEar::write(panel, stars[star].rays, star, echoes[found++]);
   }
   return found;
 }
@@ -106,7 +118,12 @@ inline Codes cell(Codes offset) {
 }
 
 // The rays of some dots go to the four before each, and to the four after it.
+template <int kWords>
 inline void cast_rays(const Stretch& dots, int lane, uint16_t (*rays)[kCastAtOnce]) {
+  constexpr uint16_t kForAlong = kWords;
+  constexpr uint16_t kForAcross = ray::kCells * kForAlong;
+  constexpr uint16_t kForTurn = ray::kCells * kForAcross;
+  static_assert(ray::kTurns == 16);
   const int own = kLanes + lane;
   const Codes x = load<Codes>(dots.x + own);
   const Codes y = load<Codes>(dots.y + own);
@@ -118,33 +135,38 @@ inline void cast_rays(const Stretch& dots, int lane, uint16_t (*rays)[kCastAtOnc
     const int other = own + (k < kRays / 2 ? -1 - k : k + 1 - kRays / 2);
     const Codes dx = load<Codes>(dots.x + other) - x;
     const Codes dy = load<Codes>(dots.y + other) - y;
-    const Codes turn = (load<Codes>(dots.direction + other) - direction) / (256 / ray::kTurns);
+    const Codes turn = (load<Codes>(dots.direction + other) - direction) << 8 >> 12;
     const Codes along = cell(dx * cos + dy * sin);
     const Codes across = cell(dy * cos - dx * sin);
-    store(rays[k] + lane, turn * ray::pack(0, 0, 1) + across * ray::pack(0, 1, 0) + along * ray::pack(1, 0, 0));
+    store(rays[k] + lane, turn * kForTurn + across * kForAcross + along * kForAlong);
   }
 }
 
-template <bool kThree>
-inline int hear_dots_from(const Panel& panel, const Dots dots, Echo* echoes) {
+template <class Bits, int kWords, bool kThree>
+inline int hear_dots_with(const Panel& panel, const Dots dots, Echo* echoes) {
+  using DotEar = Ear<Bits, kWords, kCastAtOnce, kThree>;
   int found = 0;
   for (int first = 0; first < dots.count; first += kCastAtOnce) {
     const int count = std::min(kCastAtOnce, dots.count - first);
     const Stretch stretch(dots, first);
     alignas(64) uint16_t rays[kRays][kCastAtOnce];
-    for (int lane = 0; lane < count; lane += 2 * kWidth) cast_rays(stretch, lane, rays);
+    for (int lane = 0; lane < count; lane += 2 * kWidth) cast_rays<kWords>(stretch, lane, rays);
     uint64_t heard = 0;
-    for (int i = count - 1; i >= 0; --i) heard = 2 * heard + is_heard(panel, &rays[0][i], kCastAtOnce, kThree);
+    for (int i = count - 1; i >= 0; --i) heard = 2 * heard + DotEar::hears(panel, &rays[0][i]);
     for (; heard; heard &= heard - 1) {
       const int i = __builtin_ctzll(heard);
-      write_echo(panel, &rays[0][i], kCastAtOnce, kThree, first + i, echoes[found++]);
+      DotEar::write(panel, &rays[0][i], first + i, echoes[found++]);
     }
   }
   return found;
 }
 
 int hear_dots(const Panel& panel, const Dots& dots, int least_shared, Echo* echoes) {
-  return least_shared == 3 ? hear_dots_from<true>(panel, dots, echoes) : hear_dots_from<false>(panel, dots, echoes);
+  constexpr int kWide = ray::kWords;
+  if (panel.narrow && least_shared == 3) return hear_dots_with<NarrowBits, kWide / 2, true>(panel, dots, echoes);
+  if (panel.narrow) return hear_dots_with<NarrowBits, kWide / 2, false>(panel, dots, echoes);
+  if (least_shared == 3) return hear_dots_with<WideBits, kWide, true>(panel, dots, echoes);
+  return hear_dots_with<WideBits, kWide, false>(panel, dots, echoes);
 }
 
 int dots_near(const Dots& shared, float x, float y, float radius, uint16_t* chosen) {
