@@ -1,6 +1,7 @@
 """Palmprint matching."""
 
-from thenar._core import VERSION as __version__
+from typing import TYPE_CHECKING
+
 from thenar.base.errors import (
     BusyError,
     DamagedStoreError,
@@ -12,17 +13,38 @@ from thenar.base.errors import (
     ThenarError,
     UnreadableError,
 )
-from thenar.base.linking import get_include, get_library_dir
+from thenar.base.lazy import loader as _loader
 from thenar.base.networks import refuse_telemetry as _refuse_telemetry
-from thenar.extraction.inputs import extract, extract_all, register
-from thenar.formats.exporting import export
-from thenar.gallery.gallery import Candidate, Gallery
-from thenar.matching.comparison import Comparison, compare, score_matrix
-from thenar.model.calibration import Calibration
-from thenar.model.parameters import Parameters
-from thenar.model.pose import Pose
-from thenar.model.template import Template
-from thenar.operations.stages import Stages, stages
+
+if TYPE_CHECKING:
+    from thenar._core import VERSION as __version__
+    from thenar.base.linking import get_include, get_library_dir
+    from thenar.extraction.inputs import extract, extract_all, list_prints, register
+    from thenar.formats.exporting import export
+    from thenar.gallery.gallery import Candidate, Gallery
+    from thenar.matching.comparison import Comparison, compare, score_matrix
+    from thenar.model.calibration import Calibration
+    from thenar.model.parameters import Parameters
+    from thenar.model.pose import Pose
+    from thenar.model.template import Template
+    from thenar.operations.stages import Stages, stages
+else:
+    __getattr__ = _loader(
+        __name__,
+        {
+            "__version__": "_core:VERSION",
+            **dict.fromkeys(["get_include", "get_library_dir"], "base.linking"),
+            **dict.fromkeys(["extract", "extract_all", "list_prints", "register"], "extraction.inputs"),
+            "export": "formats.exporting",
+            **dict.fromkeys(["Candidate", "Gallery"], "gallery.gallery"),
+            **dict.fromkeys(["Comparison", "compare", "score_matrix"], "matching.comparison"),
+            "Calibration": "model.calibration",
+            "Parameters": "model.parameters",
+            "Pose": "model.pose",
+            "Template": "model.template",
+            **dict.fromkeys(["Stages", "stages"], "operations.stages"),
+        },
+    )
 
 _refuse_telemetry()  # now, since the program or PyTorch may import ONNX Runtime before Thenar needs it
 
@@ -51,7 +73,12 @@ __all__ = [
     "extract_all",
     "get_include",
     "get_library_dir",
+    "list_prints",
     "register",
     "score_matrix",
     "stages",
 ]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

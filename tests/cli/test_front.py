@@ -29,7 +29,14 @@ def test_comparing_templates_loads_no_image_library(tmp_path):
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     loaded = {line.split()[-1] for line in imports.splitlines()}
     assert "numpy" in loaded
-    assert not loaded & {"cv2", "scipy", "onnxruntime", "matplotlib", "distributed"}
+    assert not loaded & {"cv2", "scipy", "onnxruntime", "matplotlib", "distributed", "sqlite3", "asyncio", "pydantic"}
+
+
+@pytest.mark.parametrize("words", [("a.thenar", "b.thenar"), ("a.thenar", "--json", "a.thenar"), ("a.thenar", "gone")])
+def test_a_plain_comparison_skips_the_parser_and_gives_the_same(run, words):
+    pair(1, 40)[0].save("a.thenar")
+    pair(2, 40)[0].save("b.thenar")
+    assert vars(run("compare", *words)) == vars(run("compare", *words, "--threshold", 60))
 
 
 def test_version(run):

@@ -1,35 +1,19 @@
-"""The `thenar` command. Its modules parse, call one operation and print, and load the heavy code only when run."""
+"""The `thenar` command. Its modules parse, call one operation and print."""
 
 import itertools
+import os
 import sys
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
-from thenar._core import VERSION
+import thenar as package
 from thenar.base.errors import OutOfMemoryError, ThenarError, is_out_of_memory
-from thenar.cli import evaluation, gallery, hand, prints, synthesis, training, writing
+from thenar.cli.commands import Commands
 from thenar.cli.output import ERROR, report_error
 
-# Typer's rich help would give every switch a type, as if it took a value.
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    prints.compare,
-    writing.extract,
-    writing.convert,
-    prints.inspect,
-    gallery.enroll,
-    gallery.search,
-    evaluation.evaluate,
-    evaluation.det,
-    synthesis.synth,
-    synthesis.demo,
-    prints.info,
-):
-    app.command()(command)
-app.add_typer(gallery.app, name="gallery")
-app.add_typer(hand.app, name="hand")
-app.add_typer(training.app, name="train")
+app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 class UsageError(ThenarError):
@@ -42,7 +26,7 @@ class UnexpectedError(ThenarError):
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"thenar {VERSION}")
+        print(f"thenar {package.__version__}")
         raise typer.Exit
 
 
@@ -59,11 +43,24 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0, with 1 for "no match", or with 2 for any error."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        _compare_plainly(arguments)
         sys.exit(app(arguments or ["--help"], prog_name="thenar", standalone_mode=False) or 0)
+    except typer.Exit as finished:
+        sys.exit(finished.exit_code)
     except Exception as error:  # left alone, Python would exit with 1, which means "no match"
         options = itertools.takewhile(lambda argument: argument != "--", arguments)  # parsing may be what failed
         report_error(_explained(error), as_json="--json" in options)
     sys.exit(ERROR)
+
+
+def _compare_plainly(arguments: list[str]) -> None:
+    """Scripts run `compare A B` in a loop, and building Typer's parser would take as long as all the rest."""
+    match [word for word in arguments if word != "--json"]:
+        case ["compare", a, b] if arguments[0] == "compare" and not a.startswith("-") and not b.startswith("-"):
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a pool that nothing here uses
+            from thenar.cli.comparison import compare
+
+            compare(a=Path(a), b=Path(b), as_json="--json" in arguments)
 
 
 def _explained(error: Exception) -> ThenarError:

@@ -1,4 +1,4 @@
-"""Commands on single prints."""
+"""The `compare` command."""
 
 from typing import Annotated
 
@@ -6,13 +6,12 @@ from typer import Option
 
 from thenar.base.printable import counted
 from thenar.cli import options as o
-from thenar.cli.listing import inspection_lines
 from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import THRESHOLD
-from thenar.operations import comparison, information, inspection
+from thenar.operations import comparison
 from thenar.operations.inputs import Input
 
 
@@ -62,30 +61,3 @@ def _comparison_lines(compared: comparison.Compared) -> list[str]:
 
 def _resolution(print_: Print) -> str:
     return f"{print_.template.ppi:g} ppi ({print_.template.ppi_source})"
-
-
-@reads_prints()
-def inspect(
-    source: o.Input,
-    reader: Reader,
-    number: o.Number = None,
-    plot: o.Plot = None,
-    list_only: Annotated[bool, Option("--list", help="Only list what the file holds.")] = False,
-    as_json: o.Json = False,
-) -> None:
-    """Name a file's format, list what it holds, and describe one print."""
-    inspected = inspection.inspect(Input(source, number=number), reader, plot=plot, list_only=list_only)
-    finish(inspected, as_json, inspection_lines(inspected))
-
-
-def info(
-    parameters: Annotated[bool, Option("--parameters", help="List the tunables instead.")] = False,
-    as_json: o.Json = False,
-) -> None:
-    """Show the version and the instruction set in use."""
-    if not parameters:
-        finish(information.describe_installation(), as_json)
-    listed = information.list_tunables()
-    heading = f"{'name':22}{'default':>9}{'paper':>9}  unit; meaning (origin)"
-    lines = [f"{t.name:22}{t.default:>9.4g}{t.paper:>9.4g}  {t.meaning}" for t in listed.tunables]
-    finish(listed, as_json, [heading, *lines])

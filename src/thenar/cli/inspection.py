@@ -1,11 +1,46 @@
-"""What `thenar inspect` prints."""
+"""The `inspect` and `info` commands."""
 
-from thenar.cli.output import columns, plain
+from typing import Annotated
+
+from typer import Option
+
+from thenar.cli import options as o
+from thenar.cli.output import columns, finish, plain
+from thenar.cli.reading import reads_prints
 from thenar.extraction.entries import Listed
-from thenar.operations.inspection import Inspected
+from thenar.extraction.inputs import Reader
+from thenar.operations import information, inspection
+from thenar.operations.inputs import Input
 
 
-def inspection_lines(inspected: Inspected) -> list[str]:
+@reads_prints()
+def inspect(
+    source: o.Input,
+    reader: Reader,
+    number: o.Number = None,
+    plot: o.Plot = None,
+    list_only: Annotated[bool, Option("--list", help="Only list what the file holds.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Name a file's format, list what it holds, and describe one print."""
+    inspected = inspection.inspect(Input(source, number=number), reader, plot=plot, list_only=list_only)
+    finish(inspected, as_json, _inspection_lines(inspected))
+
+
+def info(
+    parameters: Annotated[bool, Option("--parameters", help="List the tunables instead.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Show the version and the instruction set in use."""
+    if not parameters:
+        finish(information.describe_installation(), as_json)
+    listed = information.list_tunables()
+    heading = f"{'name':22}{'default':>9}{'paper':>9}  unit; meaning (origin)"
+    lines = [f"{t.name:22}{t.default:>9.4g}{t.paper:>9.4g}  {t.meaning}" for t in listed.tunables]
+    finish(listed, as_json, [heading, *lines])
+
+
+def _inspection_lines(inspected: inspection.Inspected) -> list[str]:
     values = {"format": inspected.prints[0].format} | inspected.details()
     lines = [f"{key:12}{plain(value)}" for key, value in values.items()]
     if inspected.print and len(inspected.prints) == 1:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from thenar.cli.output import progress
-from thenar.cluster.connection import connect
 from thenar.model.calibration import Calibration
-from thenar.operations.workforce import Workforce
+
+if TYPE_CHECKING:
+    from thenar.operations.workforce import Workforce
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Ppi = Annotated[float | None, Option(help="Resolution of the inputs, where they do not state it reliably.")]
@@ -30,7 +31,10 @@ Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")
 
 
 @contextmanager
-def workforce(workers: int, scheduler: str | None) -> Iterator[Workforce]:
+def workforce(workers: int, scheduler: str | None) -> Iterator["Workforce"]:
+    from thenar.cluster.connection import connect
+    from thenar.operations.workforce import Workforce
+
     with connect(scheduler) as client:
         yield Workforce(workers, client, progress)
 

@@ -77,7 +77,7 @@ def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_options(**arguments: Any) -> None:
-            reader = reader_options(**{name: arguments.pop(name) for name in options})
+            reader = reader_options(**{name: arguments.pop(name) for name in options if name in arguments})
             command(reader=reader, **arguments)
 
         own = [one for one in inspect.signature(command).parameters.values() if one.name != "reader"]
