@@ -15,9 +15,17 @@ size_t Index::size() const {
   return entries_.size();
 }
 
-void Index::list_positions() {
-  if (!positions_.empty()) return;
-  for (size_t i = 0; i < entries_.size(); ++i) positions_[entries_[i].slot.id] = i;
+Entries Index::entries(const Ids& few) const {
+  const CacheLock lock(this);
+  list_positions();
+  Entries found;
+  for (uint64_t id : few)
+    if (const auto place = positions_.find(id); place != positions_.end()) found.push_back(entries_[place->second]);
+  return found;
+}
+
+void Index::list_positions() const {
+  for (size_t i = positions_.size(); i < entries_.size(); ++i) positions_[entries_[i].slot.id] = i;
 }
 
 void Index::add(const Entries& added) {
@@ -69,7 +77,6 @@ void Index::read_on(const std::string& path, const Ids& wanted) {
   const CacheLock lock(this);
   std::swap(entries_, more);
   std::swap(bookmark_, bookmark);
-  positions_.clear();
 }
 
 void Index::save(const std::string& path) const {

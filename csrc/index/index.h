@@ -15,6 +15,7 @@ class Index {
   const Matcher& matcher() const { return matcher_; }
   Rebuilt& rebuilt() const { return rebuilt_; }
   Entries entries() const;
+  Entries entries(const Ids& few) const;  // in no more time than they need
   size_t size() const;
 
   void add(const Entries& added);  // all or none; throws for an id that is taken
@@ -26,11 +27,11 @@ class Index {
   void read_on(const std::string& path, const Ids& wanted);  // adds entries that were appended since
 
  private:
-  void list_positions();
+  void list_positions() const;
 
   const Matcher matcher_;
   Entries entries_;
-  std::unordered_map<uint64_t, size_t> positions_;  // made on the first change, so that loading stays quick
+  mutable std::unordered_map<uint64_t, size_t> positions_;  // made when first needed, so that loading stays quick
   Bookmark bookmark_;
   mutable Rebuilt rebuilt_;
 };

@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "index/directory.h"
 #include "index/index.h"
 #include "index/search.h"
 #include "interface/private.h"
@@ -15,6 +16,9 @@ struct thenar_matcher : thenar::Matcher {
 };
 struct thenar_index : thenar::Index {
   using Index::Index;
+};
+struct thenar_directory : thenar::Directory {
+  using Directory::Directory;
 };
 
 namespace thenar {

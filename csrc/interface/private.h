@@ -46,6 +46,8 @@ struct thenar_query {
   void (*take)(void* context, const thenar_screened* found, size_t count);
 };
 
+struct thenar_directory;
+
 typedef void thenar_take_ids(void* context, const uint64_t* ids, size_t count);
 
 constexpr int kThenarMeasures = 48;  // for each pair; training/measures.py names them
@@ -85,6 +87,17 @@ THENAR_API thenar_status thenar_private_index_search(const thenar_index* index, 
 THENAR_API thenar_status thenar_private_index_read(thenar_index* index, const char* path, thenar_ids wanted,
                                                    int afresh);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
+
+// See index/directory.h. `count` gives the room in `ids`, and is set to how many were found.
+THENAR_API thenar_status thenar_private_directory_create(thenar_ids ids, thenar_directory** directory);
+THENAR_API thenar_status thenar_private_directory_enter(thenar_directory* directory, const uint64_t* ids,
+                                                        const thenar_template* const* prints, size_t count,
+                                                        int threads);
+THENAR_API thenar_status thenar_private_directory_make_room(thenar_directory* directory);
+THENAR_API thenar_status thenar_private_directory_look_up(const thenar_directory* directory,
+                                                          const thenar_template* probe, thenar_ids except,
+                                                          size_t most_unjudged, uint64_t* ids, size_t* count);
+THENAR_API void thenar_private_directory_free(thenar_directory* directory);
 
 // A gallery's cache: an index file that holds no templates, and is changed in place.
 THENAR_API thenar_status thenar_private_file_append(const char* path, const uint64_t* ids,

@@ -4,6 +4,8 @@ using namespace thenar;
 
 namespace {
 
+constexpr size_t kSparse = 16;  // where fewer than one id in so many is wanted, each is looked up
+
 Entries pack_all(const uint64_t* ids, const thenar_template* const* prints, size_t count, Keeping keeping,
                  int threads) {
   const std::vector<const Template*> templates = templates_of(prints, count);
@@ -115,7 +117,9 @@ thenar_status thenar_private_index_search(const thenar_index* index, const thena
     const Query asked{*query->probe,         query->shortlist,  query->threads, query->only ? &only : nullptr,
                       ids_of(query->except), fetcher_of(*query)};
     std::vector<thenar_screened> found;
-    for (const Candidate& c : search(*index, index->entries(), asked)) found.push_back(plain(c));
+    const Entries entries =
+        query->only && kSparse * only.size() < index->size() ? index->entries(only) : index->entries();
+    for (const Candidate& c : search(*index, entries, asked)) found.push_back(plain(c));
     query->take(query->context, found.data(), found.size());
   });
 }
@@ -126,6 +130,29 @@ thenar_status thenar_private_index_read(thenar_index* index, const char* path, t
     afresh ? index->load(path, &ids) : index->read_on(path, ids);
   });
 }
+
+thenar_status thenar_private_directory_create(thenar_ids ids, thenar_directory** directory) {
+  return guarded([&] { *directory = new thenar_directory(ids_of(ids)); });
+}
+
+thenar_status thenar_private_directory_enter(thenar_directory* directory, const uint64_t* ids,
+                                             const thenar_template* const* prints, size_t count, int threads) {
+  return guarded([&] { directory->enter(ids, templates_of(prints, count), thread_count(threads)); });
+}
+
+thenar_status thenar_private_directory_make_room(thenar_directory* directory) {
+  return guarded([&] { directory->make_room(); });
+}
+
+thenar_status thenar_private_directory_look_up(const thenar_directory* directory, const thenar_template* probe,
+                                               thenar_ids except, size_t most_unjudged, uint64_t* ids, size_t* count) {
+  return guarded([&] {
+    const Ids found = directory->likeliest(*probe, ids_of(except), *count, most_unjudged);
+    *count = std::copy(found.begin(), found.end(), ids) - ids;
+  });
+}
+
+void thenar_private_directory_free(thenar_directory* directory) { delete directory; }
 
 thenar_status thenar_private_make_private(const char* path) {
   return guarded([&] { make_private(path); });

@@ -7,6 +7,7 @@ namespace {
 using Templates = std::vector<const Template*>;
 using Ids = std::vector<uint64_t>;
 using SortedIds = Array<uint64_t>;
+using Directory = Handle<thenar_directory, thenar_private_directory_free>;
 
 const uint64_t* one_each(const Ids& ids, const Templates& prints) {
   if (ids.size() != prints.size()) throw py::value_error("each template needs one id");
@@ -81,6 +82,13 @@ Array<uint64_t> prune_cache(const std::string& path, const SortedIds& kept) {
   return Array<uint64_t>(held.size(), held.data());
 }
 
+Array<uint64_t> likeliest(const Directory& directory, const Template& probe, const SortedIds& without, size_t count,
+                          size_t most_unjudged) {
+  Ids ids(count);
+  call(thenar_private_directory_look_up, directory, probe, view_of(without), most_unjudged, ids.data(), &count);
+  return Array<uint64_t>(count, ids.data());
+}
+
 }  // namespace
 
 void bind_searching(py::module_& module) {
@@ -97,6 +105,20 @@ void bind_searching(py::module_& module) {
   });
   module.def("prune_cache", &prune_cache);
   module.def("verify_cache", [](Path path) { call(thenar_private_file_verify, path.c_str()); });
+
+  py::class_<Directory>(module, "Directory")
+      .def(py::init([](const SortedIds& ids) {
+        Directory directory;
+        call(thenar_private_directory_create, view_of(ids), &directory.raw);
+        return directory;
+      }))
+      .def("enter",
+           [](Directory& directory, const Ids& ids, const Templates& prints, int threads) {
+             call(thenar_private_directory_enter, directory, one_each(ids, prints), raw(prints).data(), prints.size(),
+                  threads);
+           })
+      .def("make_room", [](Directory& directory) { call(thenar_private_directory_make_room, directory); })
+      .def("likeliest", &likeliest);
 
   py::class_<Index>(module, "Index")
       .def(py::init([](const Matcher& matcher) {

@@ -8,6 +8,7 @@ from thenar.base.errors import (
     DamageWarning,
     LimitError,
     NoRidgesError,
+    NotFoundError,
     OutOfMemoryError,
     ResolutionError,
     ThenarError,
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from thenar.base.linking import get_include, get_library_dir
     from thenar.extraction.inputs import extract, extract_all, list_prints, register
     from thenar.formats.exporting import export
-    from thenar.gallery.gallery import Candidate, Gallery
+    from thenar.gallery.candidates import Candidate
+    from thenar.gallery.gallery import Gallery
     from thenar.matching.comparison import Comparison, compare, score_matrix
     from thenar.model.calibration import Calibration
     from thenar.model.parameters import Parameters
@@ -36,7 +38,8 @@ else:
             **dict.fromkeys(["get_include", "get_library_dir"], "base.linking"),
             **dict.fromkeys(["extract", "extract_all", "list_prints", "register"], "extraction.inputs"),
             "export": "formats.exporting",
-            **dict.fromkeys(["Candidate", "Gallery"], "gallery.gallery"),
+            "Candidate": "gallery.candidates",
+            "Gallery": "gallery.gallery",
             **dict.fromkeys(["Comparison", "compare", "score_matrix"], "matching.comparison"),
             "Calibration": "model.calibration",
             "Parameters": "model.parameters",
@@ -58,6 +61,7 @@ __all__ = [
     "Gallery",
     "LimitError",
     "NoRidgesError",
+    "NotFoundError",
     "OutOfMemoryError",
     "Parameters",
     "Pose",

@@ -18,9 +18,10 @@ from thenar import Gallery, Template, ThenarError
 
 # Root may write anywhere, so it becomes another user once Thenar is loaded.
 READ_ONLY = """
-import os, sys, thenar, thenar.gallery.cache
-probe, parse, parsed = thenar.Template.load(sys.argv[2]), thenar.Template.from_bytes, []
-thenar.Template.from_bytes = lambda content: parsed.append(1) or parse(content)
+import os, sys, thenar, thenar.gallery.gallery
+from thenar.gallery import cache
+probe, parse, parsed = thenar.Template.load(sys.argv[2]), cache._parse, []
+cache._parse = lambda contents: parsed.extend(contents) or parse(contents)
 if not os.getuid():
     os.setuid(65534)
 gallery = thenar.Gallery(sys.argv[1])

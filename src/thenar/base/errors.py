@@ -66,6 +66,12 @@ class DamagedStoreError(ThenarError):
     kind = "damaged_store"
 
 
+class NotFoundError(ThenarError):
+    """A gallery has no such identity or print."""
+
+    kind = "not_found"
+
+
 class BusyError(ThenarError):
     """Another program held the gallery for too long. The same call may succeed later."""
 

@@ -24,6 +24,7 @@ def compare(
     print_b: Annotated[int | None, Option(help="The same for B.")] = None,
     threshold: o.Threshold = THRESHOLD,
     plot: o.Plot = None,
+    report: o.Report = None,
     ppi_a: Annotated[float | None, Option(help="Resolution of A alone.")] = None,
     ppi_b: Annotated[float | None, Option(help="The same for B.")] = None,
     calibration: o.CalibrationFile = None,
@@ -38,12 +39,13 @@ def compare(
         threshold=threshold,
         calibration=o.load_calibration(calibration),
         plot=plot,
+        report=report,
         workers=workers,
     )
-    finish(compared, as_json, _comparison_lines(compared))
+    finish(compared, as_json, comparison_lines(compared))
 
 
-def _comparison_lines(compared: comparison.Compared) -> list[str]:
+def comparison_lines(compared: comparison.Compared) -> list[str]:
     result = compared.comparison
     kind = "score" if result.calibrated else "uncalibrated score"
     detail = f"{kind} {result.score:.1f}, threshold {result.threshold:g}, {counted(len(result.pairs), 'pair')}"

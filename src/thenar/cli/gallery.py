@@ -1,101 +1,46 @@
-"""The `enroll`, `search` and `gallery` commands."""
+"""The `gallery` commands."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.output import columns, finish, progress
-from thenar.cli.reading import reads_prints
 from thenar.cli.wording import reworded
 from thenar.cluster.connection import connect
-from thenar.extraction.inputs import Reader
-from thenar.gallery.gallery import Candidate, Gallery
-from thenar.operations import enrolment, upkeep
-from thenar.operations import search as searching
-from thenar.operations.inputs import Input
+from thenar.gallery.gallery import Gallery
+from thenar.operations import upkeep
 
-app = Typer(help="List, check and prune a gallery.")
-GalleryFile = Annotated[Path, Argument(metavar="GALLERY", help="The gallery's file.")]
-
-
-@reads_prints(tunable=False)
-def enroll(
-    path: GalleryFile,
-    inputs: o.Inputs,
-    reader: Reader,
-    identity: Annotated[str | None, Option(help="Enrol every input under this identity.")] = None,
-    labels: o.Labels = "stem",
-    workers: o.Workers = -1,
-    scheduler: o.Scheduler = None,
-    as_json: o.Json = False,
-) -> None:
-    """Add prints to a gallery, creating it if need be. Exits with 2 if any input failed."""
-    with Gallery(path) as gallery, o.workforce(workers, scheduler) as workforce:
-        done = enrolment.enroll_files(gallery, inputs, reader, identity=identity, labels=labels, workforce=workforce)
-    replaced = f"{done.replaced} replaced, " if done.replaced else ""
-    line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"
-    finish(done, as_json, [*map(_recapture_line, done.recapture), line])
-
-
-def _recapture_line(poor: enrolment.Recapture) -> str:
-    reasons = "; ".join(poor.reasons) or f"its quality is {poor.quality}"
-    return f"recapture {poor.name}, enrolled as {poor.identity}: {reasons}"
-
-
-@reads_prints(tunable=False)
-def search(
-    path: GalleryFile,
-    probes: Annotated[list[Path], Argument(metavar="PROBE...", help="Images, templates or folders of them.")],
-    reader: Reader,
-    top: Annotated[int, Option(min=1, help="How many identities to list.")] = 10,
-    exhaustive: Annotated[bool, Option("--exhaustive", help="Compare every print in full.")] = False,
-    number: o.Number = None,
-    calibration: o.CalibrationFile = None,
-    workers: o.Workers = -1,
-    scheduler: o.Scheduler = None,
-    as_json: o.Json = False,
-) -> None:
-    """Say whose a print is. Exits with 1 if nobody matches, and with 2 if a probe or a stored print is unreadable."""
-    fitted = o.load_calibration(calibration)
-    inputs = [Input(probe, number=number) for probe in probes]
-    with (
-        o.workforce(workers, scheduler) as workforce,
-        Gallery(path, calibration=fitted, client=workforce.client, progress=progress) as gallery,
-    ):
-        searched = searching.search(gallery, inputs, reader, top=top, exhaustive=exhaustive, workforce=workforce)
-    finish(searched, as_json, _search_lines(searched))
-
-
-def _search_lines(searched: searching.Searched) -> list[str]:
-    lines = []
-    for answer in searched.answers:
-        rows = [
-            (f"  {candidate.identity}", f"{candidate.score:7.1f}", _finding(candidate, fit), candidate.name)
-            for candidate, fit in zip(answer.candidates, answer.fits, strict=True)
-        ]
-        lines += [f"{answer.probe}: {answer.verdict} (threshold {searched.threshold:.0f})", *columns(rows)]
-    return lines
-
-
-def _finding(candidate: Candidate, fit: dict[str, Any]) -> str:
-    if candidate.decision not in ("match", "review"):
-        return ""
-    size = f", {fit['scale']:.2f} times the probe's size" if round(fit["scale"] or 1, 2) != 1 else ""
-    return candidate.decision + (", mirrored" if fit["mirrored"] else "") + size
+app = Typer(help="List, check, prune and move a gallery.")
+Prints = Annotated[
+    list[int] | None,
+    Option("--print", metavar="NUMBER", min=1, max=2**63 - 1, help="Only this print; may be repeated."),
+]
 
 
 @app.command("list")
-def list_identities(path: GalleryFile, as_json: o.Json = False) -> None:
+def list_identities(
+    path: o.GalleryFile,
+    identity: Annotated[str | None, Argument(help="List this one's prints, with their numbers and facts.")] = None,
+    unsolved: Annotated[bool, Option("--unsolved", help="List the unsolved marks, and not the people.")] = False,
+    as_json: o.Json = False,
+) -> None:
     """List the identities, with how many prints each has. Exits with 2 if an identity or a name is damaged."""
-    listed = upkeep.list_identities(Gallery(path))
-    finish(listed, as_json, columns([(identity, str(count)) for identity, count in listed.prints.items()]))
+    listed = upkeep.list_identities(Gallery(path), identity, unsolved=unsolved)
+    rows: list[tuple[str, ...]] = [(name, str(len(prints))) for name, prints in listed.prints.items()]
+    if listed.detailed:
+        rows = [
+            (str(one["print"]), one["name"], "image kept" * one["image"], "; ".join(map("=".join, one["meta"].items())))
+            for prints in listed.prints.values()
+            for one in upkeep.details(prints)
+        ]
+    finish(listed, as_json, columns(rows))
 
 
 @app.command()
-def check(path: GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
+def check(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
     """Test every stored print, and mend the cache. Exits with 2 if the store is damaged."""
     checked = upkeep.check(Gallery(path, progress=progress), workers=workers)
     problems = list(map(reworded, checked.problems))
@@ -104,24 +49,86 @@ def check(path: GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -
 
 @app.command()
 def remove(
-    path: GalleryFile,
+    path: o.GalleryFile,
     identity: Annotated[str | None, Argument(help="Whose prints to erase.")] = None,
-    prints: Annotated[
-        list[int] | None,
-        Option("--print", metavar="NUMBER", min=1, max=2**63 - 1, help="Erase only this print; may be repeated."),
-    ] = None,
+    prints: Prints = None,
     look_alikes: Annotated[bool, Option("--look-alikes", help="Erase every identity that looks like it.")] = False,
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
 ) -> None:
-    """Erase an identity and all its prints."""
+    """Erase an identity or an unsolved mark, with its prints, images and facts."""
     with connect(scheduler) as client:
         removed = upkeep.remove(Gallery(path, client=client), identity, prints=prints or (), look_alikes=look_alikes)
     whose = f" of {identity}" if identity else ""
-    finish(removed, as_json, [f"Erased {counted(removed.count, 'print')}{whose}"])
+    finish(removed, as_json, [f"Erased {counted(removed.counts['removed'], 'print')}{whose}"])
 
 
 @app.command()
-def compact(path: GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
+def rename(
+    path: o.GalleryFile,
+    identity: Annotated[str, Argument(help="Whose prints to move.")],
+    new: Annotated[str, Argument(help="Their new identity.")],
+    prints: Prints = None,
+    join: Annotated[bool, Option("--join", help="NEW is enrolled already, and is the same person.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Move an identity's prints to another name."""
+    renamed = upkeep.rename(Gallery(path), identity, new, prints=prints or (), join=join)
+    finish(renamed, as_json, [f"Moved {counted(renamed.counts['renamed'], 'print')} to {new}"])
+
+
+@app.command()
+def duplicates(
+    path: o.GalleryFile,
+    threshold: Annotated[float | None, Option(help="List the pairs that reach this score.")] = None,
+    calibration: o.CalibrationFile = None,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """List the pairs of identities that seem to be one person. Nothing is changed."""
+    gallery = Gallery(path, calibration=o.load_calibration(calibration), progress=progress)
+    swept = upkeep.duplicates(gallery, threshold=threshold, workers=workers)
+    found = swept.sweep.duplicates
+    rows = [
+        (one.first.identity, one.second.identity, f"{one.score:7.1f}", one.decision, one.first.name, one.second.name)
+        for one in found
+    ]
+    total = f"{counted(len(found), 'pair')} of identities among {counted(swept.sweep.prints, 'print')}"
+    finish(swept, as_json, [*columns(rows), total])
+
+
+@app.command()
+def refresh(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
+    """Extract kept images again with today's extractor. Run it again to resume. Exits with 2 if any failed."""
+    done = upkeep.refresh(Gallery(path, progress=progress), workers=workers)
+    line = "{refreshed} refreshed, {current} current, {without_image} with no kept image".format(**done.counts)
+    finish(done, as_json, [f"{line}, {len(done.failures)} failed"])
+
+
+@app.command()
+def export(
+    path: o.GalleryFile, folder: Annotated[Path, Argument(help="A new or empty folder.")], as_json: o.Json = False
+) -> None:
+    """Write every print, image and fact as plain files. Exits with 2 if a print is damaged."""
+    done = upkeep.export(Gallery(path, progress=progress), folder)
+    finish(done, as_json, [f"Wrote {counted(done.counts['exported'], 'print')} to {folder}"])
+
+
+@app.command()
+def merge(
+    path: o.GalleryFile,
+    source: Annotated[Path, Argument(help="Another gallery, or the folder of an export.")],
+    prefix: Annotated[str, Option(help="Put this before each of its names.")] = "",
+    join: Annotated[bool, Option("--join", help="A name that is in both is one person's.")] = False,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Add all that SOURCE holds to GALLERY, creating that if need be. A name that is in both is refused."""
+    done = upkeep.merge(Gallery(path, progress=progress), source, prefix=prefix, join=join, workers=workers)
+    finish(done, as_json, [f"Added {counted(done.counts['merged'], 'print')}"])
+
+
+@app.command()
+def compact(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
     """Give back the disk space of removed prints."""
     finish(upkeep.compact(Gallery(path, progress=progress), workers=workers), as_json)

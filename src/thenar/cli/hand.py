@@ -63,7 +63,7 @@ def remove(
     from thenar.operations import hands
 
     removed = hands.remove(path, identity, choice=choice, look_alikes=look_alikes)
-    finish(removed, as_json, [f"Erased {counted(removed.count, 'photo')} of {identity}"])
+    finish(removed, as_json, [f"Erased {counted(removed.counts['removed'], 'photo')} of {identity}"])
 
 
 @app.command()

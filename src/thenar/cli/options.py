@@ -18,6 +18,8 @@ Ppi = Annotated[float | None, Option(help="Resolution of the inputs, where they 
 Workers = Annotated[int, Option(help="Threads to use; -1 is one a core.")]
 Threshold = Annotated[float, Option(help="The least score that matches; 60 is one false match in a million.")]
 Plot = Annotated[Path | None, Option(help="Save a picture here.")]
+Report = Annotated[Path | None, Option(metavar="F.html", help="Save a page for an examiner here.")]
+GalleryFile = Annotated[Path, Argument(metavar="GALLERY", help="The gallery's file.")]
 CalibrationFile = Annotated[Path | None, Option("--calibration", help="From `thenar train calibration`.")]
 Labels = Annotated[
     str, Option(help="Identities: prefix (the name up to its last underscore), stem, folder, or a CSV file.")

@@ -36,6 +36,8 @@ class State(NamedTuple):
 class Cache:
     """Any number of threads search it at once. Where the file cannot be written, what it lacks is packed in memory."""
 
+    _seen: State | None
+
     def __init__(self, store: Store, matcher: _core.Matcher, progress: Progress = silent) -> None:
         self.file = CacheFile(Path(f"{store.path}.cache"))
         self._store = store
@@ -126,7 +128,7 @@ class Cache:
 
     def _let_go(self) -> None:
         self._index = _core.Index(self._matcher)
-        self._seen: State | None = None
+        self._seen = None
 
     def _release_file(self) -> None:
         """Windows neither deletes nor replaces a file that is mapped."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from thenar.base.errors import BusyError
+from thenar.gallery.change import PERSONAL
 from thenar.gallery.connections import PATIENCE, connected
 from thenar.gallery.journals import is_logged
 
@@ -27,8 +28,8 @@ def copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
         copy.execute(definition)
         tables += [name] if kind == "table" else []
     for table in ("sqlite_sequence", *tables):  # the first keeps print numbers from being used again
-        live = "WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = vault.print)" if table == "vault" else ""
-        rows = db.execute(f'SELECT * FROM "{table}" {live} ORDER BY rowid')
+        live = f"WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = {table}.print)" if table in PERSONAL else ""
+        rows = db.execute(f'SELECT * FROM "{table}" NOT INDEXED {live}')  # in order, so that each is appended
         places = ", ".join("?" for _ in rows.description)
         copy.executemany(f'INSERT INTO "{table}" VALUES ({places})', (row for row in rows))  # Ctrl-C acts between rows
     copy.execute("COMMIT")

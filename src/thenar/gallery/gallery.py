@@ -1,56 +1,28 @@
 """Whose palm is this?"""
 
-import functools
-import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-import numpy as np
 
 from thenar import _core
-from thenar.base.errors import DamagedStoreError, DamageWarning, ThenarError
+from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike
-from thenar.base.parallel import Progress, chunks, silent, threads
-from thenar.gallery.cache import BATCH, Cache
-from thenar.gallery.records import Record, Row
-from thenar.gallery.sharing import SharedPrints
-from thenar.gallery.store import Store
-from thenar.gallery.transaction import Enrolment, Insertion, Transaction
-from thenar.matching.comparison import core_matcher, core_of
-from thenar.matching.decisions import Decision, decide, is_poor, search_review
-from thenar.matching.search import Request
-from thenar.model.calibration import Calibration
-from thenar.model.identities import check_identity, check_new_identity, plain
-from thenar.model.parameters import DEFAULTS, Parameters
+from thenar.base.parallel import chunks, threads
+from thenar.gallery import doubles, exporting, merging, people, refreshing
+from thenar.gallery.candidates import Candidate, Judge, Search
+from thenar.gallery.change import Change
+from thenar.gallery.facts import PEOPLE, Filter, Where
+from thenar.gallery.records import Enrolment
+from thenar.gallery.register import Register
+from thenar.matching.comparison import THRESHOLD, Comparison, compare, core_of
+from thenar.matching.decisions import search_review
+from thenar.matching.search import Found, Request
 from thenar.model.template import Template
 
-if TYPE_CHECKING:
-    from distributed import Client
-
-BULK = 64  # prints; committing more would keep searches waiting
+PROBES_AT_ONCE = 16  # an exhaustive search returns a score for every print
 
 
-@dataclass(frozen=True)
-class Candidate:
-    identity: str
-    score: float  # of its best print, as `compare` gives it
-    match: bool  # allowing for the gallery's size
-    print: int  # that print's number, for `Gallery.template`
-    name: str  # and the name that it was enrolled under
-    decision: Decision  # allowing for the gallery's size too
-
-
-@dataclass(frozen=True)
-class Search:
-    candidates: list[Candidate]
-    damage: list[str]  # a line for each damaged print that is known; the candidates may lack it
-    decision: Decision  # that of the best candidate
-    sufficient: bool  # false if the probe has too little detail ever to reach the threshold
-
-
-class Gallery:
+class Gallery(Register):
     """Templates under identities, in one SQLite file that the first enrolment creates.
 
     Any number of threads and processes may enrol, remove and search at once.
@@ -71,163 +43,209 @@ class Gallery:
     [('subject-17', True)]
     """
 
-    def __init__(
+    def search(
         self,
-        path: PathLike,
+        probe: Template,
+        top: int = 10,
         *,
-        parameters: Parameters | None = None,
-        calibration: Calibration | None = None,
-        client: "Client | None" = None,
-        progress: Progress = silent,
-    ) -> None:
-        self.path = Path(path).resolve()
-        self._store = Store(self.path)
-        self._store.exists()  # refuses a file that is something else
-        parameters = parameters or DEFAULTS
-        self.parameters = parameters
-        self.calibration = calibration
-        self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
-        self._cache, self._shards = self._open_cache(), None
-        if client:
-            from thenar.cluster.shards import Shards
+        threshold: float | None = None,
+        where: Where | None = None,
+        unsolved: bool = False,
+        exhaustive: bool = False,
+        workers: int = -1,
+    ) -> list[Candidate]:
+        """The `top` identities, best first. Only those whose `match` is true are identifications.
 
-            self._shards = Shards(client, SharedPrints(self._store), parameters, calibration)
+        A damaged print gives a `DamageWarning`, and the rest are searched.
 
-    def enroll(self, identity: str, template: Template, name: str = "") -> bool:
-        """Add a print, for good once this returns. False if the identity has it already."""
-        return bool(self.enroll_many([Enrolment(identity, template, name)]))
+        Parameters
+        ----------
+        threshold
+            The least score that is a match. By default it follows the number of prints searched.
+        where
+            Search only the prints that have these values, or any of a list, for keys of `meta` or for "position".
+        unsolved
+            Search the unsolved marks in place of the people.
+        exhaustive
+            Compare every print in full. Otherwise a quick screen shortlists them, unless they are few.
+        """
+        wanted = Filter.of(where, unsolved)
+        (found,) = self.searches([probe], top, threshold, wanted, exhaustive=exhaustive, workers=workers)
+        self._warn(found.damage)
+        return found.candidates
 
-    def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
-        """Add tuples of identity, template and optional name, all or none. Returns how many were new.
+    def search_many(
+        self,
+        probes: Sequence[Template],
+        top: int = 10,
+        *,
+        threshold: float | None = None,
+        where: Where | None = None,
+        unsolved: bool = False,
+        exhaustive: bool = False,
+        workers: int = -1,
+    ) -> list[list[Candidate]]:
+        """`search` for each probe."""
+        wanted = Filter.of(where, unsolved)
+        searches = self.searches(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
+        self._warn(line for search in searches for line in search.damage)
+        return [search.candidates for search in searches]
+
+    def search_person(
+        self,
+        probes: Sequence[Template],
+        top: int = 10,
+        *,
+        threshold: float | None = None,
+        where: Where | None = None,
+        unsolved: bool = False,
+        exhaustive: bool = False,
+        workers: int = -1,
+    ) -> list[Candidate]:
+        """One `search` for several prints of one person, with their scores fused.
 
         Examples
         --------
         >>> a = thenar.Template.load("left-1.thenar")
-        >>> b = thenar.Template.load("left-2.thenar")
-        >>> thenar.Gallery("palms.db").enroll_many([("ann", a), ("ann", a), ("ann", b, "left-2.png")])
-        2
+        >>> gallery = thenar.Gallery("palms.db")
+        >>> gallery.enroll("ann", a)
+        True
+        >>> gallery.search_person([a, thenar.Template.load("left-2.thenar")])[0].match
+        True
         """
-        insertions = self.insert([Enrolment(*fields) for fields in prints], workers=workers)
-        return sum(insertion.key is not None for insertion in insertions)
+        wanted = Filter.of(where, unsolved)
+        found = self.fused_search(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
+        self._warn(found.damage)
+        return found.candidates
 
-    def insert(self, enrolments: Sequence[Enrolment], *, workers: int = -1) -> list[Insertion]:
-        """As `enroll_many`, but says what became of each."""
-        for enrolment in enrolments:
-            check_new_identity(enrolment.identity)
-            core_of(enrolment.template)
-        with self._store.writing(create=True, bulk=len(enrolments) >= BULK) as db:
-            insertions = [db.insert(enrolment) for enrolment in enrolments]
-            new = [(i.key, e.template) for i, e in zip(insertions, enrolments, strict=True) if i.key is not None]
-            for some in chunks(new, BATCH):
-                self._cache.file.add([key for key, _ in some], [template for _, template in some], threads(workers))
-            if any(insertion.replaced for insertion in insertions):
-                self._cache.file.erase_all_but(db.all_keys())
-        return insertions
+    def searches(
+        self,
+        probes: Sequence[Template],
+        top: int = 10,
+        threshold: float | None = None,
+        wanted: Filter = PEOPLE,
+        *,
+        exhaustive: bool = False,
+        workers: int = -1,
+    ) -> list[Search]:
+        """As `search_many`, but damage is part of each result, and gives no warning."""
+        _check_search(probes, top, threshold)
+        results = []
+        for some in chunks(probes, PROBES_AT_ONCE) or [[]]:
+            found = self._score(some, Request(top, exhaustive), wanted, workers)
+            judge = Judge(wanted, found.prints, threshold, self.parameters, self.calibration)
+            with self._store.reading() as db:
+                results += [judge.conclude(db, *pair, top) for pair in zip(some, found.scored, strict=True)]
+        return results
 
-    def remove(self, identity: str | None = None, *, prints: Iterable[int] = (), look_alikes: bool = False) -> int:
-        """Erase an identity's prints from the store and the cache, and return how many there were.
+    def fused_search(
+        self,
+        probes: Sequence[Template],
+        top: int = 10,
+        threshold: float | None = None,
+        wanted: Filter = PEOPLE,
+        *,
+        exhaustive: bool = False,
+        workers: int = -1,
+    ) -> Search:
+        """As `search_person`, but damage is part of the result."""
+        _check_search(probes, top, threshold)
+        if not 1 <= len(probes) <= people.MOST_PROBES:
+            raise ThenarError(f"there are {len(probes)} probes; give from 1 to {people.MOST_PROBES} of one person")
+        found = self._score(probes, Request(top, exhaustive), wanted, workers)
+        judge = Judge(wanted, found.prints, threshold, self.parameters, self.calibration)
+        with self._store.reading() as db:
+            return people.rank_people(db, judge, probes, found.scored, top, workers)
 
-        If several identities look like this one, nothing is erased, and the error lists them with their prints.
+    def _score(self, probes: Sequence[Template], request: Request, wanted: Filter, workers: int) -> Found:
+        with self._store.reading() as db:
+            request = request._replace(among=db.selection(wanted))
+        if self._shards:
+            return self._shards.search(probes, request)
+        return self._cache.search(probes, request, threads(workers))
 
-        Parameters
-        ----------
-        prints
-            The numbers of the only prints to erase. With an identity, they must be its own or its look-alikes'.
-        look_alikes
-            Erase every identity that looks like this one.
+    def verify(self, identity: str, probe: Template, *, threshold: float | None = None) -> Comparison:
+        """Whether the probe is this person's: its comparison with the best of their prints, which is true if so.
+
+        Each print is a chance for a stranger, so by default the threshold is 60 for one print and 70 for ten.
 
         Examples
         --------
         >>> gallery = thenar.Gallery("palms.db")
         >>> gallery.enroll("ann", thenar.Template.load("left-1.thenar"))
         True
-        >>> gallery.remove("ann"), len(gallery)
-        (1, 0)
+        >>> gallery.verify("ann", thenar.Template.load("left-2.thenar")).decision
+        'match'
         """
-        numbers = sorted(set(prints))
-        if identity is not None:
-            check_identity(identity)
-        elif not numbers:
-            raise ThenarError("give the identity to erase, or the number of a print")
-        with self._store.writing() as db:
-            if identity is None:
-                records = [record for number in numbers for record in db.numbered(number)]
-            else:
-                records = self._prints_to_erase(db, identity, look_alikes or bool(numbers))
-            if absent := set(numbers) - {record.print for record in records}:
-                whose = "" if identity is None else f" of {identity!r}"
-                raise ThenarError(f"{self.path}: there is no print {min(absent)}{whose}, so nothing was erased")
-            erased = db.erase([record for record in records if not numbers or record.print in numbers])
-            self._cache.file.erase_all_but(db.all_keys())
-        self._cache.forget(erased)
-        if self._shards:
-            self._shards.update()
-        return len(erased)
+        return self.verification(identity, probe, threshold)[1]
 
-    def _prints_to_erase(self, db: Transaction, identity: str, look_alikes: bool) -> list[Record]:
-        spellings = db.look_alikes(identity)
-        if not spellings:
-            raise ThenarError(f"{self.path}: nobody is enrolled as {identity!r}; `Gallery.prints` shows who is")
-        if not look_alikes and [plain(spelling) for spelling in spellings] != [plain(identity)]:
-            choices = "; ".join(
-                f"{spelling!a} (`prints={[record.print for record in records]}`)"
-                for spelling, records in spellings.items()
+    def verification(self, identity: str, probe: Template, threshold: float | None = None) -> tuple[int, Comparison]:
+        """As `verify`, with the number of the print."""
+        _check_search([probe], 1, threshold)
+        with self._store.reading() as db:
+            self._require(db, identity)
+            with naming(self.path):
+                prints = dict(db.enrolment(key, with_image=False) for key in db.keys_of(identity).tolist())
+        if threshold is None:
+            threshold = THRESHOLD + 10 * math.log10(len(prints))
+        comparisons = {
+            number: compare(
+                probe, held.template, threshold=threshold, parameters=self.parameters, calibration=self.calibration
             )
-            raise ThenarError(
-                f"{self.path}: nothing was erased, as these look like {identity!r}: {choices}. Which is meant? "
-                "Choose with `prints=`, or erase them all with `look_alikes=True`"
-            )
-        return [record for records in spellings.values() for record in records]
+            for number, held in prints.items()
+        }
+        return max(comparisons.items(), key=lambda one: (one[1].score, one[1].decision == "inconclusive"))
 
-    def search(self, probe: Template, top: int = 10, *, exhaustive: bool = False, workers: int = -1) -> list[Candidate]:
-        """The `top` identities, best first. Only those whose `match` is true are identifications.
+    def duplicates(self, *, threshold: float | None = None, workers: int = -1) -> list[doubles.Duplicate]:
+        """The pairs of identities that seem to be one person, best first. Nothing is changed."""
+        found = self.sweep(threshold, workers)
+        self._warn(found.damage)
+        return found.duplicates
 
-        A quick screen shortlists for the full matcher, unless `exhaustive` is set or the gallery is small.
-        A damaged print gives a `DamageWarning`, and the rest are searched.
+    def sweep(self, threshold: float | None = None, workers: int = -1) -> doubles.Sweep:
+        """As `duplicates`, but damage is part of the result."""
+        _check_search([], 1, threshold)
+        return doubles.sweep(self._store, self._cache, threshold, threads(workers), self._progress)
+
+    def refresh(self, *, workers: int = -1) -> refreshing.Refreshment:
+        """Extract the kept images of older templates again. What is done stays done, if this is interrupted."""
+        return refreshing.refresh(self._store, self._replace, self.parameters, workers, self._progress)
+
+    def _replace(self, templates: dict[int, Template]) -> None:
+        """By the numbers of their prints. One that was removed meanwhile stays removed."""
+
+        def renewed(db: Change) -> Iterator[Enrolment]:
+            for number, template in templates.items():
+                for record in db.numbered(number):
+                    _, held = db.enrolment(record.key)
+                    db.erase([record])
+                    yield held._replace(template=template)
+
+        with self._changing(bulk=True) as db:
+            self._insert(db, renewed(db))
+
+    def export(self, folder: PathLike) -> exporting.Export:
+        """Write every print, image and fact as plain files in a new folder. The result names any damaged print."""
+        return exporting.export(self._store, Path(folder), self._progress)
+
+    def merge(self, source: PathLike, *, prefix: str = "", join: bool = False, workers: int = -1) -> int:
+        """Add all that another gallery or an export holds, or none of it. Returns how many prints were new.
+
+        A name that is in both is refused, unless it has one of the same prints in both.
+
+        Parameters
+        ----------
+        prefix
+            Put this before each of the source's names.
+        join
+            A name that is in both is one person's.
         """
-        return self.search_many([probe], top, exhaustive=exhaustive, workers=workers)[0]
-
-    def search_many(
-        self, probes: Sequence[Template], top: int = 10, *, exhaustive: bool = False, workers: int = -1
-    ) -> list[list[Candidate]]:
-        """`search` for each probe."""
-        searches = self.searches(probes, top, exhaustive=exhaustive, workers=workers)
-        self._warn(line for search in searches for line in search.damage)
-        return [search.candidates for search in searches]
-
-    def searches(
-        self, probes: Sequence[Template], top: int = 10, *, exhaustive: bool = False, workers: int = -1
-    ) -> list[Search]:
-        """As `search_many`, but damage is part of each result, and gives no warning."""
-        if top < 1:
-            raise ThenarError(f"top is {top}; ask for at least one candidate")
-        for probe in probes:
-            core_of(probe)
-        request = Request(top, exhaustive)
-        results = []
-        for some in chunks(probes, 16) or [[]]:  # an exhaustive search returns a score for every print
-            if self._shards:
-                found = self._shards.search(some, request)
-            else:
-                found = self._cache.search(some, request, threads(workers))
-            with self._store.reading() as db:
-                for probe, scored in zip(some, found.scored, strict=True):
-                    results.append(self._conclude(db, probe, scored, top, found.prints))
-        return results
-
-    def _conclude(self, db: Transaction, probe: Template, scored: np.ndarray, top: int, prints: int) -> Search:
-        threshold = _core.search_threshold(prints)
-        ranked, damage = _rank(db, scored, top, threshold)
-        best = ranked[0][1] if ranked else 0
-        matcher = core_matcher(self.parameters, self.calibration)
-        sufficient = best >= threshold or matcher.sufficient(probe.core, probe.core, threshold)  # its own best mate
-        doubtful = is_poor(probe) or not sufficient
-        judge = functools.partial(decide, threshold=threshold, review=search_review(prints), doubtful=doubtful)
-        candidates = [
-            Candidate(row.identity, score, score >= threshold, row.print, row.name, judge(score))
-            for row, score in ranked
-        ]
-        return Search(candidates, damage, judge(best), sufficient)
+        if Path(source).resolve() == self.path:
+            raise ThenarError(f"{source}: a gallery cannot be merged into itself; name another")
+        with merging.opened(Path(source), prefix) as incoming, self._changing(create=True, bulk=True) as db:
+            merging.check_names(db, incoming, join)
+            insertions = self._insert(db, self._progress(incoming.read(), "Merging", incoming.count), workers)
+        return sum(insertion.new for insertion in insertions)
 
     @property
     def threshold(self) -> float:
@@ -239,95 +257,11 @@ class Gallery:
         """The least score that is worth an examiner's time: a stranger reaches it in under one search in ten."""
         return search_review(len(self))
 
-    def prints(self, identity: str | None = None) -> list[Row]:
-        """The number, identity and name of every print, or of one identity's."""
-        rows, damage = self.listing(identity)
-        self._warn(damage)
-        return rows
 
-    def listing(self, identity: str | None = None) -> tuple[list[Row], list[str]]:
-        """As `prints`, with a line for each damaged identity or name in place of a warning."""
-        with self._store.reading() as db:
-            findings = db.listing(identity)
-        return [found.row for found in findings if found.row], [found.damage for found in findings if found.damage]
-
-    def template(self, number: int) -> Template:
-        with self._store.reading() as db:
-            key = db.key_of(number)
-            found = None if key is None else db.examine(key)
-        if found is None:
-            raise ThenarError(f"{self.path}: there is no print {number}; `Gallery.prints` lists them")
-        if found.template is None:
-            raise DamagedStoreError(f"{self.path}: {found.damage}")
-        return Template.from_bytes(found.template)
-
-    def has_source(self, identity: str, source: bytes, recipe: bytes = b"") -> bool:
-        """Whether the identity has a sound print that was read from this source in this way."""
-        if not self._store.exists():
-            return False
-        with self._store.reading() as db:
-            return db.has_source(identity, source, recipe)
-
-    def upgrade(self) -> None:
-        """Bring an older gallery to the present format, as the first enrolment or removal does."""
-        if self._store.is_outdated():
-            with self._store.writing():
-                pass
-
-    def check(self, *, workers: int = -1) -> list[str]:
-        """What is wrong with the store, if anything. If nothing is, the cache is tested and mended."""
-        problems = self._problems()
-        if not problems:
-            self._cache.check(threads(workers))
-        return problems
-
-    def compact(self, *, workers: int = -1) -> None:
-        """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
-        if problems := self._problems():  # what is left of a print may still be of use in restoring it
-            raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
-        self._cache.compact(threads(workers))
-        self._store.compact()
-
-    def _problems(self) -> list[str]:
-        # Holding the write lock makes writers wait at their start. At their commit they would keep readers out too.
-        with self._store.reading(alone=self._store.is_writable()) as db:
-            return db.problems()
-
-    def _warn(self, damage: Iterable[str]) -> None:
-        for line in dict.fromkeys(damage):
-            warnings.warn(f"{self.path}: {line}", DamageWarning, stacklevel=3)
-
-    def close(self) -> None:
-        """Let go of the memory that searches mapped. Nothing is lost without this."""
-        self._cache = self._open_cache()
-
-    def __len__(self) -> int:
-        """How many prints there are."""
-        if not self._store.exists():
-            return 0
-        with self._store.reading() as db:
-            return db.count()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def _rank(db: Transaction, scored: np.ndarray, top: int, threshold: float) -> tuple[list[tuple[Row, float]], list[str]]:
-    """The best print of each of the `top` identities with its score, and a line for each damaged print."""
-    best: dict[str, tuple[Row, float]] = {}
-    damage = {key: found.damage for key, found in db.damaged().items()}
-    for key, score in zip(scored["id"], scored["score"], strict=True):
-        if len(best) == top:
-            break
-        found = db.examine(int(key))
-        if found is None:  # it was removed during the search
-            continue
-        match = bool(score >= threshold)
-        if found.damage:
-            damage[int(key)] = found.damage + (f" (it matches the probe, at {score:.0f})" if match else "")
-        if found.row and found.template:
-            best.setdefault(found.row.identity, (found.row, float(score)))
-    return list(best.values()), sorted(damage.values())
+def _check_search(probes: Sequence[Template], top: int, threshold: float | None) -> None:
+    if top < 1:
+        raise ThenarError(f"top is {top}; ask for at least one candidate")
+    if threshold is not None and not 0 < threshold < math.inf:
+        raise ThenarError(f"`threshold=` is {threshold}; give a score above 0, such as 70")
+    for probe in probes:
+        core_of(probe)

@@ -3,13 +3,15 @@
 import functools
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from thenar.base.errors import ThenarError
+from thenar.gallery.facts import Facts, Tag, position_of
 from thenar.model.identities import likeness
 from thenar.model.template import EXAMINER, Template
 
@@ -19,6 +21,17 @@ class Row:
     print: int  # its number, which is never reused
     identity: str
     name: str
+
+
+class Enrolment(NamedTuple):
+    """All that is stored of a print."""
+
+    identity: str
+    template: Template
+    name: str = ""
+    facts: Facts = Facts()  # a later template with the same `source` replaces it
+    image: bytes = b""
+    recipe: bytes = b""  # a digest of how it was extracted
 
 
 class Record(NamedTuple):
@@ -35,6 +48,7 @@ class Record(NamedTuple):
     likeness: bytes = b""  # of what the identity looks like
     essence: bytes = b""  # of the identity and the template's values, in whatever format it was stored
     recipe: bytes = b""  # of the settings and the release that read that file
+    facts: bytes = b""
     seal: bytes = b""  # of all the others
 
     @property
@@ -59,13 +73,17 @@ def _query(templates: bool) -> str:
     """Damage can change a value's type, so each is cast."""
     blobs = [column if templates or column != "template" else "NULL" for column in Record._fields[2:]]
     columns = ", ".join(f"coalesce(CAST({column} AS BLOB), x'')" for column in blobs)
-    tables = "prints LEFT JOIN vault USING (print) LEFT JOIN seals USING (key)"
+    tables = "prints LEFT JOIN vault USING (print) LEFT JOIN dossiers USING (print) LEFT JOIN seals USING (key)"
     return f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables}"
 
 
 def write_seal(db: sqlite3.Connection, record: Record, digests: "Digests") -> None:
     values = record.key, record.likeness, record.essence, record.recipe, digests.seal(record)
     db.execute("INSERT OR REPLACE INTO seals VALUES (?, ?, ?, ?, ?)", values)
+
+
+def write_tags(db: sqlite3.Connection, key: int, tags: Iterable[Tag], digests: "Digests") -> None:
+    db.executemany("INSERT INTO tags VALUES (?, ?)", [(digests.tag(tag), key) for tag in tags])
 
 
 @dataclass(frozen=True)
@@ -79,6 +97,9 @@ class Digests:
 
     def likeness(self, identity: str) -> bytes:
         return self.of(likeness(identity))
+
+    def tag(self, tag: Tag) -> int:
+        return int.from_bytes(self._hash(ascii(tag).encode())[:8], signed=True)
 
     def essence(self, identity: str, template: Template) -> bytes:
         *corner_and_cell, cells = template.core.area()
@@ -104,6 +125,7 @@ class Digests:
             record.likeness,
             record.essence,
             record.recipe,
+            *[record.facts] * bool(record.facts),  # which hold the image's digest
         )
         return self._hash(b"".join(len(field).to_bytes(4) + field for field in fields))
 
@@ -121,3 +143,9 @@ def seal_all(db: sqlite3.Connection, digests: Digests) -> None:
         except ThenarError:
             essence = b""
         write_seal(db, record._replace(likeness=digests.likeness(identity), essence=essence), digests)
+
+
+def tag_all(db: sqlite3.Connection, digests: Digests) -> None:
+    for record in select(db):
+        with suppress(ThenarError):  # a damaged template has no position
+            write_tags(db, record.key, Facts().tags(position_of(Template.from_bytes(record.template))), digests)

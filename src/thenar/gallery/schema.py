@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from thenar.base.errors import DamagedStoreError, ThenarError
-from thenar.gallery.records import Digests, seal_all
+from thenar.gallery.records import Digests, seal_all, tag_all
 
 APPLICATION_ID = 0x54484E52  # "THNR"
 
@@ -44,8 +44,18 @@ STEPS = (
         statements=("CREATE INDEX likenesses ON seals (likeness)", "CREATE INDEX essences ON seals (essence)"),
         fill=seal_all,
     ),
+    # `dossiers` is personal, and is treated as `vault` is. It lies apart, so that a search reads no image.
+    Step(
+        "0.3.0",
+        tables=(
+            "dossiers (print INTEGER PRIMARY KEY, facts BLOB, image BLOB)",
+            "tags (tag INTEGER, key INTEGER, PRIMARY KEY (key, tag)) WITHOUT ROWID",
+        ),
+        statements=("CREATE INDEX tagged ON tags (tag)",),
+        fill=tag_all,
+    ),
 )
-FIRST_SEALED = 2  # the version
+FIRST_SEALED, FIRST_TAGGED = 2, 3  # versions
 
 
 def version_of(db: sqlite3.Connection) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from thenar.base.errors import UnreadableError, naming
 from thenar.base.files import is_writable, make_private
 from thenar.gallery import schema
+from thenar.gallery.change import Change
 from thenar.gallery.compaction import copy_back, copy_live_rows
 from thenar.gallery.connections import connected, patiently
 from thenar.gallery.journals import begin_writing, ending_log, private_journal
@@ -45,7 +46,7 @@ class Store:
             yield Transaction(db, version, self._suspects)
 
     @contextmanager
-    def writing(self, create: bool = False, bulk: bool = False) -> Iterator[Transaction]:
+    def writing(self, create: bool = False, bulk: bool = False) -> Iterator[Change]:
         """Holds the gallery's one write lock, which also guards its cache. An older format is brought up to date.
 
         A `bulk` change is slower to start, but lets readers in throughout.
@@ -61,7 +62,7 @@ class Store:
                 make_private(self.path)
             with private_journal(self.path):
                 schema.migrate(db, version)
-                yield Transaction(db, len(schema.STEPS), self._suspects)
+                yield Change(db, self._suspects)
             patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:

@@ -1,6 +1,7 @@
-"""Reading and changing the prints in a store."""
+"""Reading the prints in a store."""
 
-import secrets
+import functools
+import hashlib
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,25 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
-from thenar.gallery.records import Digests, Record, Row, decode, encode, select, write_seal
+from thenar.gallery.facts import POSITION, UNSOLVED, Facts, Filter, Tag, position_of
+from thenar.gallery.records import Digests, Enrolment, Record, Row, decode, select
+from thenar.matching.search import Selection
 from thenar.model.identities import likeness, normalise, plain
 from thenar.model.template import Template
-
-
-class Enrolment(NamedTuple):
-    identity: str
-    template: Template
-    name: str = ""
-    source: bytes = b""  # a digest of what it was extracted from; a later template from that source replaces it
-    recipe: bytes = b""  # and of how it was extracted
-
-
-class Insertion(NamedTuple):
-    key: int | None  # None if the identity had the print already
-    replaced: list[int]  # the keys of the prints that gave way to it
 
 
 class Extent(NamedTuple):
@@ -43,6 +33,7 @@ class Finding:
     row: Row | None  # None if its identity is damaged; a damaged name is left empty
     template: bytes | None  # None if it cannot be vouched for
     damage: str = ""
+    facts: Facts | None = None  # None if they cannot be vouched for
 
 
 class Transaction:
@@ -52,8 +43,8 @@ class Transaction:
         """`suspects` holds the keys of prints that were found damaged, and outlasts the transaction."""
         self._db = db
         self._sealed = version >= schema.FIRST_SEALED
+        self._tagged = version >= schema.FIRST_TAGGED
         self._suspects = suspects
-        self._revised = False
         self.revision, self.salt = schema.about(db)
         self._digests = Digests(self.salt)
 
@@ -64,6 +55,11 @@ class Transaction:
     def keys_in_order(self) -> np.ndarray:
         """In that of enrolment, which is the quickest for reading their templates."""
         return self._keys("SELECT key FROM prints ORDER BY print")
+
+    def keys_of(self, identity: str) -> np.ndarray:
+        """In the order of enrolment."""
+        owner = self._digests.of(self.spelling(identity))
+        return self._keys("SELECT key FROM prints WHERE owner = ? ORDER BY print", owner)
 
     def extent(self) -> Extent:
         last = self._db.execute("SELECT print, key FROM prints ORDER BY print DESC LIMIT 1").fetchone()
@@ -92,6 +88,67 @@ class Transaction:
     def count(self) -> int:
         return self._db.execute("SELECT count(*) FROM prints").fetchone()[0]
 
+    def selection(self, wanted: Filter) -> Selection:
+        """The prints that pass a filter."""
+        unsolved = self.tagged({UNSOLVED})
+        lists = [self.tagged(choice) for choice in wanted.choices] + [unsolved] * wanted.unsolved
+        if not lists:
+            return Selection(without=unsolved if len(unsolved) else None)
+        only = functools.reduce(functools.partial(np.intersect1d, assume_unique=True), lists)
+        return Selection(only if wanted.unsolved else np.setdiff1d(only, unsolved, assume_unique=True))
+
+    def tagged(self, tags: frozenset[Tag] | set[Tag]) -> np.ndarray:
+        """The sorted keys of the prints that have any of these tags."""
+        if not self._tagged and any(key == POSITION for key, _ in tags):  # an older gallery's templates must be read
+            return np.array([key for key in self.all_keys().tolist() if tags & self._tags_of(key)], np.uint64)
+        lists = [self._keys("SELECT key FROM tags WHERE tag = ?", self._digests.tag(tag)) for tag in tags]
+        return np.sort(np.concatenate([np.zeros(0, np.uint64), *lists]))
+
+    def _tags_of(self, key: int) -> set[Tag]:
+        found = self.examine(key, parse=True)
+        if not (found and found.template and found.facts):
+            return set()
+        return found.facts.tags(position_of(Template.from_bytes(found.template)))
+
+    def is_unsolved(self, identity: str) -> bool | None:
+        """Whether the name is that of an unsolved mark or of a person. None if it is not in use."""
+        query = "SELECT EXISTS (SELECT 1 FROM tags WHERE tags.key = prints.key AND tag = ?) FROM prints WHERE owner = ?"
+        owner = self._digests.of(self.spelling(identity))
+        found = self._db.execute(query, (self._unsolved_tag, owner)).fetchone()
+        return bool(found[0]) if found else None
+
+    def check_kind(self, identity: str, unsolved: bool) -> None:
+        """A mark under a person's name would pass for that person's."""
+        any_unsolved = (
+            unsolved or self._db.execute("SELECT 1 FROM tags WHERE tag = ?", (self._unsolved_tag,)).fetchone()
+        )
+        if any_unsolved and self.is_unsolved(identity) is (not unsolved):
+            held = "a person" if unsolved else "an unsolved mark"
+            raise ThenarError(f"{identity!r} is the name of {held} in this gallery; choose another")
+
+    @functools.cached_property
+    def _unsolved_tag(self) -> int:
+        return self._digests.tag(UNSOLVED)
+
+    def image(self, number: int, facts: Facts) -> bytes | None:
+        """Empty if none was kept, and None if it is damaged."""
+        if not facts.image:
+            return b""
+        query = "SELECT coalesce(CAST(image AS BLOB), x'') FROM dossiers WHERE print = ?"
+        (image,) = self._db.execute(query, (number,)).fetchone() or (b"",)
+        return image if hashlib.sha256(image).hexdigest() == facts.image else None
+
+    def enrolment(self, key: int, with_image: bool = True) -> tuple[int, Enrolment]:
+        """The number of a print that is there, and all that is stored of it."""
+        found = self.examine(key, parse=True)
+        if not found or found.damage or not (found.row and found.template and found.facts):
+            raise DamagedStoreError(found.damage if found else f"the print with key {key} is lost; restore the gallery")
+        row = found.row
+        image = self.image(row.print, found.facts) if with_image else b""
+        if image is None:
+            raise DamagedStoreError(f"print {row.print} of {row.identity}: the kept image is damaged; {_advice(row)}")
+        return row.print, Enrolment(row.identity, Template.from_bytes(found.template), row.name, found.facts, image)
+
     def examine(self, key: int, parse: bool = False) -> Finding | None:
         """None if there is no such print. `parse` also finds an intact template that this release cannot read."""
         try:
@@ -105,7 +162,9 @@ class Transaction:
             try:
                 Template.from_bytes(found.template)
             except ThenarError as error:
-                found = Finding(found.row, None, f"print {found.row.print} of {found.row.identity}: {error}")
+                found = Finding(
+                    found.row, None, f"print {found.row.print} of {found.row.identity}: {error}", found.facts
+                )
         if found and found.damage:
             self._suspects.add(key)
         else:
@@ -151,11 +210,12 @@ class Transaction:
     def removed(self, keys: list[int]) -> list[int]:
         return [key for key in keys if self.examine(key) is None]
 
-    def listing(self, identity: str | None = None) -> list[Finding]:
-        """Every print, or one identity's, in order. Templates are not read."""
+    def listing(self, identity: str | None, unsolved: bool) -> list[Finding]:
+        """Every print of one kind, or one identity's, in order. Templates are not read."""
         condition = () if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
         records = sorted(select(self._db, *condition, templates=False), key=lambda record: record.print)
-        return [self._judge(record, templates=False) for record in records]
+        marks = set(self.tagged({UNSOLVED}).tolist())
+        return [self._judge(record, templates=False) for record in records if (record.key in marks) == unsolved]
 
     def look_alikes(self, identity: str) -> dict[str, list[Record]]:
         """The prints of each stored spelling that looks like this one."""
@@ -185,57 +245,19 @@ class Transaction:
         held = [spelling for spelling in self.look_alikes(identity) if plain(spelling) == plain(identity)]
         return held[0] if len(held) == 1 else normalise(identity)
 
-    def has_source(self, identity: str, source: bytes, recipe: bytes) -> bool:
+    def facts_of_source(self, identity: str, source: bytes, recipe: bytes) -> Facts | None:
+        """Those of the identity's sound print that was read from this source in this way, if it has one."""
         identity = self.spelling(identity)
         records = list(select(self._db, "WHERE source = ?", self._digests.of(identity, source)))
-        recipe = self._digests.of(identity, recipe)
-        return any(record.recipe == recipe and not self._judge(record).damage for record in records)
-
-    def insert(self, enrolment: Enrolment) -> Insertion:
-        """Add a print, in place of a damaged copy of it or of another reading of its source."""
-        new = self._record_of(enrolment)
-        keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ? OR source = ?"
-        values = new.essence, new.content, new.source or None
-        held = [
-            record
-            for (key,) in self._db.execute(keys, values).fetchall()
-            for record in select(self._db, "WHERE key = ?", key)
-        ]
-        same = [record for record in held if _is_same(record, new) and not self._judge(record).damage]
-        replaced = self.erase([record for record in held if record not in same])
-        for record in same:
-            if new.source and record.source == new.source:  # so that the source need not be extracted next time
-                write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
-        if same:
-            return Insertion(None, replaced)
-
-        number = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
-        new = new._replace(print=number.lastrowid or 0)
-        self._db.execute(
-            "INSERT INTO prints VALUES (?, ?, ?, ?, ?)",
-            (new.key, new.print, new.owner, new.content, new.source or None),
-        )
-        write_seal(self._db, new, self._digests)
-        self._revise()
-        return Insertion(new.key, replaced)
+        findings = [self._judge(record) for record in records if record.recipe == self._digests.of(identity, recipe)]
+        return next((found.facts for found in findings if not found.damage), None)
 
     def numbered(self, number: int) -> list[Record]:
         return list(select(self._db, "WHERE print = ?", number, templates=False))
 
-    def erase(self, records: list[Record]) -> list[int]:
-        """Returns their keys."""
-        for record in records:
-            self._db.execute("DELETE FROM prints WHERE key = ?", (record.key,))
-            self._db.execute("DELETE FROM seals WHERE key = ?", (record.key,))
-            self._revise()
-            if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
-                self._zero(record.print)
-        return [record.key % 2**64 for record in records]
-
     def problems(self) -> list[str]:
         """Everything that is wrong with the file and its prints."""
-        findings = (self.examine(int(key), parse=True) for key in self.keys_in_order())
-        problems = sorted(found.damage for found in findings if found and found.damage)
+        problems = sorted(filter(None, map(self._problem_of, map(int, self.keys_in_order()))))
         lost = "print NOT IN (SELECT print FROM prints WHERE print NOTNULL) AND identity != zeroblob(length(identity))"
         try:
             problems += [line for (line,) in self._db.execute("PRAGMA integrity_check") if line != "ok"]
@@ -247,55 +269,41 @@ class Transaction:
             problems.append(f"the file is damaged ({error}); restore the gallery")
         return problems
 
-    def _revise(self) -> None:
-        if not self._revised:
-            self._db.execute("UPDATE about SET revision = random()")
-        self._revised = True
-
-    def _record_of(self, enrolment: Enrolment) -> Record:
-        identity = self.spelling(enrolment.identity)
-        template = enrolment.template.to_bytes()
-        return Record(
-            key=secrets.randbits(63),
-            print=0,
-            identity=encode(identity),
-            name=encode(str(enrolment.name)),
-            template=template,
-            owner=self._digests.of(identity),
-            content=self._digests.of(identity, template),
-            source=self._digests.of(identity, enrolment.source) if enrolment.source else b"",
-            likeness=self._digests.likeness(identity),
-            essence=self._digests.essence(identity, enrolment.template),
-            recipe=self._digests.of(identity, enrolment.recipe),
-        )
+    def _problem_of(self, key: int) -> str:
+        try:
+            number, held = self.enrolment(key)
+            tags = {tag for (tag,) in self._db.execute("SELECT tag FROM tags WHERE key = ?", (_signed(key),))}
+        except DamagedStoreError as error:
+            return str(error)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return f"the print with key {key}: a page of its facts is damaged; restore the gallery"
+        if self._tagged and tags != set(map(self._digests.tag, held.facts.tags(position_of(held.template)))):
+            return f"print {number} of {held.identity}: its tags are damaged, so filters miss it; restore the gallery"
+        return ""
 
     def _judge(self, record: Record, templates: bool = True) -> Finding:
         row = record.row
-        advice = f"restore the gallery, or erase it with `Gallery.remove(prints=[{row.print}])` and enrol it again"
         if record.owner != self._digests.of(row.identity):
-            return Finding(None, None, f"print {row.print}: its identity is damaged; {advice}")
-        template, part = record.template if templates else None, ""
+            return Finding(None, None, f"print {row.print}: its identity is damaged; {_advice(row)}")
+        template = record.template if templates else None
+        part = ""
         if self._sealed and record.seal != self._digests.seal(record):
-            row, part = Row(row.print, row.identity, ""), "its name or its entry"
+            facts = None
+            row = Row(row.print, row.identity, "")
+            part = "its name or its entry"
+        else:
+            facts = Facts.decode(record.facts)
         if templates and record.content != self._digests.of(row.identity, record.template):
-            template, part = None, "the template"
-        return Finding(row, template, part and f"print {row.print} of {row.identity}: {part} is damaged; {advice}")
-
-    def _zero(self, number: int) -> None:
-        for column in ("identity", "name", "template"):
-            query = f"SELECT 1 FROM vault WHERE print = ? AND typeof({column}) IN ('blob', 'text')"
-            if self._db.execute(query, (number,)).fetchall():  # else it is damaged, and holds nothing
-                with self._db.blobopen("vault", column, number) as blob:
-                    blob.write(bytes(len(blob)))
+            template = None
+            part = "the template"
+        damage = part and f"print {row.print} of {row.identity}: {part} is damaged; {_advice(row)}"
+        return Finding(row, template, damage, facts)
 
 
-def _is_same(held: Record, new: Record) -> bool:
-    if held.content == new.content:
-        return True
-    # Reading a file again may correct only what is known of it, such as that its resolution is no longer assumed.
-    # A print with no recipe is from before templates recorded that.
-    read_again = held.recipe and new.source and held.source == new.source
-    return held.essence == new.essence and not read_again
+def _advice(row: Row) -> str:
+    return f"restore the gallery, or erase it with `Gallery.remove(prints=[{row.print}])` and enrol it again"
 
 
 def _signed(key: int) -> int:

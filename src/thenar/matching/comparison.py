@@ -10,6 +10,7 @@ from thenar import _core
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import threads
 from thenar.matching.decisions import REVIEW, TOO_LITTLE, TOO_POOR, Decision, decide, is_poor
+from thenar.matching.placement import Placement
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import DEFAULTS, MATCHING, Parameters
 from thenar.model.template import Template
@@ -22,12 +23,12 @@ GATES: tuple[Gate, ...] = ("open", "rotation", "full")
 class Comparison:
     """The outcome of `compare`. It is true when the prints match."""
 
-    __slots__ = ("_matcher", "_raw", "_templates", "threshold")
+    __slots__ = ("_matcher", "_raw", "templates", "threshold")
 
     def __init__(
         self, raw: _core.Comparison, threshold: float, matcher: _core.Matcher, a: Template, b: Template
     ) -> None:
-        self._raw, self.threshold, self._matcher, self._templates = raw, threshold, matcher, (a, b)
+        self._raw, self.threshold, self._matcher, self.templates = raw, threshold, matcher, (a, b)
 
     @property
     def score(self) -> float:
@@ -41,7 +42,7 @@ class Comparison:
     @property
     def decision(self) -> Decision:
         """It is "match" at the threshold, and "review" from 30. Below that "no match" or "inconclusive"."""
-        doubtful = not self.skipped and (any(map(is_poor, self._templates)) or not self.sufficient)
+        doubtful = not self.skipped and (any(map(is_poor, self.templates)) or not self.sufficient)
         return decide(self.score, self.threshold, REVIEW, doubtful)
 
     @property
@@ -67,9 +68,14 @@ class Comparison:
     @property
     def points(self) -> np.ndarray:
         """Shaped (n, 4): for each pair, x and y in the first source's own pixels, and then in the second's."""
-        a, b = self._templates
+        a, b = self.templates
         first, second = self.pairs.T
         return np.hstack([a.source_minutiae[first, :2], b.source_minutiae[second, :2]])
+
+    @property
+    def placement(self) -> Placement | None:
+        """Where the first print lies on the second. None where no minutiae paired."""
+        return Placement.of(*self.templates, self.pairs, self.mirrored, self.scale) if len(self.pairs) else None
 
     @property
     def pairs(self) -> np.ndarray:
@@ -88,13 +94,13 @@ class Comparison:
     @property
     def sufficient(self) -> bool:
         """False when a print has too little detail to reach the threshold with any mate."""
-        a, b = self._templates
+        a, b = self.templates
         return self.match or self._matcher.sufficient(a.core, b.core, self.threshold)
 
     @property
     def calibrated(self) -> bool:
         """False when the calibration was fitted for other parameters or extractors, so that the score only ranks."""
-        return all(self._matcher.calibrated_for(template.core) for template in self._templates)
+        return all(self._matcher.calibrated_for(template.core) for template in self.templates)
 
     @property
     def verdict(self) -> str:

@@ -28,12 +28,13 @@ class Request(NamedTuple):
     top: int
     exhaustive: bool
     among: Selection = Selection()
+    fixed_shortlist: int | None = None
 
     def shortlist(self, probe: Template, prints: int) -> int:
         """How many of this many prints the screen passes on to the matcher."""
         if self.exhaustive:
             return EXHAUSTIVE
-        return _core.shortlist_size(probe.core, prints, min(self.top, MOST_CANDIDATES))
+        return self.fixed_shortlist or _core.shortlist_size(probe.core, prints, min(self.top, MOST_CANDIDATES))
 
 
 class Found(NamedTuple):

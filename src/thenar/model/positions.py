@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from thenar.base.errors import ThenarError
 from thenar.model.pose import Hand
 
 # Each part of the palm with its right and left code, and whether it can show enough to be registered.
@@ -75,6 +76,17 @@ def common_position(candidates: Iterable[int]) -> int:
 
 def position_name(position: int) -> str:
     return NAMES.get(position, f"position {position}")
+
+
+def parse_position(text: str) -> int:
+    """From a code or a name, such as "2" or "right index finger"."""
+    words = " ".join(text.lower().replace("-", " ").split())
+    codes = {name.removesuffix(" finger"): code for code, name in NAMES.items()}
+    codes |= {str(code): code for code in range(256)}
+    code = codes.get(words.removesuffix(" finger"))
+    if code is None:
+        raise ThenarError(f'{text[:40]!r} is no position; give an ANSI/NIST-ITL code, or a name such as "left thumb"')
+    return code
 
 
 def allows_pose(position: int, hand: Hand) -> bool:

@@ -1,7 +1,7 @@
 """What Thenar keeps of one print."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,10 @@ PPI = 500
 BLOCK = 16  # px
 MAGIC = b"THENAR"
 MAX_FILE_SIZE = 1 << 20  # several times the largest template
+SOURCE_FIELDS = (
+    *("width", "height", "ppi", "position", "quality", "ppi_source", "period"),
+    *("extractor", "revision", "changes", "mark"),
+)  # in the core's order
 
 PpiSource = Literal["unknown", "given", "declared", "tag", "ridges", "assumed"]
 PPI_SOURCES: tuple[PpiSource, ...] = get_args(PpiSource)
@@ -135,8 +139,9 @@ class Template:
 
         An extractor must pass the `parameters` that it ran with, since changes to them void the calibration.
         """
-        if not 0 <= position <= 255 or not 0 <= min(size) <= max(size) < 2**31:
-            raise ThenarError("the position code must be from 0 to 255, and the size a width and a height")
+        _check_position(position)
+        if not 0 <= min(size) <= max(size) < 2**31:
+            raise ThenarError("the size must be a width and a height")
         if ppi_source not in PPI_SOURCES:
             raise ThenarError(f"ppi_source is {ppi_source!r}; choose from {', '.join(PPI_SOURCES)}")
         name, revision = extractor or ("", 0)
@@ -255,22 +260,33 @@ class Template:
 
     def as_mark(self) -> Self:
         """A copy that is matched as a crime-scene mark."""
-        return self if self.mark else self._with_source(self.extraction_changes, mark=True)
+        return self if self.mark else self._copy(mark=True)
 
     def read_by(self, digest: str) -> Self:
         """A copy that names a user's own ridge reader, for which the shipped calibration does not hold."""
-        changes = ",".join(filter(None, [self.extraction_changes, f"reader={digest}"]))
-        return self._with_source(changes, self.mark)
+        return self._copy(changes=",".join(filter(None, [self.extraction_changes, f"reader={digest}"])))
 
-    def _with_source(self, changes: str, mark: bool) -> Self:
+    def with_position(self, position: int) -> Self:
+        """A copy that has this ANSI/NIST-ITL position code."""
+        _check_position(position)
+        return self._copy(position=position)
+
+    def with_minutiae(self, minutiae: Minutiae, extractor: Extractor | None = None) -> Self:
+        """A copy that has other minutiae, at 500 ppi, and perhaps says that somebody else found them."""
+        return self._copy(
+            minutiae, **({"extractor": extractor.name, "revision": extractor.revision} if extractor else {})
+        )
+
+    def _copy(self, minutiae: Minutiae | None = None, **changes: Any) -> Self:
         blocks = np.zeros((0, 0), bool)
         if self.core.has_mask():
             left, top, cell, cells = self.core.area()
             reach = np.multiply(cells.shape, cell) + np.array([top, left])
             rows, columns = np.indices(tuple(-(-reach.clip(0, _core.MAX_COORDINATE) // BLOCK)))
             blocks = self.covers((np.dstack([columns, rows]) + 0.5) * BLOCK)
-        core = _core.Template(self.core.rows(), blocks, self.core.pose(), (*self.core.source()[:9], changes, mark))
-        return type(self)(core.with_waves(*self.core.waves()))
+        source: Any = tuple((dict(zip(SOURCE_FIELDS, self.core.source(), strict=True)) | changes).values())
+        points = self.core.rows() if minutiae is None else minutiae.rows()
+        return type(self)(_core.Template(points, blocks, self.core.pose(), source).with_waves(*self.core.waves()))
 
     def covers(self, points: ArrayLike) -> np.ndarray:
         """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""
@@ -318,6 +334,11 @@ class Template:
 def check_ppi(ppi: float) -> None:
     if not 50 <= ppi <= 10000:
         raise ResolutionError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
+
+
+def _check_position(position: int) -> None:
+    if not 0 <= position <= 255:
+        raise ThenarError("the position code must be from 0 to 255")
 
 
 def _checked_minutiae(points: ArrayLike, kinds: ArrayLike, qualities: ArrayLike) -> Minutiae:

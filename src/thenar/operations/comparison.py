@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from thenar.base.files import refuse_overwrite
+from thenar.base.files import refuse_overwrite, write_private
 from thenar.extraction.inputs import Reader, with_image
 from thenar.extraction.prints import Print
 from thenar.matching import comparison as matching
 from thenar.model.calibration import Calibration
-from thenar.operations.inputs import Input, notes_on, paths_of
+from thenar.operations.inputs import Input, digest_of, notes_on, paths_of
 from thenar.operations.results import Result
 from thenar.pictures.figures import save
 from thenar.pictures.prints import plot_comparison
@@ -46,13 +46,18 @@ class Compared(Result):
         }
 
 
-def fit_json(comparison: matching.Comparison) -> dict[str, Any]:
+def fit_json(comparison: matching.Comparison | None) -> dict[str, Any]:
     """How one print was laid on the other."""
+    placement = None if comparison is None else comparison.placement
     return {
-        "scale": comparison.scale,
-        "mirrored": comparison.mirrored,
-        "ridges_checked": comparison.ridges_checked,
-        "points": comparison.points.round(2).tolist(),
+        "scale": None if comparison is None else comparison.scale,
+        "mirrored": None if comparison is None else comparison.mirrored,
+        "ridges_checked": None if comparison is None else comparison.ridges_checked,
+        "rotation": placement and round(placement.rotation, 1),
+        "centre": placement and [round(value, 1) for value in placement.centre],
+        "box": placement and [round(value, 1) for value in placement.box],
+        "regions": list(placement.regions) if placement else [],
+        "points": [] if comparison is None else comparison.points.round(2).tolist(),
     }
 
 
@@ -64,12 +69,15 @@ def compare(
     threshold: float = matching.THRESHOLD,
     calibration: Calibration | None = None,
     plot: Path | None = None,
+    report: Path | None = None,
     workers: int = -1,
 ) -> Compared:
     """The reader's `mark` and `region` describe `a`."""
     refuse_overwrite(plot, paths_of(a, b))
-    first = a.read(reader)
-    second = b.read(reader.for_references())
+    refuse_overwrite(report, paths_of(a, b))
+    entries = a.choose(reader), b.choose(reader.for_references())
+    first = a.decode(reader, entries[0])
+    second = b.decode(reader.for_references(), entries[1])
     comparison = matching.compare(
         first.template,
         second.template,
@@ -80,4 +88,9 @@ def compare(
     )
     if plot:
         save(plot_comparison(with_image(first), with_image(second), comparison), plot)
+    if report:
+        from thenar.operations.reports import comparison_page, exhibit_of
+
+        shown = exhibit_of(first, digest_of(entries[0])), exhibit_of(second, digest_of(entries[1]))
+        write_private(report, comparison_page(*shown, comparison, reader, calibration).encode())
     return Compared(first, second, comparison, notes=notes_on(first, second))

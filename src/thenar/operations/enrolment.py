@@ -1,27 +1,56 @@
 """Adding prints to a gallery."""
 
-import hashlib
 import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
 from thenar import _core
-from thenar.base.errors import NoRidgesError, ThenarError, naming
+from thenar.base.errors import DamagedStoreError, NoRidgesError, ThenarError, naming
 from thenar.base.parallel import in_parallel
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import Entry, Reader
+from thenar.gallery.candidates import Candidate
+from thenar.gallery.facts import Facts, Filter
 from thenar.gallery.gallery import Gallery
-from thenar.gallery.transaction import Enrolment
+from thenar.gallery.kept import keep_record
+from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
-from thenar.operations.inputs import Input, identify_files, notes_on
+from thenar.operations.inputs import Input, digest_of, identify_files, notes_on
 from thenar.operations.results import Result
+from thenar.operations.search import candidate_json
 from thenar.operations.workforce import LOCAL, Workforce
 
 BATCH = 2048  # prints
 COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
+MOST_HITS = 100  # for one print
+
+
+@dataclass(frozen=True)
+class Filing:
+    """What is stored with each print."""
+
+    meta: dict[str, str] = field(default_factory=dict)
+    keep_images: bool = False
+    unsolved: bool = False
+    position: int | None = None  # in place of the file's
+
+
+PLAIN = Filing()
+
+
+@dataclass(frozen=True)
+class Hit:
+    """An unsolved mark that may be of a new print's skin."""
+
+    name: str  # the new print's
+    identity: str
+    mark: Candidate
+
+    def to_json(self) -> dict[str, Any]:
+        return candidate_json(self.mark) | {"probe": self.name, "enrolled_as": self.identity}
 
 
 @dataclass(frozen=True)
@@ -40,6 +69,7 @@ class Enrolled(Result):
     replaced: int  # took the place of an earlier reading of their file, or of a damaged copy
     present: int  # were enrolled already
     recapture: list[Recapture]
+    hits: list[Hit]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -47,6 +77,7 @@ class Enrolled(Result):
             "replaced": self.replaced,
             "present": self.present,
             "recapture": [asdict(poor) | {"reasons": list(poor.reasons)} for poor in self.recapture],
+            "hits": [hit.to_json() for hit in self.hits],
             "failed": len(self.failures),
             "failures": list(map(str, self.failures)),
         }
@@ -70,21 +101,30 @@ def enroll_files(
     *,
     identity: str | None = None,
     labels: str = "stem",
+    number: int | None = None,
+    filing: Filing = PLAIN,
     workforce: Workforce = LOCAL,
 ) -> Enrolled:
     """`enroll` for files and folders, all under `identity` or else each under its label."""
     samples = identify_files(paths, identity, labels)
-    inputs = [(sample.identity, Input(sample.path)) for sample in samples if sample.path.resolve() != gallery.path]
-    return enroll(gallery, inputs, reader, workforce=workforce)
+    inputs = [(one.identity, Input(one.path, number=number)) for one in samples if one.path.resolve() != gallery.path]
+    return enroll(gallery, inputs, reader, filing=filing, workforce=workforce)
 
 
 def enroll(
-    gallery: Gallery, inputs: Sequence[tuple[str, Input]], reader: Reader, *, workforce: Workforce = LOCAL
+    gallery: Gallery,
+    inputs: Sequence[tuple[str, Input]],
+    reader: Reader,
+    *,
+    filing: Filing = PLAIN,
+    workforce: Workforce = LOCAL,
 ) -> Enrolled:
     """Every print in an input goes under the identity that it is paired with.
 
     One that is there already is extracted again only by other settings or another release, and then replaces the old.
     """
+    if filing.unsolved and reader.mark is None:
+        reader = replace(reader, mark=True)
     reader = workforce.assign(reader)
     readers = {one.ppi: one.adapt(reader) for _, one in inputs}
     recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in readers.items()}
@@ -93,20 +133,23 @@ def enroll(
     notes: list[str] = []
     failures: list[ThenarError] = []
     recapture: list[Recapture] = []
+    hits: list[Hit] = []
     waiting: list[Enrolment] = []
 
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
-        return _prepare(gallery, identity, one, readers[one.ppi], recipes[one.ppi])
+        return _prepare(gallery, identity, one, readers[one.ppi], recipes[one.ppi], filing)
 
     def commit() -> None:
         insertions = gallery.insert(waiting) if waiting else []
         for enrolment, insertion in zip(waiting, insertions, strict=True):
-            if insertion.replaced:
+            if insertion.new and insertion.replaced:
                 counts["replaced"] += 1
                 notes.append(f"{enrolment.name}: replaced the template that {enrolment.identity} had from it")
             else:
-                counts["present" if insertion.key is None else "enrolled"] += 1
+                counts["enrolled" if insertion.new else "present"] += 1
+        new = [enrolment for enrolment, insertion in zip(waiting, insertions, strict=True) if insertion.new]
+        hits.extend(_hits(gallery, new, workforce.workers, failures))
         waiting.clear()
 
     committed = time.monotonic()
@@ -122,37 +165,65 @@ def enroll(
                 committed = time.monotonic()
     commit()
     return Enrolled(
-        counts["enrolled"], counts["replaced"], counts["present"], recapture, notes=notes, failures=failures
+        counts["enrolled"], counts["replaced"], counts["present"], recapture, hits, notes=notes, failures=failures
     )
 
 
-def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe: bytes) -> _Prepared:
+def _hits(gallery: Gallery, new: list[Enrolment], workers: int, failures: list[ThenarError]) -> list[Hit]:
+    if not new or not gallery.count(unsolved=True):
+        return []
+    hits = []
+    for one in new:
+        (found,) = gallery.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
+        own = {row.print for row in gallery.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
+        marks = [mark for mark in found.candidates if mark.decision in ("match", "review") and mark.print not in own]
+        hits += [Hit(one.name, one.identity, mark) for mark in marks]
+        damage = (f"{gallery.path}: {line}" for line in found.damage)
+        failures += [DamagedStoreError(line) for line in damage if line not in map(str, failures)]
+    return hits
+
+
+def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe: bytes, filing: Filing) -> _Prepared:
     name = str(one)
     try:
         with naming(name):
             check_new_identity(identity)
-        entries = [reader.choose(one.source, one.number, name)] if one.number else reader.entries(one.source, name)
+        entries = one.entries(reader)
+        if filing.position is not None and len(entries) > 1:
+            raise ThenarError(f"{name}: it holds {len(entries)} prints, and `position=` is for one; leave that out")
     except ThenarError as error:
         return _Prepared(failures=[error.detached()])
 
-    assert isinstance(entries[0].source, bytes)
-    digest = hashlib.sha256(entries[0].source).digest()
+    recipe += repr((filing.position, one.edits)).encode() * (filing.position is not None or bool(one.edits))
+    digest = digest_of(entries[0])
     prepared = _Prepared()
     for entry in entries:
-        source = digest + str(entry.number).encode()
-        if gallery.has_source(identity, source, recipe):
-            prepared.present += 1
-            continue
+        whole = not reader.region and not entry.record.region
+        source = digest + str(entry.number).encode().hex()
+        facts = Facts(filing.meta, filing.unsolved, source, whole=whole, edited=bool(one.edits))
+        keeps = filing.keep_images and entry.record.pixels is not None
         try:
-            print_ = reader.decode(entry)
+            with naming(entry.name):
+                present = gallery.has_source(identity, facts, recipe, with_image=keeps)
+            if present:
+                prepared.present += 1
+                continue
+            print_ = one.decode(reader, entry)
             if not len(print_.template):
                 raise NoRidgesError(f"{entry.name}: it has no minutiae, so it could never be found; scan it again")
+            image = _kept_image(entry, print_.template.ppi) if keeps else b""
         except ThenarError as error:
             prepared.failures.append(error.detached())
             continue
+        template = print_.template if filing.position is None else print_.template.with_position(filing.position)
         prepared.notes += notes_on(print_)
-        if print_.template.verdict == "recapture":
-            prepared.recapture.append(Recapture(entry.name, identity, print_.template.quality, print_.reasons))
+        if template.verdict == "recapture" and not filing.unsolved:
+            prepared.recapture.append(Recapture(entry.name, identity, template.quality, print_.reasons))
         stored_name = PurePath(name).name + entry.name.removeprefix(name)
-        prepared.enrolments.append(Enrolment(identity, print_.template, stored_name, source, recipe))
+        prepared.enrolments.append(Enrolment(identity, template, stored_name, facts, image, recipe))
     return prepared
+
+
+def _kept_image(entry: Entry, ppi: float) -> bytes:
+    with naming(entry.name):
+        return keep_record(entry.record, entry.source if entry.number is None else None, ppi)

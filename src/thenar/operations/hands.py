@@ -15,7 +15,7 @@ from thenar.hand import Candidate, Model, Region, evaluation, find_region
 from thenar.operations.evaluation import Evaluated
 from thenar.operations.inputs import identify_files
 from thenar.operations.results import Result
-from thenar.operations.upkeep import Removed
+from thenar.operations.upkeep import Counted
 from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures.figures import save
 from thenar.pictures.hands import plot_region, plot_trial
@@ -115,12 +115,12 @@ def enroll(
     )
 
 
-def remove(path: Path, identity: str, *, choice: int | None = None, look_alikes: bool = False) -> Removed:
+def remove(path: Path, identity: str, *, choice: int | None = None, look_alikes: bool = False) -> Counted:
     with exclusive(path):
         model = Model.load(path)
         count = model.remove(identity, choice=choice, look_alikes=look_alikes)
         model.save(path)
-    return Removed(count)
+    return Counted({"removed": count})
 
 
 def identify(path: Path, photo: Path, *, top: int = 5, roi: bool = False) -> Identified:

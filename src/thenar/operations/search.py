@@ -1,67 +1,109 @@
 """Whose is this print?"""
 
-import contextlib
 import functools
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from thenar.base.errors import DamagedStoreError, ThenarError
+from thenar.base.errors import DamagedStoreError, LimitError, ThenarError
+from thenar.base.files import refuse_overwrite, write_private
 from thenar.base.parallel import attempt, in_parallel
-from thenar.extraction.inputs import Reader
-from thenar.gallery.gallery import Candidate, Gallery
-from thenar.matching.comparison import compare
-from thenar.matching.decisions import TOO_LITTLE, TOO_POOR, Decision
+from thenar.base.printable import counted
+from thenar.extraction.inputs import Entry, Reader
+from thenar.gallery.candidates import Candidate, Search
+from thenar.gallery.facts import Filter
+from thenar.gallery.gallery import Gallery
+from thenar.gallery.people import MOST_PROBES
+from thenar.matching.decisions import TOO_LITTLE, TOO_POOR
 from thenar.model.template import Template
+from thenar.operations import reports
 from thenar.operations.comparison import fit_json
-from thenar.operations.inputs import Input, notes_on, open_folders
+from thenar.operations.inputs import Input, digest_of, notes_on, open_folders, paths_of
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
+from thenar.pictures import report
 
-NO_FIT: dict[str, Any] = {"scale": None, "mirrored": None, "ridges_checked": None, "points": []}
+if TYPE_CHECKING:
+    from thenar.pictures.exhibits import Exhibit
+
+MOST_REPORTED = 200  # candidates on one page
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`Gallery.search` describes the fields."""
+
+    top: int = 10
+    threshold: float | None = None
+    where: dict[str, list[str]] = field(default_factory=dict)
+    unsolved: bool = False
+    exhaustive: bool = False
+    one_person: bool = False
+
+
+USUAL = Terms()
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    template: Template
+    notes: list[str]
+    exhibit: "Exhibit | None"  # only for a report, since a batch could not hold many images
 
 
 @dataclass(frozen=True)
 class Answer:
-    """For one probe."""
+    """For one probe, or for those of one person."""
 
-    probe: str
-    candidates: list[Candidate]
-    fits: list[dict[str, Any]]  # how the probe lies on each candidate
-    decision: Decision
-    sufficient: bool  # false if the probe has too little detail ever to reach the threshold
-    complete: bool  # false if the gallery has damaged prints
+    probes: list[Probe]
+    found: Search
+
+    @property
+    def name(self) -> str:
+        return ", ".join(probe.name for probe in self.probes)
 
     @property
     def match(self) -> bool:
-        return self.decision == "match"
+        return self.found.decision == "match"
 
     @property
     def verdict(self) -> str:
-        if self.decision in ("match", "review"):
-            return f"{self.decision}: {self.candidates[0].identity}"
-        if self.decision == "inconclusive":
-            return TOO_POOR if self.sufficient else TOO_LITTLE
-        return "no match" if self.complete else "no match among the sound prints"
+        found = self.found
+        if found.decision in ("match", "review"):
+            return f"{found.decision}: {found.candidates[0].identity}"
+        if found.decision == "inconclusive":
+            return TOO_POOR if found.sufficient else TOO_LITTLE
+        return "no match among the sound prints" if found.damage else "no match"
+
+    def pairs(self) -> list[tuple[Probe, Candidate]]:
+        """Each candidate, with the probe that fits it best."""
+        best = self.found.probes or [0] * len(self.found.candidates)
+        return [(self.probes[k], candidate) for k, candidate in zip(best, self.found.candidates, strict=True)]
 
     def to_json(self) -> dict[str, Any]:
+        fused = bool(self.found.probes)
         return {
-            "probe": self.probe,
+            "probe": self.name,
             "match": self.match,
-            "decision": self.decision,
-            "sufficient": self.sufficient,
-            "candidates": [asdict(one) | fit for one, fit in zip(self.candidates, self.fits, strict=True)],
+            "decision": self.found.decision,
+            "sufficient": self.found.sufficient,
+            "candidates": [
+                candidate_json(one) | ({"probe": probe.name} if fused else {}) for probe, one in self.pairs()
+            ],
         }
 
 
 @dataclass(frozen=True)
 class Searched(Result):
     answers: list[Answer]
+    prints: int  # how many were searched
     threshold: float
     damage: list[str]  # a line for each damaged print
     unread: list[ThenarError]  # the probes that failed
-    batch: bool  # false for one probe, whose JSON is flat
+    batch: bool  # false for one probe or one person, whose JSON is flat
+    page: str = ""  # the report
 
     @property
     def unmatched(self) -> bool:
@@ -69,77 +111,116 @@ class Searched(Result):
 
     def to_json(self) -> dict[str, Any]:
         searches = [answer.to_json() for answer in self.answers]
-        body = {"searches": searches, "failures": list(map(str, self.unread))} if self.batch else searches[0]
-        return {"threshold": self.threshold, **body, "damage": self.damage}
+        failures = {"failures": list(map(str, self.unread))} if self.batch or self.unread else {}
+        body = {"searches": searches} if self.batch else searches[0]
+        return {"threshold": self.threshold, "searched": self.prints, **body, **failures, "damage": self.damage}
 
 
-@dataclass(frozen=True)
-class _Probe:
-    """A print without its image, of which a batch could not hold many."""
-
-    name: str
-    template: Template
-    notes: list[str]
+def candidate_json(candidate: Candidate) -> dict[str, Any]:
+    return asdict(candidate) | fit_json(candidate.comparison)
 
 
 def search(
     gallery: Gallery,
     probes: Sequence[Input],
     reader: Reader,
+    terms: Terms = USUAL,
     *,
-    top: int = 10,
-    exhaustive: bool = False,
+    report: Path | bool | None = None,
     workforce: Workforce = LOCAL,
 ) -> Searched:
-    """A lone probe's failure is raised. Several probes, or a folder, are a batch, which carries on past one."""
-    batch = len(probes) != 1 or (isinstance(probes[0].source, Path) and probes[0].source.is_dir())
-    gallery.searches([])  # a missing gallery is reported before any extraction
-    read, unread = _read_probes(probes, reader, workforce)
-    if unread and not batch:
+    """A lone probe's failure is raised. Several probes, or a folder, carry on past one.
+
+    `report` is where to save the page, or True only to have it in the result.
+    """
+    several = len(probes) != 1 or (isinstance(probes[0].source, Path) and probes[0].source.is_dir())
+    wanted = Filter.of(terms.where, terms.unsolved)
+    gallery.searches([], terms.top, terms.threshold)  # a missing gallery is reported before any extraction
+    inputs, unread = open_folders(probes)
+    if isinstance(report, Path):
+        refuse_overwrite(report, [gallery.path, *paths_of(*inputs)])
+    if report and terms.top * (1 if terms.one_person else len(inputs)) > MOST_REPORTED:
+        raise LimitError(f"a report shows at most {MOST_REPORTED} candidates; give fewer probes, or a lower `top=`")
+    if terms.one_person and len(inputs) > MOST_PROBES:
+        raise LimitError(f"one person may have {MOST_PROBES} probes, and there are {len(inputs)}; give the best")
+    read = _read_probes(inputs, workforce.assign(reader), terms.one_person, bool(report), workforce, unread)
+    if unread and not read and (terms.one_person or not several):
         raise unread[0]
 
-    searches = gallery.searches(
-        [probe.template for probe in read], top, exhaustive=exhaustive, workers=workforce.workers
-    )
-    threshold = gallery.threshold
-    answers = []
-    for probe, found in zip(read, searches, strict=True):
-        fits = [_fit_of(probe.template, candidate, gallery) for candidate in found.candidates]
-        complete = not found.damage
-        answers.append(Answer(probe.name, found.candidates, fits, found.decision, found.sufficient, complete))
+    arguments = [probe.template for probe in read], terms.top, terms.threshold, wanted
+    if terms.one_person:
+        fused = gallery.fused_search(*arguments, exhaustive=terms.exhaustive, workers=workforce.workers)
+        answers = [Answer(read, fused)]
+    else:
+        searches = gallery.searches(*arguments, exhaustive=terms.exhaustive, workers=workforce.workers)
+        answers = [Answer([probe], found) for probe, found in zip(read, searches, strict=True)]
 
-    damage = list(dict.fromkeys(line for found in searches for line in found.damage))
+    prints = answers[-1].found.prints if answers else 0
+    damage = list(dict.fromkeys(line for answer in answers for line in answer.found.damage))
+    page = _page(gallery, answers, reader, terms, damage) if report and answers else ""
+    if isinstance(report, Path) and page:
+        write_private(report, page.encode())
+    nothing = [f"{gallery.path}: no print passes the filter, so none was searched"] * bool(answers and terms.where)
     return Searched(
         answers,
-        threshold,
+        prints,
+        answers[-1].found.threshold if answers else terms.threshold or gallery.threshold,
         damage,
         unread,
-        batch,
-        notes=[note for probe in read for note in probe.notes],
+        several and not terms.one_person,
+        page,
+        notes=[note for probe in read for note in probe.notes] + nothing * (not prints),
         failures=[*unread, *(DamagedStoreError(f"{gallery.path}: {line}") for line in damage)],
     )
 
 
 def _read_probes(
-    probes: Sequence[Input], reader: Reader, workforce: Workforce
-) -> tuple[list[_Probe], list[ThenarError]]:
-    inputs, failures = open_folders(probes)
-    reader = workforce.assign(reader)
+    inputs: list[Input], reader: Reader, every: bool, shown: bool, workforce: Workforce, failures: list[ThenarError]
+) -> list[Probe]:
+    """With `every`, a file gives all its prints. Whatever cannot be read is added to `failures`."""
 
-    def read(one: Input) -> _Probe:
-        print_ = one.read(reader)
-        return _Probe(str(one), print_.template, notes_on(print_))
+    def decode(one: Input, entry: Entry) -> Probe:
+        print_ = one.decode(reader, entry)
+        exhibit = reports.exhibit_of(print_, digest_of(entry)) if shown else None
+        return Probe(entry.name if every else str(one), print_.template, notes_on(print_), exhibit)
+
+    def read(one: Input) -> list[Probe | ThenarError]:
+        entries = one.entries(reader) if every else [one.choose(reader)]
+        cut_up = {entry.within for entry in entries}  # a slap would tie its fingers into one piece of evidence
+        chosen = [entry for entry in entries if (entry.number or 1) not in cut_up]
+        return [attempt(functools.partial(decode, one), entry) for entry in chosen]
 
     batch = in_parallel(functools.partial(attempt, read), inputs, workforce.slots)
-    results = list(workforce.progress(batch, "Reading", len(inputs)))
+    results = []
+    for some in workforce.progress(batch, "Reading", len(inputs)):
+        results += some if isinstance(some, list) else [some]
     failures += [result for result in results if isinstance(result, ThenarError)]
-    return [result for result in results if isinstance(result, _Probe)], failures
+    return [result for result in results if isinstance(result, Probe)]
 
 
-def _fit_of(probe: Template, candidate: Candidate, gallery: Gallery) -> dict[str, Any]:
-    """A search keeps scores alone, so a candidate that an examiner will look at is compared again."""
-    if candidate.decision in ("match", "review"):
-        with contextlib.suppress(ThenarError):  # it was removed since, or its damage has been reported
-            reference = gallery.template(candidate.print)
-            return fit_json(compare(probe, reference, parameters=gallery.parameters, calibration=gallery.calibration))
-    return NO_FIT
+def _page(gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms, damage: list[str]) -> str:
+    parts = []
+    exhibits = []
+    for answer in answers:
+        found = answer.found
+        exhibits += (own := [probe.exhibit for probe in answer.probes if probe.exhibit])
+        leads = [
+            reports.lead_of(gallery, rank, probe.exhibit, candidate)
+            for rank, (probe, candidate) in enumerate(answer.pairs(), 1)
+            if probe.exhibit
+        ]
+        searched = counted(found.prints, "unsolved mark" if terms.unsolved else "print")
+        words = f"The result is “{answer.verdict}”. The search covered {searched}, and a match needed a score of {found.threshold:.0f}."
+        words += f" It passed over {counted(len(damage), 'damaged print')}." * bool(damage)
+        parts.append(report.ranking(f"Candidates for {', '.join(one.name for one in own)}", words, leads))
+        parts += [report.lead_page(lead, found.prints) for lead in leads]
+    chosen = "; ".join(f"{key}={' or '.join(values)}" for key, values in terms.where.items())
+    settings = [
+        *reports.settings_of(reader, gallery.calibration),
+        ("Gallery", gallery.path.name),
+        ("Filter", chosen or "none"),
+        ("Search", f"top {terms.top}" + ", exhaustive" * terms.exhaustive + ", one person" * terms.one_person),
+        *((f"{exhibit.name}, SHA-256", exhibit.digest) for exhibit in exhibits),
+    ]
+    subject = exhibits[0].name if len(exhibits) == 1 else counted(len(exhibits), "probe")
+    return reports.page("Search", subject, parts, settings)

@@ -1,0 +1,30 @@
+// Inverted lists over constellations, which name a whole print's likeliest mates without visiting the others.
+//
+// The screen loses fewer mates, so this serves only where every print is a probe.
+#pragma once
+
+#include "index/index_file.h"
+
+namespace thenar {
+
+// Every print is entered twice, with a call to `make_room` between: first to be counted, and then to be listed.
+class Directory {
+ public:
+  explicit Directory(Ids ids);
+
+  void enter(const uint64_t* ids, const std::vector<const Template*>& prints, int threads);
+  void make_room();
+
+  // The sorted ids of at most `count` prints, with at most `most_unjudged` that the screen could not judge.
+  Ids likeliest(const Template& probe, const Ids& except, size_t count, size_t most_unjudged) const;
+
+ private:
+  const Ids ids_;
+  std::vector<Slot> slots_;  // for each of those
+  int shift_;                // from a constellation to its list
+  bool has_room_ = false;
+  std::vector<size_t> starts_;    // of each list, and the end of the last
+  std::vector<uint32_t> places_;  // in `ids_`
+};
+
+}  // namespace thenar

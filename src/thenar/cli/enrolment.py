@@ -1,0 +1,59 @@
+"""The `enroll` command."""
+
+from typing import Annotated
+
+from typer import Option
+
+from thenar.cli import options as o
+from thenar.cli.output import finish
+from thenar.cli.reading import reads_prints
+from thenar.extraction.inputs import Reader
+from thenar.gallery.facts import parse_meta
+from thenar.gallery.gallery import Gallery
+from thenar.model.positions import parse_position
+from thenar.operations import enrolment
+
+
+@reads_prints(tunable=False)
+def enroll(
+    path: o.GalleryFile,
+    inputs: o.Inputs,
+    reader: Reader,
+    identity: Annotated[str | None, Option(help="Enrol every input under this identity.")] = None,
+    labels: o.Labels = "stem",
+    meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Store this fact; may be repeated.")] = None,
+    keep_images: Annotated[bool, Option("--keep-images", help="Store each print's image too.")] = False,
+    unsolved: Annotated[bool, Option("--unsolved", help="File the inputs as marks of unknown origin.")] = False,
+    position: Annotated[str | None, Option(help='Such as 2 or "right index", in place of the file\'s.')] = None,
+    number: o.Number = None,
+    calibration: o.CalibrationFile = None,
+    workers: o.Workers = -1,
+    scheduler: o.Scheduler = None,
+    as_json: o.Json = False,
+) -> None:
+    """Add prints to a gallery, creating it if need be, and name the unsolved marks that they hit.
+
+    Exits with 2 if any input failed.
+    """
+    code = None if position is None else parse_position(position)
+    filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, code)
+    with (
+        Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
+        o.workforce(workers, scheduler) as workforce,
+    ):
+        done = enrolment.enroll_files(
+            gallery, inputs, reader, identity=identity, labels=labels, number=number, filing=filing, workforce=workforce
+        )
+    replaced = f"{done.replaced} replaced, " if done.replaced else ""
+    line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"
+    finish(done, as_json, [*map(_recapture_line, done.recapture), *map(_hit_line, done.hits), line])
+
+
+def _recapture_line(poor: enrolment.Recapture) -> str:
+    reasons = "; ".join(poor.reasons) or f"its quality is {poor.quality}"
+    return f"recapture {poor.name}, enrolled as {poor.identity}: {reasons}"
+
+
+def _hit_line(hit: enrolment.Hit) -> str:
+    mark = f"the unsolved mark {hit.mark.identity} ({hit.mark.decision}, score {hit.mark.score:.1f})"
+    return f"hit: {hit.name}, enrolled as {hit.identity}, fits {mark}"

@@ -1,0 +1,115 @@
+"""A gallery as a folder of plain files, which any program can read."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from thenar.base.errors import DamagedStoreError, ThenarError, UnreadableError, naming
+from thenar.base.files import write_private
+from thenar.base.parallel import Progress
+from thenar.formats.reading import read_bytes, read_records
+from thenar.gallery.facts import Facts, checked_meta, position_of
+from thenar.gallery.kept import keep_source
+from thenar.gallery.records import Enrolment
+from thenar.gallery.store import Store
+from thenar.model.identities import check_new_identity
+from thenar.model.template import Template
+
+FORMAT = "thenar gallery export 1"
+LISTING, TABLE = "gallery.json", "prints.csv"
+COLUMNS = ("print", "identity", "name", "position", "unsolved", "template", "image")
+# Where a spreadsheet could begin a formula. In some countries it parts cells at semicolons, and ignores the quotes.
+FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+SUFFIXES = {"JPEG": ".jpg", "JPEG 2000": ".jp2", "TIFF": ".tif"}  # the rest are named for their formats
+
+
+@dataclass(frozen=True)
+class Export:
+    prints: int
+    damage: list[str]  # a line for each print that was left out
+
+
+def export(store: Store, folder: Path, progress: Progress) -> Export:
+    """The listing is written last, so a folder that has one is whole."""
+    listed = []
+    damage = []
+    with store.reading(alone=store.is_writable()) as db:
+        with naming(folder):
+            folder.mkdir(0o700, exist_ok=True)
+            if any(folder.iterdir()):
+                raise ThenarError("the folder is not empty; name a new one")
+        keys = db.keys_in_order().tolist()
+        for key in progress(keys, "Exporting", len(keys)):
+            try:
+                listed.append(_write_print(folder, *db.enrolment(key)))
+            except DamagedStoreError as error:
+                damage.append(str(error))
+    write_private(folder / TABLE, _table(listed))
+    write_private(folder / LISTING, json.dumps({"format": FORMAT, "prints": listed, "damage": damage}).encode())
+    return Export(len(listed), damage)
+
+
+def _write_print(folder: Path, number: int, held: Enrolment) -> dict[str, Any]:
+    files = {"template": f"{number}.thenar", "image": ""}
+    write_private(folder / files["template"], held.template.to_bytes())
+    if held.image:
+        kind = read_records(held.image)[0].format
+        files["image"] = f"{number}{SUFFIXES.get(kind, f'.{kind.lower()}')}"
+        write_private(folder / files["image"], held.image)
+    named = {"print": number, "identity": held.identity, "name": held.name, "position": position_of(held.template)}
+    return named | asdict(held.facts) | files
+
+
+def _table(listed: list[dict[str, Any]]) -> bytes:
+    """For a spreadsheet. The listing has the exact values."""
+    text = io.StringIO()
+    table = csv.writer(text, quoting=csv.QUOTE_ALL)
+    table.writerow([*COLUMNS, "meta"])
+    for one in listed:
+        meta = "; ".join(f"{key}={value}" for key, value in one["meta"].items())
+        table.writerow(FORMULA.sub(r"\1'", str(cell)) for cell in [*(one[column] for column in COLUMNS), meta])
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def read_listing(folder: Path) -> list[dict[str, Any]]:
+    with naming(folder / LISTING, UnreadableError):
+        try:
+            listing = json.loads((folder / LISTING).read_bytes())
+            if listing["format"] == FORMAT:
+                return list(listing["prints"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            pass
+        raise UnreadableError("this is no export of a gallery, or a damaged one; export it again")
+
+
+def read_prints(folder: Path, listed: list[dict[str, Any]], with_images: bool) -> Iterator[Enrolment]:
+    for one in listed:
+        with naming(folder, UnreadableError):
+            try:
+                enrolment = _read_print(folder, one, with_images)
+            except (ValueError, LookupError, TypeError) as error:
+                raise UnreadableError(f"{LISTING} is damaged ({error!r:.80}); export it again") from None
+        yield enrolment
+
+
+def _read_print(folder: Path, one: dict[str, Any], with_image: bool) -> Enrolment:
+    check_new_identity(one["identity"])
+    template = Template.load(_file_in(folder, one["template"]))
+    image = b""
+    if with_image and one["image"]:
+        image = keep_source(read_bytes(_file_in(folder, one["image"])), template)
+    source = bytes.fromhex(one["source"]).hex()
+    facts = Facts(checked_meta(one["meta"]), bool(one["unsolved"]), source, "", bool(one["whole"]), bool(one["edited"]))
+    return Enrolment(one["identity"], template, str(one["name"]), facts, image)
+
+
+def _file_in(folder: Path, name: str) -> Path:
+    path = (folder / name).resolve()
+    if path.parent != folder.resolve():
+        raise UnreadableError(f"{LISTING} names {name[:80]!r}, which is not in the folder")
+    return path

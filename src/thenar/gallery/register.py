@@ -1,0 +1,329 @@
+"""Keeping the prints of a gallery."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from thenar.base.errors import DamagedStoreError, DamageWarning, NotFoundError, ThenarError, naming
+from thenar.base.files import PathLike
+from thenar.base.parallel import Progress, silent, threads
+from thenar.formats.reading import Source
+from thenar.gallery.cache import BATCH, Cache
+from thenar.gallery.change import Change, Insertion
+from thenar.gallery.facts import UNSOLVED, Facts, Meta, checked_meta
+from thenar.gallery.kept import keep_source, pixels_of
+from thenar.gallery.records import Enrolment, Record, Row
+from thenar.gallery.sharing import SharedPrints
+from thenar.gallery.store import Store
+from thenar.gallery.transaction import Finding, Transaction
+from thenar.matching.comparison import core_matcher, core_of
+from thenar.model.calibration import Calibration
+from thenar.model.identities import check_identity, check_new_identity, plain
+from thenar.model.parameters import DEFAULTS, Parameters
+from thenar.model.template import Template
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+BULK = 64  # prints; committing more would keep searches waiting
+
+
+class Register:
+    """The part of a `Gallery` that enrols, lists and erases."""
+
+    def __init__(
+        self,
+        path: PathLike,
+        *,
+        parameters: Parameters | None = None,
+        calibration: Calibration | None = None,
+        client: "Client | None" = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.path = Path(path).resolve()
+        self._store = Store(self.path)
+        self._store.exists()  # refuses a file that is something else
+        parameters = parameters or DEFAULTS
+        self.parameters = parameters
+        self.calibration = calibration
+        self._progress = progress
+        self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
+        self._cache, self._shards = self._open_cache(), None
+        if client:
+            from thenar.cluster.shards import Shards
+
+            self._shards = Shards(client, SharedPrints(self._store), parameters, calibration)
+
+    def enroll(
+        self,
+        identity: str,
+        template: Template,
+        name: str = "",
+        *,
+        image: Source | None = None,
+        meta: Meta | None = None,
+        unsolved: bool = False,
+    ) -> bool:
+        """Add a print, for good once this returns. False if the identity has it already; it then gains the facts.
+
+        Parameters
+        ----------
+        image
+            The template's source, to keep for pictures and for `refresh`.
+        meta
+            Keys and values, which a search can filter on.
+        unsolved
+            It is a mark of unknown origin, and `identity` is its case's name. Only a search with `unsolved` finds it.
+        """
+        core_of(template)
+        kept = b"" if image is None else keep_source(image, template)
+        return self.insert([Enrolment(identity, template, name, Facts(checked_meta(meta), unsolved), kept)])[0].new
+
+    def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
+        """Add tuples of identity, template and optional name, all or none. Returns how many were new.
+
+        Examples
+        --------
+        >>> a = thenar.Template.load("left-1.thenar")
+        >>> b = thenar.Template.load("left-2.thenar")
+        >>> thenar.Gallery("palms.db").enroll_many([("ann", a), ("ann", a), ("ann", b, "left-2.png")])
+        2
+        """
+        insertions = self.insert([Enrolment(*fields) for fields in prints], workers=workers)
+        return sum(insertion.new for insertion in insertions)
+
+    def insert(self, enrolments: Sequence[Enrolment], *, workers: int = -1) -> list[Insertion]:
+        """As `enroll_many`, but says what became of each."""
+        for enrolment in enrolments:
+            check_new_identity(enrolment.identity)
+            core_of(enrolment.template)
+        with self._changing(create=True, bulk=len(enrolments) >= BULK) as db:
+            return self._insert(db, enrolments, workers)
+
+    def _insert(self, db: Change, enrolments: Iterable[Enrolment], workers: int = -1) -> list[Insertion]:
+        insertions = []
+        waiting: dict[int, Template] = {}
+        for enrolment in enrolments:
+            insertions.append(insertion := db.insert(enrolment))
+            if insertion.key is not None:
+                waiting[insertion.key] = enrolment.template
+            if len(waiting) == BATCH:
+                self._cache.file.add(list(waiting), list(waiting.values()), threads(workers))
+                waiting.clear()
+        if waiting:
+            self._cache.file.add(list(waiting), list(waiting.values()), threads(workers))
+        return insertions
+
+    @contextmanager
+    def _changing(self, create: bool = False, bulk: bool = False) -> Iterator[Change]:
+        """Whatever is erased from the store leaves the cache, this process and the cluster too."""
+        with self._store.writing(create, bulk) as db:
+            yield db
+            if db.erased:
+                self._cache.file.erase_all_but(db.all_keys())
+        if db.erased:
+            self._cache.forget(db.erased)
+            if self._shards:
+                self._shards.update()
+
+    def remove(self, identity: str | None = None, *, prints: Iterable[int] = (), look_alikes: bool = False) -> int:
+        """Erase an identity's prints with their images and facts, and return how many there were.
+
+        If several identities look like this one, nothing is erased, and the error lists them with their prints.
+
+        Parameters
+        ----------
+        prints
+            The numbers of the only prints to erase. With an identity, they must be its own or its look-alikes'.
+        look_alikes
+            Erase every identity that looks like this one.
+
+        Examples
+        --------
+        >>> gallery = thenar.Gallery("palms.db")
+        >>> gallery.enroll("ann", thenar.Template.load("left-1.thenar"))
+        True
+        >>> gallery.remove("ann"), len(gallery)
+        (1, 0)
+        """
+        with self._changing() as db:
+            return len(db.erase(self._chosen(db, identity, prints, look_alikes, "erase")))
+
+    def rename(self, identity: str | None, new: str, *, prints: Iterable[int] = (), join: bool = False) -> int:
+        """Move an identity's prints, or chosen ones, to another name, and return how many. They get new numbers.
+
+        Parameters
+        ----------
+        join
+            The new name may be in use already: the two are one person.
+
+        Examples
+        --------
+        >>> gallery = thenar.Gallery("palms.db")
+        >>> gallery.enroll("ann", thenar.Template.load("left-1.thenar"))
+        True
+        >>> gallery.rename("ann", "anne"), [row.identity for row in gallery.prints()]
+        (1, ['anne'])
+        """
+        check_new_identity(new)
+        with self._changing() as db:
+            records = self._chosen(db, identity, prints, False, "rename")
+            with naming(self.path):
+                moved = [db.enrolment(record.key)[1]._replace(identity=new) for record in records]
+            db.erase(records)
+            if not join and len(db.keys_of(new)):
+                raise ThenarError(f"{self.path}: {new!r} is enrolled already; if they are one person, give `join=True`")
+            if not join and len({record.owner for record in records}) > 1:
+                raise ThenarError(f"{self.path}: these prints are of several identities; `join=True` makes them one")
+            self._insert(db, moved)
+        return len(moved)
+
+    def _chosen(
+        self, db: Transaction, identity: str | None, prints: Iterable[int], look_alikes: bool, verb: str
+    ) -> list[Record]:
+        numbers = sorted(set(prints))
+        if identity is not None:
+            check_identity(identity)
+            records = self._records_of(db, identity, look_alikes or bool(numbers), verb)
+        elif numbers:
+            records = [record for number in numbers for record in db.numbered(number)]
+        else:
+            raise ThenarError(f"give the identity to {verb}, or the number of a print")
+        if absent := set(numbers) - {record.print for record in records}:
+            whose = "" if identity is None else f" of {identity!r}"
+            raise NotFoundError(f"{self.path}: there is no print {min(absent)}{whose}, so nothing was {verb}d")
+        return [record for record in records if not numbers or record.print in numbers]
+
+    def _records_of(self, db: Transaction, identity: str, look_alikes: bool, verb: str) -> list[Record]:
+        spellings = db.look_alikes(identity)
+        if not spellings:
+            raise self._unknown(identity)
+        if not look_alikes and [plain(spelling) for spelling in spellings] != [plain(identity)]:
+            choices = "; ".join(
+                f"{spelling!a} (`prints={[record.print for record in records]}`)"
+                for spelling, records in spellings.items()
+            )
+            raise ThenarError(
+                f"{self.path}: nothing was {verb}d, as these look like {identity!r}: {choices}. Which is meant? "
+                "Choose with `prints=`" + ", or erase them all with `look_alikes=True`" * (verb == "erase")
+            )
+        return [record for records in spellings.values() for record in records]
+
+    def require(self, identity: str) -> None:
+        """Raises unless that person is enrolled."""
+        with self._store.reading() as db:
+            self._require(db, identity)
+
+    def _require(self, db: Transaction, identity: str) -> None:
+        check_identity(identity)
+        if db.is_unsolved(identity) is not False:
+            raise self._unknown(identity)
+
+    def _unknown(self, identity: str) -> NotFoundError:
+        return NotFoundError(f"{self.path}: nobody is enrolled as {identity!r}; `Gallery.prints` shows who is")
+
+    def prints(self, identity: str | None = None, *, unsolved: bool = False) -> list[Row]:
+        """The number, identity and name of every person's print, or of one identity's, or of the unsolved marks."""
+        findings = self.listing(identity, unsolved=unsolved)
+        self._warn(found.damage for found in findings if found.damage)
+        return [found.row for found in findings if found.row]
+
+    def listing(self, identity: str | None = None, *, unsolved: bool = False) -> list[Finding]:
+        """As `prints`, with the facts of each, and any damage in place of a warning."""
+        with self._store.reading() as db:
+            return db.listing(identity, unsolved)
+
+    def template(self, number: int) -> Template:
+        with self._store.reading() as db:
+            found = db.examine(self._key_of(db, number))
+        if found is None or found.template is None:
+            raise DamagedStoreError(f"{self.path}: {found.damage if found else f'print {number} is damaged'}")
+        return Template.from_bytes(found.template)
+
+    def image(self, number: int) -> np.ndarray | None:
+        """A print's kept image, in grey and at its own resolution. None if none was kept."""
+        image = self.stored(number).image
+        return pixels_of(image) if image else None
+
+    def stored(self, number: int, *, with_image: bool = True) -> Enrolment:
+        """All that is stored of a print."""
+        with self._store.reading() as db:
+            key = self._key_of(db, number)
+            with naming(self.path):
+                return db.enrolment(key, with_image)[1]
+
+    def _key_of(self, db: Transaction, number: int) -> int:
+        key = db.key_of(number) if abs(number) < 2**63 else None
+        if key is None:
+            raise NotFoundError(f"{self.path}: there is no print {number}; `Gallery.prints` lists them")
+        return key
+
+    def has_source(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> bool:
+        """Whether the identity has a sound print with these facts, that was read from their source in this way."""
+        if not self._store.exists():
+            return False
+        with self._store.reading() as db:
+            db.check_kind(identity, facts.unsolved)
+            held = db.facts_of_source(identity, bytes.fromhex(facts.source), recipe)
+        return held is not None and not facts.adds_to(held) and (bool(held.image) or not with_image)
+
+    def create(self) -> bool:
+        """Make an empty gallery, and return False if there is one already."""
+        if self._store.exists():
+            return False
+        with self._store.writing(create=True):
+            return True
+
+    def upgrade(self) -> None:
+        """Bring an older gallery to the present format, as the first enrolment or removal does."""
+        if self._store.is_outdated():
+            with self._store.writing():
+                pass
+
+    def check(self, *, workers: int = -1) -> list[str]:
+        """What is wrong with the store, if anything. If nothing is, the cache is tested and mended."""
+        problems = self._problems()
+        if not problems:
+            self._cache.check(threads(workers))
+        return problems
+
+    def compact(self, *, workers: int = -1) -> None:
+        """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
+        if problems := self._problems():  # what is left of a print may still be of use in restoring it
+            raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
+        self._cache.compact(threads(workers))
+        self._store.compact()
+
+    def _problems(self) -> list[str]:
+        # Holding the write lock makes writers wait at their start. At their commit they would keep readers out too.
+        with self._store.reading(alone=self._store.is_writable()) as db:
+            return db.problems()
+
+    def _warn(self, damage: Iterable[str]) -> None:
+        for line in dict.fromkeys(damage):
+            warnings.warn(f"{self.path}: {line}", DamageWarning, stacklevel=3)
+
+    def close(self) -> None:
+        """Let go of the memory that searches mapped. Nothing is lost without this."""
+        self._cache = self._open_cache()
+
+    def count(self, *, unsolved: bool = False) -> int:
+        """How many prints of people there are, or how many unsolved marks."""
+        if not self._store.exists():
+            return 0
+        with self._store.reading() as db:
+            marks = len(db.tagged({UNSOLVED}))
+            return marks if unsolved else db.count() - marks
+
+    def __len__(self) -> int:
+        return self.count()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,45 @@
+"""One score for a person, from those of several probes."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from thenar.matching.decisions import REVIEW
+
+NATS = math.log(10) / 10  # in one point of score
+
+
+def group_probes(mutual: np.ndarray) -> list[list[int]]:
+    """From the probes' scores against each other. Those that may show the same skin are one piece of evidence."""
+    groups: list[list[int]] = []
+    for probe, scores in enumerate(mutual):
+        linked = [group for group in groups if (scores[group] >= REVIEW).any()]
+        groups = [group for group in groups if group not in linked]
+        groups.append([probe, *(member for group in linked for member in group)])
+    return groups
+
+
+def fuse(scores: np.ndarray, groups: Sequence[list[int]]) -> float:
+    """From the scores of each probe (rows) against each of one person's prints.
+
+    It is Fisher's method on the best one, two or more groups, with the choice among those paid for. So a poor probe
+    costs little. Like any score in a search it is counted for each print, and a lone probe keeps its own.
+    """
+    prints = scores.shape[1]
+    best = [float(scores[group].max()) for group in groups]
+    tries = [prints * len(group) for group in groups]
+    surprises = sorted((max(NATS * score - math.log(n), 0) for score, n in zip(best, tries, strict=True)), reverse=True)
+    count = len(groups)
+    log_chances = []
+    for used in range(1, count + 1):
+        share = 1 / count if used == count else 1 / (used * (used + 1))  # which add up to 1
+        log_chances.append(_log_tail(sum(surprises[:used]), used) + math.log(math.comb(count, used) / share))
+    return max(min((math.log(prints) - min(log_chances)) / NATS, sum(best)), 0)
+
+
+def _log_tail(total: float, terms: int) -> float:
+    """The log of the chance that so many strangers' surprises add up to this: the tail of a gamma distribution."""
+    if not total:
+        return 0
+    return float(np.logaddexp.reduce([k * math.log(total) - math.lgamma(k + 1) for k in range(terms)])) - total

@@ -1,0 +1,76 @@
+"""Where one print lies on another."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from thenar.model.pose import Pose
+from thenar.model.template import PPI, Template
+
+FEWEST_FITTED = 3  # pairs; the turn of fewer is that of their directions
+INTERDIGITAL_ABOVE = -400  # px in the palm frame, about the distal crease
+THENAR_BEYOND = 50  # px towards the thumb, about the thenar crease
+LEAST_SHARE = 0.15  # of the pairs, for a region to be named
+REGIONS = ("interdigital", "thenar", "hypothenar")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The turn, scale and shift that best lay the first print's paired minutiae on the second's.
+
+    Attributes
+    ----------
+    rotation
+        Degrees by which the first must be turned counter-clockwise, after any mirroring.
+    centre, box
+        The middle of the paired minutiae, and their left, top, right and bottom, in the second source's pixels.
+    regions
+        The parts of the second palm that hold them, the fullest first. Empty unless it has a full pose.
+    matrix
+        Two rows that take x, y and 1 in the first print to x and y in the second, both at 500 ppi.
+    """
+
+    rotation: float
+    centre: tuple[float, float]
+    box: tuple[float, float, float, float]
+    regions: tuple[str, ...]
+    matrix: tuple[tuple[float, float, float], tuple[float, float, float]]
+
+    @classmethod
+    def of(cls, a: Template, b: Template, pairs: np.ndarray, mirrored: bool, scale: float) -> Self:
+        """From at least one pair."""
+        first = a.minutiae[pairs[:, 0]]
+        second = b.minutiae[pairs[:, 1]]
+        sense = -1 if mirrored else 1
+        if mirrored:
+            first[:, 2] = np.pi - first[:, 2]
+        own = first[:, :2] @ (sense, 1j)
+        other = second[:, :2] @ (1, 1j)
+        offsets = own - own.mean()
+        if len(np.unique(own)) >= FEWEST_FITTED:
+            turn = np.vdot(offsets, other - other.mean()) / np.vdot(offsets, offsets)
+        else:
+            turn = scale * np.exp(1j * np.angle(np.exp(1j * (first[:, 2] - second[:, 2])).sum()))
+        shift = other.mean() - turn * own.mean()
+        across, down = np.array(
+            [[sense * turn.real, -turn.imag, shift.real], [sense * turn.imag, turn.real, shift.imag]]
+        )
+        in_source = (second[:, :2] + 0.5) * b.ppi / PPI - 0.5
+        return cls(
+            rotation=-float(np.angle(turn, deg=True)),  # y points down
+            centre=tuple(in_source.mean(0).tolist()),
+            box=(*in_source.min(0).tolist(), *in_source.max(0).tolist()),
+            regions=regions_of(second[:, :2], b.pose),
+            matrix=(tuple(across.tolist()), tuple(down.tolist())),
+        )
+
+
+def regions_of(points: np.ndarray, pose: Pose | None) -> tuple[str, ...]:
+    if not pose or pose.trust != "full" or pose.hand == "unknown":
+        return ()
+    x, y = pose.to_palm(points).T
+    towards_thumb = x if pose.hand == "left" else -x
+    region = np.select([y < INTERDIGITAL_ABOVE, towards_thumb > THENAR_BEYOND], [0, 1], 2)
+    shares = np.bincount(region, minlength=len(REGIONS)) / len(points)
+    return tuple(REGIONS[k] for k in np.argsort(-shares, kind="stable") if shares[k] >= LEAST_SHARE)

@@ -1,0 +1,92 @@
+"""Gathering what an examiner's report shows."""
+
+import datetime
+import functools
+import hashlib
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from thenar import _core
+from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.prints import Print
+from thenar.gallery.candidates import Candidate
+from thenar.gallery.gallery import Gallery
+from thenar.gallery.kept import pixels_of
+from thenar.matching.comparison import Comparison, compare
+from thenar.model.calibration import Calibration
+from thenar.model.parameters import DEFAULTS
+from thenar.pictures import report
+from thenar.pictures.exhibits import Exhibit
+
+SHA256_DIGITS = 64
+MOST_CORNERS = 100  # of a region that is written out
+
+
+def exhibit_of(print_: Print, digest: str) -> Exhibit:
+    """A report may be passed on, so it has the file's name and not its folder."""
+    return Exhibit(PurePath(print_.name).name, print_.template, with_image(print_).image, digest)
+
+
+def stored_exhibit(gallery: Gallery, number: int) -> Exhibit:
+    held = gallery.stored(number)
+    source = functools.partial(pixels_of, held.image) if held.image else None
+    print_ = Print(held.name or f"print {number}", held.template, source=source)
+    return exhibit_of(print_, held.facts.source[:SHA256_DIGITS] or held.facts.image)
+
+
+def lead_of(gallery: Gallery, rank: int, probe: Exhibit, candidate: Candidate) -> report.Lead:
+    reference = stored_exhibit(gallery, candidate.print)
+    comparison = compare(
+        probe.template, reference.template, parameters=gallery.parameters, calibration=gallery.calibration
+    )
+    facts = [("Print", f"number {candidate.print}"), report.position_row(candidate.position), *candidate.meta.items()]
+    if comparison.score != candidate.score:
+        facts.append(("Score of this pair alone", f"{comparison.score:.1f}"))
+    title = f"{rank}. {candidate.identity}"
+    return report.Lead(title, probe, reference, comparison, candidate.score, candidate.decision, facts)
+
+
+def comparison_page(
+    a: Exhibit, b: Exhibit, comparison: Comparison, reader: Reader, calibration: Calibration | None
+) -> str:
+    lead = report.Lead("Result", a, b, comparison, comparison.score, comparison.verdict)
+    settings = [*settings_of(reader, calibration), ("Threshold", f"{comparison.threshold:g}")]
+    return page("Comparison", f"{a.name} with {b.name}", [report.lead_page(lead)], settings)
+
+
+def page(title: str, subject: str, parts: Sequence[str], settings: report.Rows) -> str:
+    now = datetime.datetime.now(datetime.UTC)
+    return report.report(f"{title} of {subject}", f"Made on {now:%Y-%m-%d at %H:%M} UTC", parts, settings)
+
+
+def settings_of(reader: Reader, calibration: Calibration | None) -> list[tuple[str, str]]:
+    changes = [f"{name}={value:g}" for name, value in reader.parameters.items() if value != DEFAULTS[name]]
+    fitted = f"SHA-256 {hashlib.sha256(calibration.text.encode()).hexdigest()}" if calibration else "the shipped one"
+    options = {
+        "ppi": reader.ppi,
+        "mark": reader.mark,
+        "lean": reader.lean or None,
+        "afresh": reader.afresh or None,
+        "size": reader.size,
+        "card": reader.card,
+        "convention": reader.convention,
+        "reader": reader.reader_file and reader.reader_file.digest(),
+        "registration": reader.registration and PurePath(reader.registration).name,
+        "region": _region_of(reader),
+    }
+    given = [f"{name}: {value}" for name, value in options.items() if value is not None]
+    return [
+        ("Thenar", _core.VERSION),
+        ("Parameters", ", ".join(changes) or "the defaults"),
+        ("Calibration", fitted),
+        ("Reading options", "; ".join(given) or "none"),
+    ]
+
+
+def _region_of(reader: Reader) -> str | None:
+    if reader.region is None:
+        return None
+    values = reader.region.values
+    if values.dtype == bool or len(values) > MOST_CORNERS:
+        return f"SHA-256 {reader.region.digest().hex()}"
+    return " ".join(f"{x:g},{y:g}" for x, y in values)
