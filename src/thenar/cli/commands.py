@@ -16,6 +16,7 @@ PLACES = {
     "enroll": "enrolment:enroll",
     "search": "search:search",
     "verify": "search:verify",
+    "serve": "serving:serve",
     "evaluate": "evaluation:evaluate",
     "det": "evaluation:det",
     "synth": "synthesis:synth",

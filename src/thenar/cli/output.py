@@ -10,10 +10,9 @@ from typer import Exit
 from thenar.base.errors import ThenarError
 from thenar.base.printable import printable
 from thenar.cli.wording import reworded
-from thenar.operations.results import Result
+from thenar.operations.results import Result, with_messages
 
 SUCCESS, NO_MATCH, ERROR = 0, 1, 2  # exit statuses
-MESSAGE_LISTS = ("failures", "damage", "problems")  # the keys in JSON that hold the library's messages
 
 
 def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) -> NoReturn:
@@ -56,10 +55,7 @@ def _tell(message: str) -> None:
 
 
 def _print_json(values: dict[str, Any]) -> None:
-    messages: dict[str, Any] = {key: list(map(reworded, values[key])) for key in MESSAGE_LISTS if key in values}
-    if error := values.get("error"):
-        messages["error"] = error | {"message": reworded(error["message"])}
-    print(json.dumps(values | messages))
+    print(json.dumps(with_messages(values, reworded)))
 
 
 def _print_lines(lines: Iterable[str]) -> None:

@@ -13,7 +13,9 @@ from typer import Option
 from thenar.base.errors import ThenarError
 from thenar.cli.options import Ppi
 from thenar.extraction.inputs import Reader
+from thenar.extraction.regions import parse_polygon
 from thenar.formats.cards import Card
+from thenar.formats.reading import parse_size
 from thenar.formats.text import Convention
 from thenar.model.parameters import Parameters
 
@@ -56,7 +58,7 @@ def reader_options(
         parameters=_parse_parameters(preset, settings or []),
         registration=registration,
         convention=convention,
-        size=None if size is None else _parse_size(size),
+        size=None if size is None else parse_size(size),
         card=card,
         split=split,
         afresh=afresh,
@@ -90,21 +92,10 @@ def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
     return decorate
 
 
-def _parse_size(text: str) -> tuple[int, int]:
-    sides = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×,]\s*([0-9]{1,12})\s*", text)
-    if not sides:
-        raise ThenarError(f"--size {text[:40]}: give the width and height in pixels, such as 504x480")
-    return int(sides[1]), int(sides[2])
-
-
 def _parse_region(text: str) -> Path | list[tuple[float, float]]:
     if os.path.exists(text) or re.search(r"[^-+\d.,;()\s]", text):  # noqa: PTH110 - a polygon may be too long for Path
         return Path(text)
-    try:
-        corners = [corner.split(",") for corner in re.sub(r"\s*,\s*", ",", text).split()]
-        return [(float(x), float(y)) for x, y in corners]
-    except ValueError:
-        raise ThenarError(f'--region {text}: give corners as "X,Y X,Y X,Y ...", or the path of a mask image') from None
+    return parse_polygon(text)
 
 
 def _parse_parameters(preset: str, settings: list[str]) -> Parameters:

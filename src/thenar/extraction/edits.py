@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -19,6 +20,23 @@ class Edits:
     added: tuple[tuple[float, float, float], ...] = ()  # x and y in the source's pixels, and direction in radians
     checked: bool = False  # a person has looked at every minutia, so that they count as an examiner's
 
+    @classmethod
+    def parse(cls, deleted: str, added: str, checked: bool) -> Self | None:
+        """From "I I ..." and "X,Y,RADIANS ...". None where there is no change."""
+        try:
+            points = tuple(
+                (float(x), float(y), float(turn)) for x, y, turn in (one.split(",") for one in added.split())
+            )
+            edits = cls(tuple(sorted(set(map(int, deleted.split())))), points, checked)
+        except ValueError:
+            raise ThenarError('give `deleted=` as "I I ...", and `added=` as "X,Y,RADIANS ..."') from None
+        return None if edits == cls() else edits
+
+    def __str__(self) -> str:
+        deleted = " ".join(map(str, self.deleted)) or "none"
+        added = " ".join(",".join(map(str, point)) for point in self.added) or "none"
+        return f"deleted: {deleted}; added: {added}" + "; all checked" * self.checked
+
     def apply(self, print_: Print) -> Print:
         template = print_.template
         if not all(0 <= index < len(template) for index in self.deleted):
@@ -28,6 +46,6 @@ class Edits:
             raise ThenarError(f"{print_.name}: a minutia that was added lies outside it; give its own pixels")
         rows = np.array([(*point, OTHER, CERTAIN) for point in self.added], float).reshape(-1, 5)
         rows[:, :2] = (rows[:, :2] + 0.5) * PPI / template.ppi - 0.5
-        kept = template.columns[np.delete(np.arange(len(template)), list(self.deleted))]
+        kept = template.columns[np.delete(np.arange(len(template)), np.array(self.deleted, int))]
         minutiae = Minutiae.concatenate([kept, Minutiae.from_rows(rows)])
         return replace(print_, template=template.with_minutiae(minutiae, EXAMINER if self.checked else None))

@@ -188,7 +188,9 @@ class Reader:
                 raise ThenarError("it holds minutiae but no image, so `region=` has nothing to outline; give the image")
             made = self._extract(entry)
             reasons = made.assessment.reasons
-            return Print(entry.name, made.template, made.image, made.ridges, source, record.markup, made, reasons)
+            outline = tuple((x, y * record.aspect) for x, y in self.region.corners) if self.region else ()
+            markup = replace(record.markup, outline=outline)
+            return Print(entry.name, made.template, made.image, made.ridges, source, markup, made, reasons)
 
     def _settings(self, entry: Entry) -> "Settings":
         from thenar.extraction.pipeline import Settings

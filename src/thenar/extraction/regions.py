@@ -26,6 +26,11 @@ class Region:
 
     values: np.ndarray  # a polygon's corners as float rows of x and y, or a mask as a bool for each pixel
 
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """Empty for a mask."""
+        return () if self.values.dtype == bool else tuple(map(tuple, self.values.tolist()))
+
     def digest(self) -> bytes:
         return hashlib.sha256(repr(self.values.shape).encode() + self.values.tobytes()).digest()
 
@@ -67,6 +72,14 @@ def as_region(given: RegionLike) -> Region:
     if values.ndim != 2 or values.dtype.kind not in "buif":
         raise ThenarError("the region must be a polygon's corners as rows of x and y, or a mask shaped like the image")
     return _polygon(values.astype(float)) if values.shape[1] == 2 else _mask(values != 0)
+
+
+def parse_polygon(text: str) -> list[tuple[float, float]]:
+    try:
+        corners = [corner.split(",") for corner in ",".join(map(str.strip, text.split(","))).split()]
+        return [(float(x), float(y)) for x, y in corners]
+    except ValueError:
+        raise ThenarError(f'`region=` is {text[:40]!r}; give its corners as "X,Y X,Y X,Y ..."') from None
 
 
 def _polygon(corners: np.ndarray) -> Region:

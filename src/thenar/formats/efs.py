@@ -25,7 +25,7 @@ REGION, ORIENTATION, POSITIONS, TONAL_REVERSAL, LATERAL_REVERSAL = 300, 301, 302
 MINUTIAE, NONE_PRESENT, METHOD = 331, 334, 350
 AUTOMATIC, BY_A_PERSON = "AUTO", {"REV", "EDIT", "MAN"}  # methods: reviewed, edited and manual
 UNITS_PER_INCH = 2540  # coordinates are in 10 µm
-MAX_UNITS, MAX_POSITIONS = 50000, 20
+MAX_UNITS, MAX_POSITIONS, MAX_VERTICES = 50000, 20, 99
 KINDS = "XEB"
 EXTRA_DIGITS = (16, 17)
 SEGMENTS, OFF_CENTRE = ("PRX", "MED", "DST", "UNK"), ("T", "R", "L")
@@ -124,8 +124,9 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
     if template.pose:
         orientation = _half_turns(round(math.degrees(template.pose.rotation))), USUAL_UNCERTAINTY
     positions = [_legal_subfield(*items) for items in markup.positions or [(str(position),)]]
+    width, height = (max(round(side * scale), 1) for side in size)
     fields: dict[int, object] = {
-        REGION: [(max(round(size[0] * scale), 1), max(round(size[1] * scale), 1), 0, 0)],
+        REGION: [(width, height, 0, 0, *_polygon(np.reshape(markup.outline, (-1, 2)) * scale, width, height))],
         ORIENTATION: [orientation],
         POSITIONS: list(dict.fromkeys(positions))[:MAX_POSITIONS],
     }
@@ -134,6 +135,12 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
         name, revision = template.extractor or ("unknown", 0)
         fields[METHOD] = [("ALL", AUTOMATIC, name, f"{name} {revision}" if revision else name)]
     return fields
+
+
+def _polygon(corners: np.ndarray, width: int, height: int) -> list[str]:
+    """The last item of field 9.300, or none where the corners do not fit it."""
+    vertices = dict.fromkeys(f"{x:.0f},{y:.0f}" for x, y in corners.clip(0, (width, height)))
+    return ["-".join(vertices)] if 3 <= len(vertices) <= MAX_VERTICES else []
 
 
 def _legal_subfield(code: str, segment: str = "", off_centre: str = "") -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Union
@@ -45,6 +46,13 @@ class Hints:
 
 
 NO_HINTS = Hints()
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×,]\s*([0-9]{1,12})\s*", text)
+    if not sides:
+        raise ThenarError(f"`size=` is {text[:40]!r}; give the width and height in pixels, such as 504x480")
+    return int(sides[1]), int(sides[2])
 
 
 def name_of(source: Source) -> str:

@@ -10,11 +10,16 @@ from thenar.base.parallel import Progress, silent
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.formats.images import encode_png
+from thenar.gallery.gallery import Gallery
 from thenar.matching.comparison import compare
+from thenar.operations.enrolment import Filing, enroll
+from thenar.operations.inputs import Input
 from thenar.operations.results import Result
 from thenar.pictures.figures import save
 from thenar.pictures.prints import plot_comparison
 from thenar.synthesis import Palm
+
+DEMO_PALMS = 4
 
 
 @dataclass(frozen=True)
@@ -50,3 +55,19 @@ def run_demo(folder: Path, seed: int = 0, progress: Progress = silent) -> Demons
         save(plot_comparison(prints[0], other, result), picture)
         trials.append(Trial(who, result.score, result.match, result.verdict, str(picture)))
     return Demonstrated(trials)
+
+
+def stock_gallery(folder: Path, seed: int = 0, progress: Progress = silent) -> tuple[Gallery, Path]:
+    """A gallery of synthetic palms, and the file of a mark that one of them left."""
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    gallery = Gallery(folder / f"synthetic-{seed}.db")
+    mark = folder / f"mark-{seed}.png"
+    for index in progress(range(DEMO_PALMS), "Making palms", DEMO_PALMS):
+        palm = Palm(seed, index)
+        image = encode_png(palm.impression(1).image)
+        inputs = [(f"synthetic person {index + 1}", Input(image, f"{palm.hand} palm.png"))]
+        enroll(gallery, inputs, Reader(), filing=Filing({"county": ("north", "south")[index % 2]}, keep_images=True))
+        if not index:
+            write_private(mark, encode_png(palm.impression(1, "latent").image))
+    return gallery, mark

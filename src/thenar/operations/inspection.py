@@ -63,7 +63,7 @@ def inspect(source: Input, reader: Reader, *, plot: Path | None = None, list_onl
         return Inspected(listed)
     chosen = pick(contents, source.number, str(source))
     try:
-        print_ = reader.decode(chosen)
+        print_ = source.decode(reader, chosen)
     except (NoRidgesError, ResolutionError) as error:
         return Inspected(listed, failures=[error.detached()])
     if plot:

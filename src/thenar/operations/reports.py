@@ -86,7 +86,7 @@ def settings_of(reader: Reader, calibration: Calibration | None) -> list[tuple[s
 def _region_of(reader: Reader) -> str | None:
     if reader.region is None:
         return None
-    values = reader.region.values
-    if values.dtype == bool or len(values) > MOST_CORNERS:
+    corners = reader.region.corners
+    if not 0 < len(corners) <= MOST_CORNERS:
         return f"SHA-256 {reader.region.digest().hex()}"
-    return " ".join(f"{x:g},{y:g}" for x, y in values)
+    return " ".join(f"{x:g},{y:g}" for x, y in corners)

@@ -1,10 +1,13 @@
 """What every operation gives."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from thenar.base.errors import ThenarError
+
+MESSAGE_LISTS = ("failures", "damage", "problems")  # the keys in JSON that hold the library's messages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,3 +28,11 @@ class Result(ABC):
     def unmatched(self) -> bool:
         """Whether a match was looked for and none was found."""
         return False
+
+
+def with_messages(values: dict[str, Any], reworded: Callable[[str], str]) -> dict[str, Any]:
+    """A result's JSON, with its messages in a front's own words."""
+    messages: dict[str, Any] = {key: list(map(reworded, values[key])) for key in MESSAGE_LISTS if key in values}
+    if error := values.get("error"):
+        messages["error"] = error | {"message": reworded(error["message"])}
+    return values | messages

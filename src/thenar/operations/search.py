@@ -157,7 +157,7 @@ def search(
 
     prints = answers[-1].found.prints if answers else 0
     damage = list(dict.fromkeys(line for answer in answers for line in answer.found.damage))
-    page = _page(gallery, answers, reader, terms, damage) if report and answers else ""
+    page = _page(gallery, answers, reader, terms, damage, inputs) if report and answers else ""
     if isinstance(report, Path) and page:
         write_private(report, page.encode())
     nothing = [f"{gallery.path}: no print passes the filter, so none was searched"] * bool(answers and terms.where)
@@ -198,7 +198,9 @@ def _read_probes(
     return [result for result in results if isinstance(result, Probe)]
 
 
-def _page(gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms, damage: list[str]) -> str:
+def _page(
+    gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms, damage: list[str], inputs: list[Input]
+) -> str:
     parts = []
     exhibits = []
     for answer in answers:
@@ -210,7 +212,8 @@ def _page(gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms,
             if probe.exhibit
         ]
         searched = counted(found.prints, "unsolved mark" if terms.unsolved else "print")
-        words = f"The result is “{answer.verdict}”. The search covered {searched}, and a match needed a score of {found.threshold:.0f}."
+        words = f"The result is “{answer.verdict}”."
+        words += f" The search covered {searched}, and a match needed a score of {found.threshold:.0f}."
         words += f" It passed over {counted(len(damage), 'damaged print')}." * bool(damage)
         parts.append(report.ranking(f"Candidates for {', '.join(one.name for one in own)}", words, leads))
         parts += [report.lead_page(lead, found.prints) for lead in leads]
@@ -220,6 +223,7 @@ def _page(gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms,
         ("Gallery", gallery.path.name),
         ("Filter", chosen or "none"),
         ("Search", f"top {terms.top}" + ", exhaustive" * terms.exhaustive + ", one person" * terms.one_person),
+        *(("Minutiae edited", str(one.edits)) for one in inputs if one.edits),
         *((f"{exhibit.name}, SHA-256", exhibit.digest) for exhibit in exhibits),
     ]
     subject = exhibits[0].name if len(exhibits) == 1 else counted(len(exhibits), "probe")

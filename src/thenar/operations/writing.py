@@ -43,11 +43,8 @@ def convert(
 ) -> Written:
     guessed: list[str] = []
 
-    def converted(print_: Print) -> bytes:
-        if image and not print_.source:
-            raise ThenarError("it has no image to include; leave out `image=True`")
-        pixels = print_.source() if (image or to == "iso-image") and print_.source else None
-        content = encode(print_.template, to, pixels, best, reader.convention, submission, print_.markup)
+    def content_of(print_: Print) -> bytes:
+        content = converted(print_, to, reader, image, best, submission)
         if declares_a_guess(print_.template, to, image):
             guessed.append(
                 f"{print_.name}: {print_.template.ppi:g} ppi was only assumed, and this format states it as a fact; "
@@ -55,8 +52,17 @@ def convert(
             )
         return content
 
-    written = _write_each(expand(paths), folder, SUFFIXES[to], converted, reader, workforce)
+    written = _write_each(expand(paths), folder, SUFFIXES[to], content_of, reader, workforce)
     return replace(written, notes=written.notes + sorted(guessed))
+
+
+def converted(
+    print_: Print, to: Format, reader: Reader, image: bool, best: bool, submission: Submission | None = None
+) -> bytes:
+    if image and not print_.source:
+        raise ThenarError("it has no image to include; leave out `image=True`")
+    pixels = print_.source() if (image or to == "iso-image") and print_.source else None
+    return encode(print_.template, to, pixels, best, reader.convention, submission, print_.markup)
 
 
 def _write_each(

@@ -1,0 +1,1 @@
+"""A second thin front on the operations, over HTTP."""

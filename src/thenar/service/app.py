@@ -1,0 +1,132 @@
+"""Putting the service together."""
+
+import asyncio
+import inspect
+from collections.abc import Collection
+from importlib import resources
+from pathlib import PurePath
+from typing import Any
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp
+
+from thenar._core import VERSION
+from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, is_out_of_memory
+from thenar.gallery.gallery import Gallery
+from thenar.model.identities import MAX_IDENTITY
+from thenar.service.access import Tokens
+from thenar.service.books import Books
+from thenar.service.failures import STATUSES, Forbidden, Json, Unexpected, Wording, WrongMethod
+from thenar.service.guard import Guard
+from thenar.service.queue import Queue
+from thenar.service.routes import ROUTES, Call, Route
+
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+NO_TELEMETRY: Any = dict.fromkeys(["tracing", "metrics", "logs", "operation_spans", "auto_configure"], False)
+PATH_PARAMETERS = {"id": {"type": "string", "minLength": 1}, "number": {"type": "integer", "minimum": 1}}
+TEXTS = {"type": "object", "properties": {"kind": {"type": "string"}, "message": {"type": "string"}}}
+ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}}
+
+
+def build(
+    gallery: Gallery, tokens: Tokens, hosts: Collection[str], queue: Queue, books: Books, sample: bytes = b""
+) -> ASGIApp:
+    say = Wording(gallery.path)
+    # FastAPI's own pages of documentation would load scripts from elsewhere.
+    app = FastAPI(
+        title="Thenar", version=VERSION, docs_url=None, redoc_url=None, redirect_slashes=False, telemetry=NO_TELEMETRY
+    )
+
+    def add(route: Route) -> None:
+        async def handle(request: Request) -> Response:
+            visit = request.scope["visit"]
+            identity = request.path_params.get("id", "")
+            visit.identity = identity[:MAX_IDENTITY] or None
+            visit.print = request.path_params.get("number")
+            if route.changes and visit.token != "full":
+                raise Forbidden("this token may search, but not change the gallery; use the full one")
+            form = await route.form.of(request)
+            return await queue.run(
+                lambda workers: route.job(form, Call(gallery, say, workers, visit.token, identity, visit.print, sample))
+            )
+
+        name = route.job.__name__
+        app.add_api_route(
+            route.path,
+            handle,
+            methods=[route.method],
+            name=name,
+            operation_id=name,
+            description=inspect.getdoc(route.job),
+            response_class=Response,
+            openapi_extra=_description(route),
+        )
+
+    for route in ROUTES:
+        add(route)
+
+    @app.get("/healthz", operation_id="health", openapi_extra={"security": []})
+    async def health() -> dict[str, str]:
+        """Say that the service is running. It needs no token."""
+        return {"status": "ok"}
+
+    @app.get("/metrics", operation_id="metrics", response_class=PlainTextResponse)
+    async def metrics() -> str:
+        """Give counts of requests and prints, in Prometheus's format."""
+        return books.metrics({"queued_requests": queue.admitted, "prints": await asyncio.to_thread(gallery.count)})
+
+    async def explain(request: Request, error: Exception) -> Response:
+        return say.error(_explained(error))
+
+    for kind in (ThenarError, HTTPException, Exception):
+        app.add_exception_handler(kind, explain)
+    public = ["/healthz", *_add_page(app)]
+    app.openapi().update(security=[{"token": []}])
+    app.openapi().setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return Guard(app, tokens=tokens, hosts=hosts, public=public, queue=queue, books=books, wording=say)
+
+
+def _add_page(app: FastAPI) -> list[str]:
+    """The page's files hold no data, and a browser cannot send a token for them."""
+    files = {
+        "/" if file.name == "index.html" else f"/page/{file.name}": (file.read_bytes(), kind)
+        for file in (resources.files("thenar.service") / "page").iterdir()
+        if (kind := MEDIA_TYPES.get(PurePath(file.name).suffix))
+    }
+
+    async def page(request: Request) -> Response:
+        content, kind = files[request.scope["path"]]
+        return Response(content, media_type=kind)
+
+    for path in files:
+        app.add_route(path, page, include_in_schema=False)
+    return list(files)
+
+
+def _description(route: Route) -> dict[str, Any]:
+    described = route.form.description(route.method)
+    described.setdefault("parameters", []).extend(
+        {"name": name, "in": "path", "required": True, "schema": schema}
+        for name, schema in PATH_PARAMETERS.items()
+        if f"{{{name}:" in route.path
+    )
+    schema = {"type": "object"} if route.gives == Json.media_type else {"type": "string", "format": "binary"}
+    responses = {"200": {"description": "The result", "content": {route.gives: {"schema": schema}}}}
+    for status in sorted(set(STATUSES.values())):
+        kinds = " or ".join(kind for kind, code in STATUSES.items() if code == status)
+        responses[str(status)] = {"description": f"An error: {kinds}", "content": {Json.media_type: {"schema": ERROR}}}
+    return described | {"responses": responses}
+
+
+def _explained(error: Exception) -> ThenarError:
+    if isinstance(error, ThenarError):
+        return error
+    if isinstance(error, HTTPException):
+        kind = WrongMethod if error.status_code == STATUSES[WrongMethod.kind] else NotFoundError
+        return kind("there is no such route; /openapi.json lists them")
+    if is_out_of_memory(error):
+        return OutOfMemoryError("the service has not enough memory for this now; try again, or crop the image")
+    return Unexpected(f"unexpected {type(error).__name__}; the service's standard error has the details")

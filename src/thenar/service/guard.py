@@ -1,0 +1,119 @@
+"""What every request must pass before any route sees it, and what every answer carries."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from thenar.base.errors import LimitError, ThenarError
+from thenar.service.access import Tokens
+from thenar.service.books import Books, Visit
+from thenar.service.failures import Forbidden, TooSlow, Unauthorised, Wording
+from thenar.service.queue import LARGEST_REQUEST, Queue
+
+SILENCE = 60  # seconds for which an upload may stall
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+TOO_LARGE = f"the request is over the limit of {LARGEST_REQUEST >> 30} GiB; give one subject's prints"
+
+
+class Guard:
+    """Only the paths that are named as public need no token."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        *,
+        tokens: Tokens,
+        hosts: Collection[str],
+        public: Collection[str],
+        queue: Queue,
+        books: Books,
+        wording: Wording,
+    ) -> None:
+        self._app = app
+        self._tokens = tokens
+        self._hosts = {host.lower().strip("[]") for host in hosts}
+        self._public = public
+        self._queue = queue
+        self._books = books
+        self._wording = wording
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = time.monotonic()
+        visit = scope["visit"] = Visit(client=(scope.get("client") or [""])[0])
+        public = scope["path"] in self._public
+
+        async def answer(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+                visit.status = message["status"]
+                visit.action = getattr(scope.get("route"), "name", visit.action)
+                if not public:  # before the client can learn of it
+                    self._books.record(visit, time.monotonic() - started)
+            await send(message)
+
+        try:
+            headers = Headers(scope=scope)
+            self._check_address(scope, headers)
+            if not public:
+                visit.token = self._tokens.role_of(headers.get("authorization", ""))
+                if not visit.token:
+                    raise Unauthorised('the token is missing or wrong; send the header "Authorization: Bearer TOKEN"')
+            if not scope["path"].startswith("/v1/"):
+                return await self._app(scope, receive, answer)
+            if int(headers.get("content-length", 0)) > LARGEST_REQUEST:
+                raise LimitError(TOO_LARGE)
+            with self._queue.place() as claim:
+                await self._app(scope, _metered(receive, claim), answer)
+        except ThenarError as error:
+            await self._wording.error(error)(scope, receive, answer)
+
+    def _check_address(self, scope: Scope, headers: Headers) -> None:
+        """Another site's page could otherwise reach the service through the user's browser."""
+        host = headers.get("host", "").lower()
+        name = None
+        with suppress(ValueError):
+            name = urlsplit(f"//{host}").hostname
+        if name not in self._hosts or "@" in host:
+            raise ThenarError("this service does not answer to that host name; start it with --allow-host NAME")
+        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            raise Forbidden("pages from another origin may not use this service; open its own page")
+        try:  # or else two names could become one
+            unquote_to_bytes(scope["raw_path"]).decode()
+            unquote_to_bytes(scope["query_string"]).decode()
+        except UnicodeDecodeError:
+            raise ThenarError("the address is not in UTF-8; encode a name as that before escaping it") from None
+
+
+def _metered(receive: Receive, claim: Callable[[int], None]) -> Receive:
+    received = 0
+
+    async def metered() -> Message:
+        nonlocal received
+        try:
+            message = await asyncio.wait_for(receive(), SILENCE)
+        except TimeoutError:
+            raise TooSlow(f"the upload stalled for {SILENCE} seconds; send it again") from None
+        size = len(message.get("body", b""))
+        received += size
+        if received > LARGEST_REQUEST:
+            raise LimitError(TOO_LARGE)
+        claim(size)
+        return message
+
+    return metered

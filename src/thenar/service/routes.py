@@ -1,0 +1,170 @@
+"""The routes. Each reads a form, and calls one operation on a thread of the queue."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from starlette.responses import Response
+
+from thenar.base.errors import NotFoundError
+from thenar.gallery.gallery import Gallery
+from thenar.matching.comparison import THRESHOLD
+from thenar.operations import comparison, enrolment, inspection, upkeep, verification, viewing, writing
+from thenar.operations import search as searching
+from thenar.operations.workforce import Workforce
+from thenar.service import forms
+from thenar.service.failures import Json, Wording
+
+BYTES, HTML = "application/octet-stream", "text/html"
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a route is given beside its form."""
+
+    gallery: Gallery
+    say: Wording
+    workers: int
+    role: str
+    identity: str
+    number: int
+    sample: bytes
+
+    @property
+    def workforce(self) -> Workforce:
+        return Workforce(self.workers)
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    job: Callable[[Any, Call], Response]
+    form: type[forms.Form]
+    changes: bool
+    gives: str
+
+
+ROUTES: list[Route] = []
+
+
+def route(
+    method: str, path: str, form: type[forms.Form], *, changes: bool = False, gives: str = "application/json"
+) -> Callable[[Callable[[Any, Call], Response]], None]:
+    return lambda job: ROUTES.append(Route(method, path, job, form, changes, gives))
+
+
+@route("POST", "/v1/extract", forms.OnePrint, gives=BYTES)
+def extract(form: forms.OnePrint, call: Call) -> Response:
+    """Make a print's template, which any route takes in place of the image."""
+    return Response(form.chosen(form.print).read(form.reader()).template.to_bytes(), media_type=BYTES)
+
+
+@route("POST", "/v1/inspect", forms.OnePrint)
+def inspect(form: forms.OnePrint, call: Call) -> Response:
+    """Name a file's format, list what it holds, and describe one print, as `thenar inspect` does."""
+    return call.say.result(inspection.inspect(form.chosen(form.print), form.reader()), answered=False)
+
+
+@route("POST", "/v1/convert", forms.Converting, gives=BYTES)
+def convert(form: forms.Converting, call: Call) -> Response:
+    """Write a print in a format that other software reads, as `thenar convert` does."""
+    reader = form.reader()
+    print_ = form.chosen(form.print).read(reader)
+    return Response(writing.converted(print_, form.to, reader, form.image, form.best), media_type=BYTES)
+
+
+@route("POST", "/v1/compare", forms.Comparing)
+def compare(form: forms.Comparing, call: Call) -> Response:
+    """Say whether two prints are of the same skin, as `thenar compare` does."""
+    compared = comparison.compare(
+        replace(form.a, number=form.print_a, ppi=form.ppi_a),
+        replace(form.b, number=form.print_b, ppi=form.ppi_b),
+        form.reader(),
+        threshold=form.threshold or THRESHOLD,
+        calibration=call.gallery.calibration,
+        workers=call.workers,
+    )
+    return call.say.result(compared)
+
+
+@route("POST", "/v1/search", forms.Searching)
+def search(form: forms.Searching, call: Call) -> Response:
+    """Say whose a print is, as `thenar search` does."""
+    return call.say.result(_search(form, call, report=False))
+
+
+@route("POST", "/v1/report", forms.Searching, gives=HTML)
+def report(form: forms.Searching, call: Call) -> Response:
+    """Search, and give the page for an examiner that `thenar search --report` saves."""
+    searched = _search(form, call, report=True)
+    if searched.unread:
+        raise searched.unread[0]
+    return Response(
+        searched.page, media_type=HTML, headers={"Content-Disposition": 'attachment; filename="report.html"'}
+    )
+
+
+def _search(form: forms.Searching, call: Call, report: bool) -> searching.Searched:
+    probes = list(map(form.chosen, form.probe))
+    return searching.search(call.gallery, probes, form.reader(), form.terms(), report=report, workforce=call.workforce)
+
+
+@route("POST", "/v1/identities/{id:path}/prints", forms.Enrolling, changes=True)
+def enroll(form: forms.Enrolling, call: Call) -> Response:
+    """Add a file's prints to an identity, for good once this answers, as `thenar enroll` does."""
+    inputs = [(call.identity, form.chosen(form.print))]
+    done = enrolment.enroll(call.gallery, inputs, form.reader(), filing=form.filing(), workforce=call.workforce)
+    return call.say.result(done, answered=bool(done.enrolled or done.replaced or done.present))
+
+
+@route("POST", "/v1/identities/{id:path}/verify", forms.Verifying)
+def verify(form: forms.Verifying, call: Call) -> Response:
+    """Say whether a print is that of one enrolled person, as `thenar verify` does."""
+    probe = form.chosen(form.probe)
+    return call.say.result(verification.verify(call.gallery, call.identity, probe, form.reader(), form.threshold))
+
+
+@route("GET", "/v1/identities", forms.Listing)
+def list_identities(form: forms.Listing, call: Call) -> Response:
+    """List the identities, as `thenar gallery list` does."""
+    return call.say.result(upkeep.list_identities(call.gallery, unsolved=form.unsolved))
+
+
+@route("GET", "/v1/identities/{id:path}", forms.Listing)
+def list_prints(form: forms.Listing, call: Call) -> Response:
+    """List one identity's prints, as `thenar gallery list` does."""
+    return call.say.result(upkeep.list_identities(call.gallery, call.identity, unsolved=form.unsolved))
+
+
+@route("DELETE", "/v1/identities/{id:path}", forms.Removing, changes=True)
+def remove(form: forms.Removing, call: Call) -> Response:
+    """Erase an identity or an unsolved mark, as `thenar gallery remove` does."""
+    return call.say.result(upkeep.remove(call.gallery, call.identity, prints=form.prints, look_alikes=form.look_alikes))
+
+
+@route("POST", "/v1/view", forms.OnePrint)
+def view(form: forms.OnePrint, call: Call) -> Response:
+    """Give a print's image, skin, ridges and minutiae, for drawing. One that cannot be read still gives its image."""
+    return call.say.result(viewing.view(form.chosen(form.print), form.reader()))
+
+
+@route("POST", "/v1/prints/{number:int}/fit", forms.OneProbe)
+def fit(form: forms.OneProbe, call: Call) -> Response:
+    """Give an enrolled print for drawing, and how the probe lies on it."""
+    return call.say.result(viewing.fit(call.gallery, call.number, form.chosen(form.probe), form.reader()))
+
+
+@route("GET", "/v1/sample", forms.Form, gives=BYTES)
+def sample(form: forms.Form, call: Call) -> Response:
+    """Give the synthetic mark of `thenar demo --serve`."""
+    if not call.sample:
+        raise NotFoundError("only `thenar demo --serve` has a sample")
+    return Response(call.sample, media_type=BYTES)
+
+
+@route("GET", "/v1/status", forms.Form)
+def status(form: forms.Form, call: Call) -> Response:
+    """Say how many prints and unsolved marks there are, and what this token may do."""
+    counts = {"prints": call.gallery.count(), "unsolved": call.gallery.count(unsolved=True)}
+    return Json({"gallery": call.gallery.path.name, **counts, "token": call.role, "sample": bool(call.sample)})

@@ -1,0 +1,109 @@
+"""Starting the service, and stopping it."""
+
+import signal
+import socket
+import ssl
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from thenar.base.errors import ThenarError, require
+from thenar.base.parallel import threads
+from thenar.gallery.gallery import Gallery
+from thenar.service.access import LOOPBACK_NAMES, Tokens, is_loopback
+from thenar.service.books import Books
+
+PORT = 8420
+QUEUE = 32  # requests
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = PORT
+    certificate: Path | None = None
+    key: Path | None = None
+    behind_proxy: bool = False
+    allowed_hosts: tuple[str, ...] = ()
+    audit_log: Path | None = None
+    queue: int = QUEUE
+    workers: int = -1
+
+
+@dataclass(frozen=True)
+class Started:
+    url: str
+    tokens: Tokens
+    created: bool  # whether the gallery was missing
+    audit_log: Path
+
+
+def require_extra() -> None:
+    for module in ("fastapi", "uvicorn", "python_multipart"):
+        require(module, "serve")
+
+
+def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], None], sample: bytes = b"") -> None:
+    """Returns after SIGTERM or Ctrl-C, once every request that was admitted has its answer."""
+    require_extra()
+    import uvicorn
+
+    from thenar.service.app import build
+    from thenar.service.queue import Queue
+
+    local = is_loopback(settings.host)
+    if not local and not settings.certificate and not settings.behind_proxy:
+        raise ThenarError(
+            f"other machines can reach {settings.host or 'every address'}, and prints and tokens would cross in the "
+            "clear; give --certificate and --key, or --behind-proxy if a proxy adds TLS"
+        )
+    if settings.key and not settings.certificate:
+        raise ThenarError("--key needs its --certificate")
+    tokens = Tokens.from_environment(exposed=not local or settings.behind_proxy)
+    audit_log = settings.audit_log or Path(f"{gallery.path}.audit")
+    if audit_log.resolve() in (gallery.path, Path(f"{gallery.path}.cache")):
+        raise ThenarError(f"{audit_log}: this is the gallery's own file; name another for the audit log")
+    queue = Queue(settings.queue, threads(settings.workers))
+    _check_certificate(settings)
+
+    with _listen(settings.host, settings.port) as listener:
+        books = Books(audit_log)
+        created = gallery.create()
+        app = build(gallery, tokens, [*LOOPBACK_NAMES, settings.host, *settings.allowed_hosts], queue, books, sample)
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            access_log=False,  # it would hold whatever a client put in an address, a token included
+            server_header=False,
+            proxy_headers=settings.behind_proxy,
+            ssl_certfile=settings.certificate,
+            ssl_keyfile=settings.key,
+        )
+        server = uvicorn.Server(config)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes each on to the handler that it found
+            signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
+        host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        url = f"http{'s' * bool(settings.certificate)}://{host}:{listener.getsockname()[1]}/"
+        announce(Started(url, tokens, created, audit_log))
+        server.run([listener])
+
+
+def _check_certificate(settings: Settings) -> None:
+    if settings.certificate:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(settings.certificate, settings.key)
+        except OSError as error:
+            raise ThenarError(
+                f"{settings.certificate}: it cannot be used ({error.strerror}); give a PEM certificate and its --key"
+            ) from None
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise ThenarError(f"cannot listen on {host}, port {port}: {error.strerror}; choose another --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer on a kept connection waits 40 ms
+    return listener

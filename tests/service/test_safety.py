@@ -1,0 +1,200 @@
+"""The service is safe as it starts by default."""
+
+import datetime
+import ipaddress
+import json
+import re
+import signal
+import socket
+import ssl
+import stat
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+from constellations import pair
+from servers import READ_TOKEN, TOKEN, TOKENS, serving
+
+from thenar import Gallery
+
+PUBLIC = ("/", "/healthz", "/page/main.js")
+
+
+@contextmanager
+def uploading(server, path, files, length=None):
+    """A request that has sent all but its last byte. The function sends that, and gives the answer's first line."""
+    request = httpx.Request("POST", server.url + path, files=files)
+    body = request.read()
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
+    head += f"Content-Type: {request.headers['content-type']}\r\nContent-Length: {length or len(body)}\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), timeout=60) as connection:
+        connection.sendall(head.encode() + body[:-1])
+
+        def finish():
+            if not length:
+                connection.sendall(body[-1:])
+            return connection.makefile().readline().strip()
+
+        yield finish
+
+
+def wait_until_queued(client):
+    deadline = time.monotonic() + 60
+    while "thenar_queued_requests 1" not in client.get("/metrics").text:
+        assert time.monotonic() < deadline
+
+
+@pytest.mark.parametrize("token", [None, "wrong", TOKEN[:-1], TOKEN + "x"])
+def test_every_route_but_the_page_and_health_needs_the_token(server, client, token):
+    paths = client.get("/openapi.json").json()["paths"]
+    routes = [(method, re.sub("{.*}", "1", path)) for path in paths for method in paths[path] if path not in PUBLIC]
+    assert len(routes) > 12
+    with server.client(token) as stranger:
+        for method, path in [*routes, ("get", "/openapi.json"), ("get", f"/metrics?token={TOKEN}")]:
+            assert stranger.request(method, path).status_code == 401, path
+        assert [stranger.get(path).status_code for path in PUBLIC] == [200] * 3
+
+
+def test_the_read_only_token_searches_and_changes_nothing(server, probe):
+    with server.client(READ_TOKEN) as reader:
+        assert reader.post("/v1/search", files={"probe": probe}).json()["match"]
+        assert reader.post("/v1/identities/eve/prints", files={"print": probe}).status_code == 403
+        assert reader.delete("/v1/identities/ann").status_code == 403
+    assert len(Gallery(server.folder / "g.db")) == 2
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:1"}, 200),
+        ({"Host": "[::1]:1", "Origin": "http://[::1]:1"}, 200),
+        ({"Host": "rebound.example"}, 400),
+        ({"Host": "localhost.example"}, 400),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_other_hosts_and_origins_are_refused(client, headers, status):
+    for path in ("/", "/v1/identities"):
+        answer = client.get(path, headers=headers)
+        assert answer.status_code == status
+        assert answer.headers["content-security-policy"].startswith("default-src 'none'; script-src 'self';")
+        assert "access-control-allow-origin" not in answer.headers
+
+
+def test_no_field_names_a_file(server, client, probe, patch):
+    (server.folder / "there.thenar").write_bytes(probe[1])
+    for fields in ({"probe": "there.thenar"}, {"region": "there.thenar"}, {"calibration": "there.thenar"}):
+        files = {"probe": probe} | {name: (None, value) for name, value in fields.items()}
+        assert client.post("/v1/search", files=files).status_code == 400
+
+
+def test_names_that_are_not_utf_8_cannot_become_one(client, probe):
+    assert client.post("/v1/identities/M%FCller/prints", files={"print": probe}).status_code == 400
+
+
+def test_an_upload_over_the_limit_is_refused_before_it_is_read(server, probe):
+    with uploading(server, "/v1/search", {"probe": probe}, length=2 << 30) as finish:
+        assert finish().startswith("HTTP/1.1 413")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_large_upload_stays_in_memory(server, client):
+    with uploading(server, "/v1/inspect", {"print": ("large", bytes(20 << 20))}) as finish:
+        wait_until_queued(client)
+        opened = [str(link.readlink()) for link in Path(f"/proc/{server.process.pid}/fd").iterdir()]
+        assert [name for name in opened if name.startswith("/") and "(deleted)" in name and "errors" not in name] == []
+        assert finish().startswith("HTTP/1.1 422")
+
+
+def test_the_audit_log_says_who_did_what_and_holds_no_secret(server, client, probe):
+    with server.client(READ_TOKEN) as reader:
+        reader.post(f"/v1/identities/ann/verify?token={READ_TOKEN}", files={"probe": probe})
+        reader.post("/v1/identities/ann/verify", files={"probe": probe})
+    log = server.folder / "g.db.audit"
+    entries = list(map(json.loads, log.read_text().splitlines()))
+    assert datetime.datetime.fromisoformat(entries[-1].pop("time")).tzinfo
+    expected = {"client": "127.0.0.1", "token": "read-only", "action": "verify", "identity": "ann", "print": None}
+    assert entries[-1] == expected | {"status": 200}
+    assert (entries[0]["token"], entries[0]["action"]) == ("full", "enroll")
+    assert "for-the-tests" not in log.read_text() + server.errors + server.said
+    assert sys.platform == "win32" or stat.S_IMODE(log.stat().st_mode) == 0o600
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_full_queue_says_so_and_sigterm_finishes_what_is_running(tmp_path, probe):
+    with serving(tmp_path, "--queue", 1) as server, server.client() as client:
+        with uploading(server, "/v1/identities/ann/prints", {"print": probe}) as finish:
+            wait_until_queued(client)
+            refused = client.post("/v1/search", files={"probe": probe})
+            assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+            server.process.send_signal(signal.SIGTERM)
+            with pytest.raises(httpx.TransportError):
+                while True:
+                    client.get("/healthz")
+            assert finish() == "HTTP/1.1 200 OK"
+        assert server.process.wait(60) == 0
+    assert len(Gallery(tmp_path / "g.db")) == 1
+
+
+def test_tokens_are_made_if_none_is_given_and_an_answered_enrolment_survives_a_kill(tmp_path):
+    with serving(tmp_path, environment={}) as server:
+        assert server.said.startswith("There was no gallery at g.db, so a new one was created.")
+        assert server.url.startswith("http://127.0.0.1:")
+        full, read_only = (server.process.stdout.readline().split()[-1] for _ in range(2))
+        assert len(full) > 40
+        with server.client(read_only) as reader, server.client(full) as client:
+            assert reader.get("/v1/status").json()["token"] == "read-only"
+            for seed in range(5):
+                client.post(f"/v1/identities/{seed}/prints", files={"print": pair(seed, 50)[0].to_bytes()})
+        server.process.kill()
+    gallery = Gallery(tmp_path / "g.db")
+    assert (len(gallery), gallery.check()) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "tokens", "words"),
+    [
+        (["--host", "0.0.0.0"], TOKENS, "--behind-proxy"),
+        (["--host", ""], TOKENS, "--behind-proxy"),
+        (["--behind-proxy"], {"THENAR_TOKEN": "short"}, "could be guessed"),
+        ([], dict.fromkeys(TOKENS, TOKEN), "are the same"),
+        (["--certificate", "gone.pem"], TOKENS, "cannot be used"),
+        (["--audit-log", "g.db"], TOKENS, "the gallery's own file"),
+    ],
+)
+def test_an_unsafe_start_is_refused(run, monkeypatch, arguments, tokens, words):
+    for name, token in tokens.items():
+        monkeypatch.setenv(name, token)
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("it began to listen"))
+    outcome = run("serve", "g.db", *arguments)
+    assert (outcome.status, words in outcome.err, Path("g.db").exists()) == (2, True, False)
+
+
+def test_tls(tmp_path):
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name.from_rfc4514_string("CN=test")
+    now = datetime.datetime.now(datetime.UTC)
+    day = datetime.timedelta(days=1)
+    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day).add_extension(
+        address, False
+    )
+    pem = serialization.Encoding.PEM
+    (tmp_path / "own.pem").write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem))
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (tmp_path / "own.key").write_bytes(secret)
+
+    trust = ssl.create_default_context(cafile=tmp_path / "own.pem")
+    arguments = "--certificate", "own.pem", "--key", "own.key", "--allow-host", "Palms.example"
+    with serving(tmp_path, *arguments) as server, server.client(verify=trust) as client:
+        assert server.url.startswith("https://")
+        assert client.get("/v1/identities", headers={"Host": "palms.example"}).json() == {"identities": []}
