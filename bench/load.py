@@ -90,9 +90,8 @@ def main(folder, seconds, palms):
             taken[name] += elapsed
             memory += [megabytes(server.process.pid)] * (name == "service")
     rates = {name: outcomes[name][200] / taken[name] for name in jobs}
-    print(
-        f"Library: {rates['library']:.1f} a second. Service: {rates['service']:.1f}, by status {dict(outcomes['service'])}"
-    )
+    print(f"Library: {rates['library']:.1f} a second. Service: {rates['service']:.1f}")
+    print(f"The service's answers by status: {dict(outcomes['service'])}")
     print(f"That is {rates['service'] / rates['library']:.0%}. Its memory in MB:", *(f"{size:.0f}" for size in memory))
 
 

@@ -12,19 +12,22 @@ namespace thenar {
 namespace {
 
 constexpr size_t kLongestList = 1024;  // a commoner constellation says little, and would make the time quadratic
+constexpr size_t kUsualList = 4;
 constexpr int kFewestBits = 12;
 constexpr int kMostBits = 26;
 
 int bits_for(size_t prints) {
   int bits = kFewestBits;
-  while (bits < kMostBits && size_t{1} << bits < prints * kUsualConstellations) ++bits;
+  while (bits < kMostBits && size_t{1} << bits < prints * kUsualConstellations / kUsualList) ++bits;
   return bits;
 }
 
 }  // namespace
 
 Directory::Directory(Ids ids)
-    : ids_(std::move(ids)), slots_(ids_.size()), shift_(32 - bits_for(ids_.size())), starts_((~0u >> shift_) + 2) {}
+    : ids_(std::move(ids)), slots_(ids_.size()), shift_(32 - bits_for(ids_.size())), starts_((~0u >> shift_) + 2) {
+  if (ids_.size() >= starts_.size()) throw OverLimit("there are too many prints to look for duplicates among");
+}
 
 void Directory::enter(const uint64_t* ids, const std::vector<const Template*>& prints, int threads) {
   std::vector<uint32_t> places(prints.size());
@@ -41,13 +44,13 @@ void Directory::enter(const uint64_t* ids, const std::vector<const Template*>& p
     for (uint32_t constellation : constellations[i]) {
       size_t& start = starts_[constellation >> shift_];
       if (!has_room_) ++start;
-      if (has_room_ && start) places_[--start] = places[i];
+      if (has_room_ && start) postings_[--start] = places[i] << shift_ | rest_of(constellation);
     }
 }
 
 void Directory::make_room() {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  places_.resize(starts_.back());
+  postings_.resize(starts_.back());
   has_room_ = true;
 }
 
@@ -58,8 +61,9 @@ Ids Directory::likeliest(const Template& given, const Ids& except, size_t count,
   for (uint32_t constellation : constellations_of(probe, kProbe)) {
     const size_t start = starts_[constellation >> shift_];
     const size_t end = starts_[(constellation >> shift_) + 1];
-    if (start < end && end - start <= kLongestList)
-      named.insert(named.end(), places_.begin() + start, places_.begin() + end);
+    if (end > start + kLongestList) continue;
+    for (size_t at = start; at < end; ++at)
+      if (rest_of(postings_[at]) == rest_of(constellation)) named.push_back(postings_[at] >> shift_);
   }
   if (ids_.size() <= count)
     for (uint32_t place = 0; place < ids_.size(); ++place) named.push_back(place);

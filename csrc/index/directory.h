@@ -19,12 +19,14 @@ class Directory {
   Ids likeliest(const Template& probe, const Ids& except, size_t count, size_t most_unjudged) const;
 
  private:
+  uint32_t rest_of(uint32_t bits) const { return bits & ((1u << shift_) - 1); }
+
   const Ids ids_;
   std::vector<Slot> slots_;  // for each of those
   int shift_;                // from a constellation to its list
   bool has_room_ = false;
-  std::vector<size_t> starts_;    // of each list, and the end of the last
-  std::vector<uint32_t> places_;  // in `ids_`
+  std::vector<size_t> starts_;      // of each list, and the end of the last
+  std::vector<uint32_t> postings_;  // a place in `ids_`, above the rest of the constellation
 };
 
 }  // namespace thenar

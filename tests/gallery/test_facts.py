@@ -77,7 +77,11 @@ def test_the_threshold_follows_the_number_searched(run, people):
 def test_an_older_gallery_is_filtered_by_position_before_and_after_its_migration(tmp_path, people):
     gallery = Gallery(old_gallery.copy_to(tmp_path))
     for _ in range(2):
-        assert len(gallery.search(people[0][1], 99, where={"position": 0})) == len(gallery)
+        everybody = gallery.search(people[0][1], 99)
+        assert len({one.position for one in everybody}) == 2
+        for position in {one.position for one in everybody}:
+            placed = [one for one in everybody if one.position == position]
+            assert gallery.search(people[0][1], 99, where={"position": position}) == placed
         assert gallery.search(people[0][1], where={"position": 2}) == []
         gallery.upgrade()
 
