@@ -88,7 +88,7 @@ class Results:
         )
         bars.set(xlabel="Floors", title="Matching, one core")
         bars.invert_yaxis()
-        bars.legend(loc="upper right", markerscale=0.5)
+        bars.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False, markerscale=0.5)
         for axes, unit, title in zip(lines, ("Minutiae", "Megapixels"), ("Matching", "Extraction"), strict=True):
             for (kind, label), points in self.curves.items():
                 if kind == unit:

@@ -265,7 +265,8 @@ THENAR_API size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, siz
 THENAR_API thenar_status thenar_index_verify(const thenar_index* index, int threads);
 
 /* Writes up to `top` candidates, best first, and their number. A quick screen shortlists for the full
- * matcher, unless `exhaustive` is set or the prints are too small for that to be safe. */
+ * matcher, unless `exhaustive` is set or there are 300 prints or fewer. An exhaustive search keeps the cylinders that
+ * it builds, in up to half of the machine's memory. Searches may run at once, and beside changes. */
 THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
                                              int exhaustive, int threads, thenar_candidate* candidates, size_t* found);
 

@@ -89,7 +89,7 @@ class DamageWarning(UserWarning):
 
 
 class StaleIndexError(DamagedStoreError):
-    """Packed cylinders are damaged or out of date. A gallery handles this itself."""
+    """A cache of summaries is damaged or out of date. A gallery handles this itself."""
 
 
 class ClusterError(ThenarError):
