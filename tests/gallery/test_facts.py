@@ -91,9 +91,11 @@ def test_enrolling_again_adds_facts_and_keeps_the_rest(run, patch):
     assert run("enroll", "g.db", "ann.png", "--meta", "a=1", "--meta", "b=1", "--json").json["enrolled"] == 1
     assert run("enroll", "g.db", "ann.png", "--meta", "b=2", "--keep-images", "--json").json["present"] == 1
     assert run("enroll", "g.db", "ann.png", "--lean", "--position", "left thumb", "--json").json["replaced"] == 1
+    assert run("enroll", "g.db", "ann.png", "--lean", "--meta", "a=0", "--json").json["present"] == 1
     gallery = Gallery("g.db")
+    assert not gallery.enroll("ann", gallery.template(gallery.prints()[0].print), meta={"a": 1})
     (found,) = gallery.search(thenar.extract(patch), where={"b": 2})
-    assert (found.meta, found.position) == ({"a": "1", "b": "2"}, 6)
+    assert (found.meta, found.position, found.name) == ({"a": "1", "b": "2"}, 6, "ann.png")
     assert gallery.stored(found.print).image == Path("ann.png").read_bytes()
     assert gallery.search(thenar.extract(patch), where={"b": 1}) == []
 
@@ -133,7 +135,7 @@ def test_removal_erases_images_facts_and_ridges_from_every_file(tmp_path, counti
     assert (counties.check(), names(counties.search(people[0][1], where={"county": "north"}))) == ([], ["0", "2"])
 
 
-def test_damage_to_facts_images_and_tags_is_found(counties, patch, people):
+def test_damage_to_facts_images_and_tags_is_found_and_costs_no_more_than_it_must(counties, patch, people, run):
     counties.enroll("pictured", thenar.extract(patch), image=patch)
     with closing(sqlite3.connect(counties.path)) as db, db:
         db.execute("UPDATE dossiers SET facts = CAST(replace(facts, 'south', 'north') AS BLOB) WHERE print = 2")
@@ -147,6 +149,12 @@ def test_damage_to_facts_images_and_tags_is_found(counties, patch, people):
     ]
     with pytest.warns(DamageWarning):
         assert counties.search(people[1][1])[0].meta == {}
+    thenar.extract(patch).save("probe.thenar")
+    run("search", counties.path, "probe.thenar", "--report", "r.html")
+    assert "print 5, whose entry is damaged, shown by its stored ridges" in Path("r.html").read_text("utf-8")
+    assert counties.export("exported").prints == 4
+    merged = run("gallery", "merge", "new.db", "exported", "--json")
+    assert (merged.status, merged.json["merged"], len(merged.json["failures"])) == (2, 4, 2)
 
 
 def test_an_unsolved_mark_is_hit_and_never_comes_back_as_a_person(run, people):
@@ -169,7 +177,10 @@ def test_an_unsolved_mark_is_hit_and_never_comes_back_as_a_person(run, people):
         {"where": "shop"},
     )
     assert np.shape(hit["points"])[1] == 4
-    assert run("enroll", "g.db", "ann.thenar", "--json").json["hits"] == []
+    assert run("enroll", "g.db", "ann.thenar", "--json").json["hits"] == [hit]  # as after an interruption
+    Gallery("other.db").enroll("cat", people[0][0])
+    assert [one["enrolled_as"] for one in run("gallery", "merge", "g.db", "other.db", "--json").json["hits"]] == ["cat"]
+    gallery.remove("cat")
     assert gallery.duplicates() == []
 
     (link,) = run("enroll", "g.db", "ann.thenar", "--identity", "case 2", "--unsolved", "--json").json["hits"]
@@ -177,6 +188,19 @@ def test_an_unsolved_mark_is_hit_and_never_comes_back_as_a_person(run, people):
     assert names(gallery.search(people[0][0], unsolved=True)) == ["case 1", "case 2"]
     assert names(gallery.search(people[0][0])) == ["ann", "bob"]
     assert run("gallery", "list", "g.db", "--unsolved").out == "case 1  1\ncase 2  1\n"
+
+
+def test_each_mark_of_a_lift_is_kept_and_hit(run, patch):
+    Path("lift.png").write_bytes(encode_png(patch))
+    halves = ["0,0 511,0 511,240 0,240", "0,270 511,270 511,511 0,511", "0,260 511,260 511,511 0,511"]
+    filed = [run("enroll", "g.db", "lift.png", "--unsolved", "--region", half, "--json").json for half in halves]
+    assert [(done["enrolled"], done["replaced"], done["hits"]) for done in filed] == [
+        (1, 0, []),
+        (1, 0, []),
+        (0, 1, []),
+    ]
+    hits = run("enroll", "g.db", "lift.png", "--identity", "ann", "--json").json["hits"]
+    assert sorted(hit["print"] for hit in hits) == [1, 3]
 
 
 def test_a_name_is_a_person_or_a_case_and_never_both(counties, people):

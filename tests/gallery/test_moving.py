@@ -35,11 +35,22 @@ def stocked(run, people, patch):
 @pytest.mark.parametrize("source", ["stocked.db", "exported"])
 def test_a_merge_keeps_everything(stocked, run, source):
     assert run("gallery", "export", "stocked.db", "exported", "--json").json == {"exported": 8}
-    assert run("gallery", "merge", "new.db", source, "--json").json == {"merged": 8}
+    assert run("gallery", "merge", "new.db", source, "--json").json == {"merged": 8, "hits": []}
     merged = Gallery("new.db")
     assert (contents(merged), merged.check()) == (contents(stocked), [])
     assert merged.merge(source) == 0
     assert run("enroll", "new.db", "ann.png", "--lean", "--json").json["replaced"] == 1
+
+
+def test_a_second_merge_undoes_no_correction(stocked, run):
+    gallery = Gallery("new.db")
+    gallery.merge("stocked.db")
+    run("enroll", "new.db", "ann.png", "--meta", "county=south")
+    assert gallery.merge("stocked.db") == 0
+    run("enroll", "new.db", "ann.png", "--position", 2)
+    gallery.merge("stocked.db", join=True)
+    corrected = gallery.stored(gallery.prints("ann")[0].print)
+    assert (corrected.facts.meta, corrected.template.position) == ({"county": "south"}, 2)
 
 
 def test_no_cell_of_an_export_starts_a_formula(stocked):

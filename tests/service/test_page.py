@@ -162,3 +162,31 @@ def test_signing_in_and_the_read_only_token(demo, page):
     says(page, "The mark has")
     expect(page.get_by_role("button", name="Search", exact=True)).to_be_enabled()
     expect(page.get_by_role("button", name="File as unsolved")).to_be_disabled()
+
+    page.evaluate(DROP, ["notes.txt", list(b"no print")])
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_role("button", name="Search", exact=True)).to_be_disabled()
+
+
+def test_a_files_own_minutiae_outlast_an_outline_and_its_mark_is_not_enrolled(demo, page, data):
+    record = data / "formats" / "ansi-nist" / "type-9-13-9-14-m1.an2"
+    page.goto(f"{demo.url}/#token={TOKEN}")
+    says(page, "Open a mark")
+    page.locator("#mark-file").set_input_files(record)
+    says(page, "The mark has 48 minutiae")
+    page.get_by_label("Outline", exact=True).check()
+    for key in ("Enter", *["ArrowUp"] * 9, "Enter", *["ArrowRight"] * 9, "Enter"):
+        page.locator("#mark").press(key)
+    press(page, "Search")
+    expect(page.get_by_role("alert")).to_contain_text("An outline is unfinished")
+    press(page, "Use outline")
+    says(page, r"\(0 added, \d+ deleted")
+    press(page, "Undo")
+    expect(page.locator("#mark-caption")).to_contain_text("48 minutiae, as the file gives them")
+
+    press(page, "Enrol a print")
+    page.locator("#print-file").set_input_files(record)
+    expect(page.locator("#new-print-caption")).to_contain_text("print 2 of 2")
+    page.get_by_label("Identity").fill("known")
+    press(page, "Enrol")
+    says(page, "Enrolled 1 print as known")

@@ -1,6 +1,7 @@
 """The service is safe as it starts by default."""
 
 import datetime
+import http.client
 import ipaddress
 import json
 import re
@@ -118,9 +119,12 @@ def test_the_audit_log_says_who_did_what_and_holds_no_secret(server, client, pro
     log = server.folder / "g.db.audit"
     entries = list(map(json.loads, log.read_text().splitlines()))
     assert datetime.datetime.fromisoformat(entries[-1].pop("time")).tzinfo
-    expected = {"client": "127.0.0.1", "token": "read-only", "action": "verify", "identity": "ann", "print": None}
+    expected = {"client": "127.0.0.1", "token": "read-only", "action": "verify", "details": {"id": "ann"}}
     assert entries[-1] == expected | {"status": 200}
-    assert (entries[0]["token"], entries[0]["action"]) == ("full", "enroll")
+    assert [(one["token"], one["action"], one["status"]) for one in entries[:2]] == [
+        ("full", "enroll", None),
+        ("full", "enroll", 200),
+    ]
     assert "for-the-tests" not in log.read_text() + server.errors + server.said
     assert sys.platform == "win32" or stat.S_IMODE(log.stat().st_mode) == 0o600
 
@@ -173,6 +177,36 @@ def test_an_unsafe_start_is_refused(run, monkeypatch, arguments, tokens, words):
     monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("it began to listen"))
     outcome = run("serve", "g.db", *arguments)
     assert (outcome.status, words in outcome.err, Path("g.db").exists()) == (2, True, False)
+
+
+def test_no_change_is_made_without_the_audit_log(tmp_path, probe):
+    with serving(tmp_path) as server, server.client() as client:
+        (tmp_path / "g.db.audit").unlink()
+        (tmp_path / "g.db.audit").mkdir()
+        assert (
+            "audit log" in client.post("/v1/identities/ann/prints", files={"print": probe}).json()["error"]["message"]
+        )
+        assert client.get("/v1/identities").json() == {"identities": []}
+
+
+def test_no_field_is_dropped_in_silence(server, client, probe):
+    assert client.request("DELETE", "/v1/identities/bob", files={"prints": (None, "99")}).status_code == 404
+    assert client.request("DELETE", "/v1/identities/bob", json={"prints": [99]}).status_code == 400
+    whole = client.build_request("POST", "/v1/search", files={"probe": probe, "where": (None, "who=bob")})
+    cut_short = whole.read().rpartition(b"\r\n--")[0]
+    assert (
+        client.post(
+            "/v1/search", content=cut_short, headers={"Content-Type": whole.headers["content-type"]}
+        ).status_code
+        == 400
+    )
+    assert len(Gallery(server.folder / "g.db")) == 2
+
+
+def test_a_client_that_closes_its_connection_learns_why_it_was_refused(server):
+    connection = http.client.HTTPConnection("127.0.0.1", httpx.URL(server.url).port)
+    connection.request("POST", "/v1/search", bytes(20 << 20), {"Connection": "close"})
+    assert connection.getresponse().status == 401
 
 
 def test_tls(tmp_path):

@@ -12,6 +12,7 @@ from thenar.gallery.facts import parse_meta
 from thenar.gallery.gallery import Gallery
 from thenar.model.positions import parse_position
 from thenar.operations import enrolment
+from thenar.operations.hits import Hit
 
 
 @reads_prints(tunable=False)
@@ -46,7 +47,7 @@ def enroll(
         )
     replaced = f"{done.replaced} replaced, " if done.replaced else ""
     line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"
-    finish(done, as_json, [*map(_recapture_line, done.recapture), *map(_hit_line, done.hits), line])
+    finish(done, as_json, [*map(_recapture_line, done.recapture), *map(hit_line, done.hits), line])
 
 
 def _recapture_line(poor: enrolment.Recapture) -> str:
@@ -54,6 +55,6 @@ def _recapture_line(poor: enrolment.Recapture) -> str:
     return f"recapture {poor.name}, enrolled as {poor.identity}: {reasons}"
 
 
-def _hit_line(hit: enrolment.Hit) -> str:
+def hit_line(hit: Hit) -> str:
     mark = f"the unsolved mark {hit.mark.identity} ({hit.mark.decision}, score {hit.mark.score:.1f})"
     return f"hit: {hit.name}, enrolled as {hit.identity}, fits {mark}"

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from thenar.base.printable import counted
 from thenar.cli import options as o
+from thenar.cli.enrolment import hit_line
 from thenar.cli.output import columns, finish, progress
 from thenar.cli.wording import reworded
 from thenar.cluster.connection import connect
@@ -125,7 +126,7 @@ def merge(
 ) -> None:
     """Add all that SOURCE holds to GALLERY, creating that if need be. A name that is in both is refused."""
     done = upkeep.merge(Gallery(path, progress=progress), source, prefix=prefix, join=join, workers=workers)
-    finish(done, as_json, [f"Added {counted(done.counts['merged'], 'print')}"])
+    finish(done, as_json, [*map(hit_line, done.hits), f"Added {counted(done.counts['merged'], 'print')}"])
 
 
 @app.command()

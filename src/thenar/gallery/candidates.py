@@ -102,12 +102,13 @@ class Judge:
 
     def conclude(self, db: Transaction, probe: Template, scored: np.ndarray, top: int) -> Search:
         damage = {key: found.damage for key, found in db.damaged().items()}
-        best: dict[str, Candidate] = {}
-        sufficient = self.is_sufficient(probe, scored["score"][:1].sum())
+        best: dict[str | int, Candidate] = {}
+        sufficient = self.is_sufficient(probe, float(scored["score"][:1].sum()))
         doubtful = is_poor(probe) or not sufficient
         for held, score in self.sound(db, scored, damage):
-            if held.row.identity not in best:
-                best[held.row.identity] = self.candidate(probe, held, score, doubtful)
+            whose = held.row.print if self.wanted.unsolved else held.row.identity  # a case's marks may be anybody's
+            if whose not in best:
+                best[whose] = self.candidate(probe, held, score, doubtful)
             if len(best) == top:
                 break
         return self.search(list(best.values()), sorted(damage.values()), sufficient, doubtful)

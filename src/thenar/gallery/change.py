@@ -6,6 +6,7 @@ import sqlite3
 from dataclasses import replace
 from typing import NamedTuple
 
+from thenar.base.parallel import attempt
 from thenar.gallery import schema
 from thenar.gallery.facts import Facts, position_of
 from thenar.gallery.records import Enrolment, Record, encode, select, write_seal, write_tags
@@ -13,6 +14,7 @@ from thenar.gallery.transaction import Finding, Transaction
 from thenar.model.template import Template
 
 PERSONAL = {"vault": ("identity", "name", "template"), "dossiers": ("facts", "image")}
+MOST = 0.5  # as a share
 
 
 class Insertion(NamedTuple):
@@ -29,26 +31,41 @@ class Change(Transaction):
         self._revised = False
         self.erased: list[int] = []  # the keys
 
-    def insert(self, enrolment: Enrolment) -> Insertion:
-        """Add a print, in place of a damaged copy of it or of another reading of its source, whose facts it keeps."""
+    def completed(self, enrolment: Enrolment) -> Enrolment:
+        """With the position that an earlier reading of its source was given, if it has none of its own."""
+        if enrolment.facts.source and not enrolment.template.position:
+            for record in self._readings(enrolment):
+                if position := _template_of(record).position:
+                    return enrolment._replace(template=enrolment.template.with_position(position))
+        return enrolment
+
+    def insert(self, enrolment: Enrolment, yielding: bool = False) -> Insertion:
+        """Add a print, in place of a damaged copy of it or of another reading of its source, whose facts it keeps.
+
+        One that is `yielding` replaces no reading, and changes no value that the print has already.
+        """
         self.check_kind(enrolment.identity, enrolment.facts.unsolved)
         image = enrolment.image
         facts = replace(enrolment.facts, image=hashlib.sha256(image).hexdigest() if image else "")
         new = self._record_of(enrolment)
-        held = self._rivals(new)
-        findings = {record: self._judge(record) for record in held}
-        same = [record for record in held if _is_same(record, new) and not findings[record].damage]
-        if same and not any(facts.adds_to(findings[record].facts or Facts()) for record in same):
+        readings = [] if yielding else self._readings(enrolment)
+        findings = {record: self._judge(record) for record in [*self._copies(new), *readings]}
+        same = [one for one, found in findings.items() if not found.damage and (yielding or _is_same(one, new))]
+        known = [findings[record].facts or Facts() for record in same]
+        if yielding and known:
+            facts = replace(facts, meta=facts.meta | known[0].meta)
+        if known and not any(map(facts.adds_to, known)):
             for record in same:
-                if new.source and record.source == new.source:  # so that the source need not be extracted next time
+                if record in readings:  # so that the source need not be extracted next time
                     write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
-            return Insertion(None, self.erase([record for record in held if record not in same]))
+            return Insertion(None, self.erase([record for record in findings if record not in same]))
 
         for found in findings.values():
-            if found.facts:
+            if found.row and found.facts:
                 image = image or self._image_for(enrolment.template, found)
                 facts = facts.after(found.facts if image else replace(found.facts, image=""))
-        replaced = self.erase(held)
+                new = new._replace(name=new.name or encode(found.row.name))
+        replaced = self.erase(list(findings))
         new = new._replace(facts=facts.encode(), source=self._source_of(new.row.identity, facts))
         self._append(new, image)
         write_tags(self._db, new.key, facts.tags(position_of(enrolment.template)), self._digests)
@@ -67,8 +84,7 @@ class Change(Transaction):
         return keys
 
     def has_print(self, enrolment: Enrolment) -> bool:
-        new = self._record_of(enrolment)
-        return any(record.essence == new.essence for record in self._rivals(new))
+        return bool(self._copies(self._record_of(enrolment)))
 
     def _image_for(self, template: Template, held: Finding) -> bytes:
         """A finger that is cut from a card again may lie in another box."""
@@ -77,10 +93,18 @@ class Change(Transaction):
             return b""
         return self.image(held.row.print, held.facts) or b""
 
-    def _rivals(self, new: Record) -> list[Record]:
-        keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ? OR source = ?"
-        found = self._db.execute(keys, (new.essence, new.content, new.source or None)).fetchall()
+    def _copies(self, new: Record) -> list[Record]:
+        keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ?"
+        found = self._db.execute(keys, (new.essence, new.content)).fetchall()
         return [record for (key,) in found for record in select(self._db, "WHERE key = ?", key)]
+
+    def _readings(self, enrolment: Enrolment) -> list[Record]:
+        """Those of the same part of the same source. A lift may hold several marks, each with its own outline."""
+        if not enrolment.facts.source:
+            return []
+        source = self._source_of(self.spelling(enrolment.identity), enrolment.facts)
+        records = list(select(self._db, "WHERE source = ?", source))
+        return [record for record in records if _overlap(_template_of(record), enrolment.template)]
 
     def _append(self, new: Record, image: bytes) -> None:
         added = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
@@ -124,6 +148,19 @@ class Change(Transaction):
                 if self._db.execute(query, (number,)).fetchall():  # else it is absent or damaged, and holds nothing
                     with self._db.blobopen(table, column, number) as blob:
                         blob.write(bytes(len(blob)))
+
+
+def _template_of(record: Record) -> Template:
+    """An empty one if it is damaged."""
+    template = attempt(Template.from_bytes, record.template)
+    return template if isinstance(template, Template) else Template.from_minutiae([])
+
+
+def _overlap(a: Template, b: Template) -> bool:
+    """Whether most of either lies within the other. Only a reading of an image has an area of its own."""
+    if not all(len(one) and one.core.has_mask() for one in (a, b)):
+        return True
+    return any(other.covers(one.minutiae[:, :2] * one.ppi / other.ppi).mean() > MOST for one, other in ((a, b), (b, a)))
 
 
 def _is_same(held: Record, new: Record) -> bool:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ SUFFIXES = {"JPEG": ".jpg", "JPEG 2000": ".jp2", "TIFF": ".tif"}  # the rest are
 @dataclass(frozen=True)
 class Export:
     prints: int
-    damage: list[str]  # a line for each print that was left out
+    damage: list[str]  # a line for each print that was left out, or whose image was
 
 
 def export(store: Store, folder: Path, progress: Progress) -> Export:
@@ -49,6 +50,8 @@ def export(store: Store, folder: Path, progress: Progress) -> Export:
                 listed.append(_write_print(folder, *db.enrolment(key)))
             except DamagedStoreError as error:
                 damage.append(str(error))
+                with suppress(DamagedStoreError):  # it may be only the image
+                    listed.append(_write_print(folder, *db.enrolment(key, with_image=False)))
     write_private(folder / TABLE, _table(listed))
     write_private(folder / LISTING, json.dumps({"format": FORMAT, "prints": listed, "damage": damage}).encode())
     return Export(len(listed), damage)
@@ -76,12 +79,13 @@ def _table(listed: list[dict[str, Any]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
-def read_listing(folder: Path) -> list[dict[str, Any]]:
+def read_listing(folder: Path) -> tuple[list[dict[str, Any]], list[str]]:
+    """The prints, and the damage that the export met."""
     with naming(folder / LISTING, UnreadableError):
         try:
             listing = json.loads((folder / LISTING).read_bytes())
             if listing["format"] == FORMAT:
-                return list(listing["prints"])
+                return list(listing["prints"]), list(map(str, listing["damage"]))
         except (ValueError, LookupError, TypeError, RecursionError):
             pass
         raise UnreadableError("this is no export of a gallery, or a damaged one; export it again")

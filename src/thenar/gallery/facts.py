@@ -45,7 +45,7 @@ class Facts:
         source = self.source or earlier.source
         edited = self.edited if self.source else earlier.edited
         image = self.image or earlier.image
-        return replace(self, meta=earlier.meta | self.meta, source=source, image=image, edited=edited)
+        return replace(self, meta=checked_meta(earlier.meta | self.meta), source=source, image=image, edited=edited)
 
     def adds_to(self, earlier: "Facts") -> bool:
         return not self.meta.items() <= earlier.meta.items() or (bool(self.image) and not earlier.image)
@@ -66,7 +66,7 @@ class Filter:
     def of(cls, where: Where | None, unsolved: bool = False) -> Self:
         if not isinstance(where, Mapping | None):
             raise ThenarError('`where=` must give keys and values, such as {"county": "north"}')
-        return cls(tuple(_choice(key, values) for key, values in (where or {}).items()), unsolved)
+        return cls(tuple(_choice(key, values) for key, values in (where or {}).items()), bool(unsolved))
 
     def passes(self, tags: set[Tag]) -> bool:
         return (UNSOLVED in tags) == self.unsolved and all(tags & choice for choice in self.choices)

@@ -231,7 +231,8 @@ class Gallery(Register):
     def merge(self, source: PathLike, *, prefix: str = "", join: bool = False, workers: int = -1) -> int:
         """Add all that another gallery or an export holds, or none of it. Returns how many prints were new.
 
-        A name that is in both is refused, unless it has one of the same prints in both.
+        A name that is in both is refused, unless it has one of the same prints in both. Nothing that is here
+        already is replaced.
 
         Parameters
         ----------
@@ -240,12 +241,27 @@ class Gallery(Register):
         join
             A name that is in both is one person's.
         """
+        merger = self.merger(source, prefix, join, workers)
+        self._warn(merger.damage)
+        return len(merger.keys)
+
+    def merger(self, source: PathLike, prefix: str, join: bool, workers: int) -> merging.Merger:
+        """As `merge`, but says which prints were new, and what an export had to leave out."""
         if Path(source).resolve() == self.path:
             raise ThenarError(f"{source}: a gallery cannot be merged into itself; name another")
         with merging.opened(Path(source), prefix) as incoming, self._changing(create=True, bulk=True) as db:
             merging.check_names(db, incoming, join)
-            insertions = self._insert(db, self._progress(incoming.read(), "Merging", incoming.count), workers)
-        return sum(insertion.new for insertion in insertions)
+            prints = self._progress(incoming.read(), "Merging", incoming.count)
+            insertions = self._insert(db, prints, workers, yielding=True)
+        return merging.Merger([one.key for one in insertions if one.key is not None and one.new], incoming.damage)
+
+    def merged(self, merger: merging.Merger) -> Iterator[Enrolment]:
+        """Those of a merger's prints that are still there, without their images."""
+        for key in merger.keys:
+            with self._store.reading() as db:
+                held = db.enrolment(key, with_image=False)[1] if db.examine(key) else None
+            if held:
+                yield held
 
     @property
     def threshold(self) -> float:

@@ -22,16 +22,24 @@ class Incoming:
     prefix: str
     count: int
     prints: Callable[[bool], Iterator[Enrolment]]  # with their images or not
+    damage: list[str]  # a line for each print that an export lacks in whole or in part
 
     def read(self, with_images: bool = True) -> Iterator[Enrolment]:
         return (one._replace(identity=self.prefix + one.identity) for one in self.prints(with_images))
 
 
+@dataclass(frozen=True)
+class Merger:
+    keys: list[int]  # of the new prints
+    damage: list[str]
+
+
 @contextmanager
 def opened(path: Path, prefix: str) -> Iterator[Incoming]:
     if path.is_dir():
-        listed = exporting.read_listing(path)
-        yield Incoming(path, prefix, len(listed), lambda images: exporting.read_prints(path, listed, images))
+        listed, damage = exporting.read_listing(path)
+        damage = [f"the export in {path} is not whole: {line.partition(';')[0]}" for line in damage]
+        yield Incoming(path, prefix, len(listed), lambda images: exporting.read_prints(path, listed, images), damage)
         return
     with Store(path.resolve()).reading() as db:
         keys = db.keys_in_order().tolist()
@@ -40,7 +48,7 @@ def opened(path: Path, prefix: str) -> Iterator[Incoming]:
             with naming(path):
                 yield from (db.enrolment(key, with_images)[1] for key in keys)
 
-        yield Incoming(path, prefix, len(keys), prints)
+        yield Incoming(path, prefix, len(keys), prints, [])
 
 
 def check_names(db: Change, incoming: Incoming, join: bool) -> None:

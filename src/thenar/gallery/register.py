@@ -1,5 +1,6 @@
 """Keeping the prints of a gallery."""
 
+import operator
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -81,7 +82,9 @@ class Register:
         """
         core_of(template)
         kept = b"" if image is None else keep_source(image, template)
-        return self.insert([Enrolment(identity, template, name, Facts(checked_meta(meta), unsolved), kept)])[0].new
+        return self.insert([Enrolment(identity, template, name, Facts(checked_meta(meta), bool(unsolved)), kept)])[
+            0
+        ].new
 
     def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
         """Add tuples of identity, template and optional name, all or none. Returns how many were new.
@@ -104,11 +107,13 @@ class Register:
         with self._changing(create=True, bulk=len(enrolments) >= BULK) as db:
             return self._insert(db, enrolments, workers)
 
-    def _insert(self, db: Change, enrolments: Iterable[Enrolment], workers: int = -1) -> list[Insertion]:
+    def _insert(
+        self, db: Change, enrolments: Iterable[Enrolment], workers: int = -1, yielding: bool = False
+    ) -> list[Insertion]:
         insertions = []
         waiting: dict[int, Template] = {}
-        for enrolment in enrolments:
-            insertions.append(insertion := db.insert(enrolment))
+        for enrolment in enrolments if yielding else map(db.completed, enrolments):
+            insertions.append(insertion := db.insert(enrolment, yielding))
             if insertion.key is not None:
                 waiting[insertion.key] = enrolment.template
             if len(waiting) == BATCH:
@@ -185,7 +190,7 @@ class Register:
     def _chosen(
         self, db: Transaction, identity: str | None, prints: Iterable[int], look_alikes: bool, verb: str
     ) -> list[Record]:
-        numbers = sorted(set(prints))
+        numbers = sorted(set(map(operator.index, prints)))
         if identity is not None:
             check_identity(identity)
             records = self._records_of(db, identity, look_alikes or bool(numbers), verb)
@@ -257,19 +262,21 @@ class Register:
                 return db.enrolment(key, with_image)[1]
 
     def _key_of(self, db: Transaction, number: int) -> int:
-        key = db.key_of(number) if abs(number) < 2**63 else None
+        key = db.key_of(operator.index(number)) if abs(number) < 2**63 else None
         if key is None:
             raise NotFoundError(f"{self.path}: there is no print {number}; `Gallery.prints` lists them")
         return key
 
-    def has_source(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> bool:
-        """Whether the identity has a sound print with these facts, that was read from their source in this way."""
+    def reading_of(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> Template | None:
+        """The identity's sound print that has these facts, and was read from their source in this way, if any."""
         if not self._store.exists():
-            return False
+            return None
         with self._store.reading() as db:
             db.check_kind(identity, facts.unsolved)
-            held = db.facts_of_source(identity, bytes.fromhex(facts.source), recipe)
-        return held is not None and not facts.adds_to(held) and (bool(held.image) or not with_image)
+            held = db.reading_of(identity, bytes.fromhex(facts.source), recipe)
+        if held and held.template and held.facts and not facts.adds_to(held.facts):
+            return Template.from_bytes(held.template) if held.facts.image or not with_image else None
+        return None
 
     def create(self) -> bool:
         """Make an empty gallery, and return False if there is one already."""

@@ -215,7 +215,7 @@ class Transaction:
         condition = () if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
         records = sorted(select(self._db, *condition, templates=False), key=lambda record: record.print)
         marks = set(self.tagged({UNSOLVED}).tolist())
-        return [self._judge(record, templates=False) for record in records if (record.key in marks) == unsolved]
+        return [self._judge(record, templates=False) for record in records if (record.key in marks) == bool(unsolved)]
 
     def look_alikes(self, identity: str) -> dict[str, list[Record]]:
         """The prints of each stored spelling that looks like this one."""
@@ -245,14 +245,16 @@ class Transaction:
         held = [spelling for spelling in self.look_alikes(identity) if plain(spelling) == plain(identity)]
         return held[0] if len(held) == 1 else normalise(identity)
 
-    def facts_of_source(self, identity: str, source: bytes, recipe: bytes) -> Facts | None:
-        """Those of the identity's sound print that was read from this source in this way, if it has one."""
+    def reading_of(self, identity: str, source: bytes, recipe: bytes) -> Finding | None:
+        """The identity's sound print that was read from this source in this way, if it has one."""
         identity = self.spelling(identity)
         records = list(select(self._db, "WHERE source = ?", self._digests.of(identity, source)))
         findings = [self._judge(record) for record in records if record.recipe == self._digests.of(identity, recipe)]
-        return next((found.facts for found in findings if not found.damage), None)
+        return next((found for found in findings if not found.damage), None)
 
     def numbered(self, number: int) -> list[Record]:
+        if abs(number) >= 2**63:
+            return []
         return list(select(self._db, "WHERE print = ?", number, templates=False))
 
     def problems(self) -> list[str]:

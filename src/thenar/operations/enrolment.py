@@ -9,23 +9,21 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from thenar import _core
-from thenar.base.errors import DamagedStoreError, NoRidgesError, ThenarError, naming
+from thenar.base.errors import NoRidgesError, ThenarError, naming
 from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Entry, Reader
-from thenar.gallery.candidates import Candidate
-from thenar.gallery.facts import Facts, Filter
+from thenar.gallery.facts import Facts
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.kept import keep_record
 from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
+from thenar.operations.hits import Hit, find_hits
 from thenar.operations.inputs import Input, digest_of, identify_files, notes_on
 from thenar.operations.results import Result
-from thenar.operations.search import candidate_json
 from thenar.operations.workforce import LOCAL, Workforce
 
 BATCH = 2048  # prints
 COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
-MOST_HITS = 100  # for one print
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,6 @@ class Filing:
 
 
 PLAIN = Filing()
-
-
-@dataclass(frozen=True)
-class Hit:
-    """An unsolved mark that may be of a new print's skin."""
-
-    name: str  # the new print's
-    identity: str
-    mark: Candidate
-
-    def to_json(self) -> dict[str, Any]:
-        return candidate_json(self.mark) | {"probe": self.name, "enrolled_as": self.identity}
 
 
 @dataclass(frozen=True)
@@ -88,7 +74,7 @@ class _Prepared:
     """What became of one input's prints."""
 
     enrolments: list[Enrolment] = field(default_factory=list)
-    present: int = 0
+    present: list[Enrolment] = field(default_factory=list)
     recapture: list[Recapture] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failures: list[ThenarError] = field(default_factory=list)
@@ -135,6 +121,7 @@ def enroll(
     recapture: list[Recapture] = []
     hits: list[Hit] = []
     waiting: list[Enrolment] = []
+    present: list[Enrolment] = []
 
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
@@ -148,39 +135,27 @@ def enroll(
                 notes.append(f"{enrolment.name}: replaced the template that {enrolment.identity} had from it")
             else:
                 counts["enrolled" if insertion.new else "present"] += 1
-        new = [enrolment for enrolment, insertion in zip(waiting, insertions, strict=True) if insertion.new]
-        hits.extend(_hits(gallery, new, workforce.workers, failures))
+        # Those that were there already count too, so that running it again gives the hits of an interrupted run.
+        hits.extend(find_hits(gallery, [*present, *waiting], workforce.workers, failures))
+        counts["present"] += len(present)
+        present.clear()
         waiting.clear()
 
     committed = time.monotonic()
     with closing(in_parallel(prepare, inputs, workforce.slots)) as batch:  # Ctrl-C in a commit must stop the jobs too
         for prepared in workforce.progress(batch, "Enrolling", len(inputs)):
-            counts["present"] += prepared.present
+            present += prepared.present
             notes += prepared.notes
             failures += prepared.failures
             recapture += prepared.recapture
             waiting += prepared.enrolments
-            if len(waiting) >= BATCH or time.monotonic() > committed + COMMIT_INTERVAL:
+            if len(waiting) + len(present) >= BATCH or time.monotonic() > committed + COMMIT_INTERVAL:
                 commit()
                 committed = time.monotonic()
     commit()
     return Enrolled(
         counts["enrolled"], counts["replaced"], counts["present"], recapture, hits, notes=notes, failures=failures
     )
-
-
-def _hits(gallery: Gallery, new: list[Enrolment], workers: int, failures: list[ThenarError]) -> list[Hit]:
-    if not new or not gallery.count(unsolved=True):
-        return []
-    hits = []
-    for one in new:
-        (found,) = gallery.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
-        own = {row.print for row in gallery.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
-        marks = [mark for mark in found.candidates if mark.decision in ("match", "review") and mark.print not in own]
-        hits += [Hit(one.name, one.identity, mark) for mark in marks]
-        damage = (f"{gallery.path}: {line}" for line in found.damage)
-        failures += [DamagedStoreError(line) for line in damage if line not in map(str, failures)]
-    return hits
 
 
 def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe: bytes, filing: Filing) -> _Prepared:
@@ -201,12 +176,13 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
         whole = not reader.region and not entry.record.region
         source = digest + str(entry.number).encode().hex()
         facts = Facts(filing.meta, filing.unsolved, source, whole=whole, edited=bool(one.edits))
+        stored_name = PurePath(name).name + entry.name.removeprefix(name)
         keeps = filing.keep_images and entry.record.pixels is not None
         try:
             with naming(entry.name):
-                present = gallery.has_source(identity, facts, recipe, with_image=keeps)
-            if present:
-                prepared.present += 1
+                held = gallery.reading_of(identity, facts, recipe, with_image=keeps)
+            if held:
+                prepared.present.append(Enrolment(identity, held, stored_name, facts))
                 continue
             print_ = one.decode(reader, entry)
             if not len(print_.template):
@@ -219,7 +195,6 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
         prepared.notes += notes_on(print_)
         if template.verdict == "recapture" and not filing.unsolved:
             prepared.recapture.append(Recapture(entry.name, identity, template.quality, print_.reasons))
-        stored_name = PurePath(name).name + entry.name.removeprefix(name)
         prepared.enrolments.append(Enrolment(identity, template, stored_name, facts, image, recipe))
     return prepared
 

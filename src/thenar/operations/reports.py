@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from thenar import _core
+from thenar.base.errors import DamagedStoreError
 from thenar.extraction.inputs import Reader, with_image
 from thenar.extraction.prints import Print
 from thenar.gallery.candidates import Candidate
@@ -28,7 +29,11 @@ def exhibit_of(print_: Print, digest: str) -> Exhibit:
 
 
 def stored_exhibit(gallery: Gallery, number: int) -> Exhibit:
-    held = gallery.stored(number)
+    """A print whose image or facts are damaged is shown by its template alone."""
+    try:
+        held = gallery.stored(number)
+    except DamagedStoreError:
+        return Exhibit(f"print {number}, whose entry is damaged", gallery.template(number))
     source = functools.partial(pixels_of, held.image) if held.image else None
     print_ = Print(held.name or f"print {number}", held.template, source=source)
     return exhibit_of(print_, held.facts.source[:SHA256_DIGITS] or held.facts.image)

@@ -2,11 +2,12 @@
 
 import functools
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thenar.base.errors import DamagedStoreError, LimitError, ThenarError
+from thenar.base.errors import DamagedStoreError, LimitError, NotFoundError, ThenarError
 from thenar.base.files import refuse_overwrite, write_private
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
@@ -206,11 +207,11 @@ def _page(
     for answer in answers:
         found = answer.found
         exhibits += (own := [probe.exhibit for probe in answer.probes if probe.exhibit])
-        leads = [
-            reports.lead_of(gallery, rank, probe.exhibit, candidate)
-            for rank, (probe, candidate) in enumerate(answer.pairs(), 1)
-            if probe.exhibit
-        ]
+        leads = []
+        for rank, (probe, candidate) in enumerate(answer.pairs(), 1):
+            assert probe.exhibit
+            with suppress(NotFoundError):  # it has been removed since
+                leads.append(reports.lead_of(gallery, rank, probe.exhibit, candidate))
         searched = counted(found.prints, "unsolved mark" if terms.unsolved else "print")
         words = f"The result is “{answer.verdict}”."
         words += f" The search covered {searched}, and a match needed a score of {found.threshold:.0f}."

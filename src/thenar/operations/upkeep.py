@@ -9,6 +9,7 @@ from thenar.base.errors import DamagedStoreError, NotFoundError, ThenarError
 from thenar.gallery.doubles import Sweep
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.transaction import Finding
+from thenar.operations.hits import Hit, find_hits
 from thenar.operations.results import Result
 
 
@@ -46,6 +47,14 @@ class Counted(Result):
 
     def to_json(self) -> dict[str, Any]:
         return self.counts | ({"failures": list(map(str, self.failures))} if self.failures else {})
+
+
+@dataclass(frozen=True)
+class Merged(Counted):
+    hits: list[Hit]
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"hits": [hit.to_json() for hit in self.hits]}
 
 
 @dataclass(frozen=True)
@@ -117,8 +126,11 @@ def export(gallery: Gallery, folder: Path) -> Counted:
     return Counted({"exported": done.prints}, failures=_as_failures(gallery, done.damage))
 
 
-def merge(gallery: Gallery, source: Path, *, prefix: str = "", join: bool = False, workers: int = -1) -> Counted:
-    return Counted({"merged": gallery.merge(source, prefix=prefix, join=join, workers=workers)})
+def merge(gallery: Gallery, source: Path, *, prefix: str = "", join: bool = False, workers: int = -1) -> Merged:
+    merger = gallery.merger(source, prefix, join, workers)
+    failures = _as_failures(gallery, merger.damage)
+    hits = find_hits(gallery, gallery.merged(merger), workers, failures)
+    return Merged({"merged": len(merger.keys)}, hits, failures=failures)
 
 
 def _all_prints(gallery: Gallery) -> int:

@@ -16,8 +16,8 @@ from starlette.types import ASGIApp
 from thenar._core import VERSION
 from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, is_out_of_memory
 from thenar.gallery.gallery import Gallery
-from thenar.model.identities import MAX_IDENTITY
 from thenar.service.access import Tokens
+from thenar.service.bodies import departure
 from thenar.service.books import Books
 from thenar.service.failures import STATUSES, Forbidden, Json, Unexpected, Wording, WrongMethod
 from thenar.service.guard import Guard
@@ -26,6 +26,7 @@ from thenar.service.routes import ROUTES, Call, Route
 
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 NO_TELEMETRY: Any = dict.fromkeys(["tracing", "metrics", "logs", "operation_spans", "auto_configure"], False)
+AUDITED = {"prints", "look_alikes", "unsolved", "keep_images"}  # fields
 PATH_PARAMETERS = {"id": {"type": "string", "minLength": 1}, "number": {"type": "integer", "minimum": 1}}
 TEXTS = {"type": "object", "properties": {"kind": {"type": "string"}, "message": {"type": "string"}}}
 ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}}
@@ -43,15 +44,17 @@ def build(
     def add(route: Route) -> None:
         async def handle(request: Request) -> Response:
             visit = request.scope["visit"]
-            identity = request.path_params.get("id", "")
-            visit.identity = identity[:MAX_IDENTITY] or None
-            visit.print = request.path_params.get("number")
             if route.changes and visit.token != "full":
                 raise Forbidden("this token may search, but not change the gallery; use the full one")
             form = await route.form.of(request)
-            return await queue.run(
-                lambda workers: route.job(form, Call(gallery, say, workers, visit.token, identity, visit.print, sample))
-            )
+            visit.details |= form.model_dump(include=AUDITED, exclude_defaults=True)
+            if route.changes:
+                books.begin(visit)
+
+            def job(workers: int) -> Response:
+                return route.job(form, Call(gallery, say, workers, visit.token, request.path_params, sample))
+
+            return await queue.run(job, departure(request.receive))
 
         name = route.job.__name__
         app.add_api_route(
@@ -111,7 +114,7 @@ def _description(route: Route) -> dict[str, Any]:
     described.setdefault("parameters", []).extend(
         {"name": name, "in": "path", "required": True, "schema": schema}
         for name, schema in PATH_PARAMETERS.items()
-        if f"{{{name}:" in route.path
+        if f"{{{name}" in route.path
     )
     schema = {"type": "object"} if route.gives == Json.media_type else {"type": "string", "format": "binary"}
     responses = {"200": {"description": "The result", "content": {route.gives: {"schema": schema}}}}

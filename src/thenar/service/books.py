@@ -2,13 +2,15 @@
 
 import datetime
 import json
+import logging
 import os
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from thenar.base.errors import naming
 from thenar.base.files import make_private
+from thenar.service.failures import Unexpected
 
 
 @dataclass
@@ -18,24 +20,32 @@ class Visit:
     client: str
     token: str | None = None  # its role
     action: str = "unknown"
-    identity: str | None = None
-    print: int | None = None
-    status: int = 0
+    details: dict[str, object] = field(default_factory=dict)  # whom or what it was about
+    status: int | None = None  # None while it runs
 
 
 class Books:
     def __init__(self, audit_log: Path) -> None:
         self._path = audit_log
-        self._requests = Counter[tuple[str, int]]()
+        self._requests = Counter[tuple[str, int | None]]()
         self._seconds: dict[str, float] = {}
         with naming(audit_log):
             self._append(b"")
             if audit_log.is_file():
                 make_private(audit_log)
 
-    def record(self, visit: Visit, seconds: float) -> None:
-        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
-        self._append(json.dumps({"time": now, **asdict(visit)}).encode() + b"\n")
+    def begin(self, visit: Visit) -> None:
+        """No change is made that the log does not have."""
+        try:
+            self._write(visit)
+        except OSError as error:
+            raise Unexpected(f"nothing was changed, as the audit log cannot be written: {error.strerror}") from None
+
+    def close(self, visit: Visit, seconds: float) -> None:
+        try:
+            self._write(visit)
+        except OSError as error:  # what is done must still be answered
+            logging.getLogger(__name__).error("%s: the audit log cannot be written: %s", self._path, error.strerror)
         self._requests[visit.action, visit.status] += 1
         self._seconds[visit.action] = self._seconds.get(visit.action, 0) + seconds
 
@@ -50,6 +60,10 @@ class Books:
         for name, value in gauges.items():
             lines += [f"# TYPE thenar_{name} gauge", f"thenar_{name} {value}"]
         return "\n".join(lines) + "\n"
+
+    def _write(self, visit: Visit) -> None:
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+        self._append(json.dumps({"time": now, **asdict(visit)}).encode() + b"\n")
 
     def _append(self, line: bytes) -> None:
         """The file is opened each time, so that it can be moved away while the service runs."""

@@ -33,6 +33,10 @@ Threshold = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 class _InMemory(MultiPartParser):
     spool_max_size = 0  # never, or else an upload would go to the shared temporary folder
+    ended = False
+
+    def on_end(self) -> None:
+        self.ended = True
 
 
 class Form(BaseModel):
@@ -72,12 +76,16 @@ class Form(BaseModel):
 
 
 async def _parts(request: Request) -> list[tuple[str, str | Input]]:
-    if request.method != "POST":
+    has_body = int(request.headers.get("content-length", 0)) or "transfer-encoding" in request.headers
+    if request.method != "POST" and not has_body:
         return []
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise ThenarError("the body must be multipart/form-data, with each print as a file")
+    parser = _InMemory(request.headers, request.stream(), max_files=MOST_PROBES)
     try:
-        form = await _InMemory(request.headers, request.stream(), max_files=MOST_PROBES).parse()
+        form = await parser.parse()
+        if not parser.ended:  # its last field, which may be a filter, would be lost
+            raise MultiPartException("It has no closing boundary.")
     except (MultiPartException, ClientDisconnect) as error:
         raise ThenarError(f"the upload is not whole multipart/form-data. {error}") from None
     parts: list[tuple[str, str | Input]] = []

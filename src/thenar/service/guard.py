@@ -1,21 +1,23 @@
 """What every request must pass before any route sees it, and what every answer carries."""
 
-import asyncio
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import unquote_to_bytes, urlsplit
 
+from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.routing import Match
+from starlette.types import Message, Receive, Scope, Send
 
 from thenar.base.errors import LimitError, ThenarError
+from thenar.model.identities import MAX_IDENTITY
 from thenar.service.access import Tokens
+from thenar.service.bodies import TOO_LARGE, Body
 from thenar.service.books import Books, Visit
-from thenar.service.failures import Forbidden, TooSlow, Unauthorised, Wording
+from thenar.service.failures import Forbidden, Unauthorised, Wording
 from thenar.service.queue import LARGEST_REQUEST, Queue
 
-SILENCE = 60  # seconds for which an upload may stall
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -28,7 +30,6 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
-TOO_LARGE = f"the request is over the limit of {LARGEST_REQUEST >> 30} GiB; give one subject's prints"
 
 
 class Guard:
@@ -36,7 +37,7 @@ class Guard:
 
     def __init__(
         self,
-        app: ASGIApp,
+        app: Starlette,
         *,
         tokens: Tokens,
         hosts: Collection[str],
@@ -55,20 +56,22 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.monotonic()
-        visit = scope["visit"] = Visit(client=(scope.get("client") or [""])[0])
+        visit = scope["visit"] = self._visit_of(scope)
         public = scope["path"] in self._public
+        headers = Headers(scope=scope)
+        body = Body(receive)
 
         async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
                 visit.status = message["status"]
-                visit.action = getattr(scope.get("route"), "name", visit.action)
                 if not public:  # before the client can learn of it
-                    self._books.record(visit, time.monotonic() - started)
+                    self._books.close(visit, time.monotonic() - started)
+                if "close" in headers.get("connection", "").lower() or scope["http_version"] == "1.0":
+                    await body.drain()
             await send(message)
 
         try:
-            headers = Headers(scope=scope)
             self._check_address(scope, headers)
             if not public:
                 visit.token = self._tokens.role_of(headers.get("authorization", ""))
@@ -78,10 +81,21 @@ class Guard:
                 return await self._app(scope, receive, answer)
             if int(headers.get("content-length", 0)) > LARGEST_REQUEST:
                 raise LimitError(TOO_LARGE)
-            with self._queue.place() as claim:
-                await self._app(scope, _metered(receive, claim), answer)
+            with self._queue.place() as body.claim:
+                await self._app(scope, body, answer)
         except ThenarError as error:
             await self._wording.error(error)(scope, receive, answer)
+
+    def _visit_of(self, scope: Scope) -> Visit:
+        """So that the log says what a refused request was for."""
+        visit = Visit(client=(scope.get("client") or [""])[0])
+        for route in self._app.routes:
+            match, found = route.matches(scope)
+            if match == Match.FULL:
+                visit.action = getattr(route, "name", visit.action)
+                visit.details = {name: value[:MAX_IDENTITY] for name, value in found["path_params"].items()}
+                break
+        return visit
 
     def _check_address(self, scope: Scope, headers: Headers) -> None:
         """Another site's page could otherwise reach the service through the user's browser."""
@@ -98,22 +112,3 @@ class Guard:
             unquote_to_bytes(scope["query_string"]).decode()
         except UnicodeDecodeError:
             raise ThenarError("the address is not in UTF-8; encode a name as that before escaping it") from None
-
-
-def _metered(receive: Receive, claim: Callable[[int], None]) -> Receive:
-    received = 0
-
-    async def metered() -> Message:
-        nonlocal received
-        try:
-            message = await asyncio.wait_for(receive(), SILENCE)
-        except TimeoutError:
-            raise TooSlow(f"the upload stalled for {SILENCE} seconds; send it again") from None
-        size = len(message.get("body", b""))
-        received += size
-        if received > LARGEST_REQUEST:
-            raise LimitError(TOO_LARGE)
-        claim(size)
-        return message
-
-    return metered

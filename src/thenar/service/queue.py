@@ -1,13 +1,14 @@
 """The bounded queue, and the threads that work it off."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
 from thenar.base.errors import BusyError
 from thenar.formats.reading import MAX_FILE_SIZE
+from thenar.service.failures import TooSlow
 
 LARGEST_REQUEST = MAX_FILE_SIZE + (1 << 20)  # bytes; the library's limit, and room for the other fields
 MOST_HELD = 2 * LARGEST_REQUEST  # bytes of all the uploads together, which are only ever in memory
@@ -47,7 +48,14 @@ class Queue:
             self.admitted -= 1
             self._held -= claimed
 
-    async def run(self, job: Callable[[int], Result]) -> Result:
-        """The job is told how many threads to use: every core if it is alone."""
-        share = max(self._cores // max(self.admitted, 1), 1)
-        return await asyncio.get_running_loop().run_in_executor(self._pool, job, share)
+    async def run(self, job: Callable[[int], Result], departure: Coroutine[None, None, None]) -> Result:
+        """The job is told how many threads to use: every core if it is alone. It is dropped if its client leaves."""
+        waiting = self._pool.submit(job, max(self._cores // max(self.admitted, 1), 1))
+        done = asyncio.wrap_future(waiting)
+        gone = asyncio.ensure_future(departure)
+        either: list[asyncio.Future] = [done, gone]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        gone.cancel()
+        if waiting.cancel():  # which fails once it has begun
+            raise TooSlow("the client left before its turn came")
+        return await done

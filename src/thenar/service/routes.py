@@ -1,5 +1,6 @@
 """The routes. Each reads a form, and calls one operation on a thread of the queue."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,9 +27,18 @@ class Call:
     say: Wording
     workers: int
     role: str
-    identity: str
-    number: int
+    path: dict[str, str]  # its parameters
     sample: bytes
+
+    @property
+    def identity(self) -> str:
+        return self.path["id"]
+
+    @property
+    def number(self) -> int:
+        if not re.fullmatch("[0-9]{1,18}", self.path["number"]):
+            raise NotFoundError('there is no such print; a candidate\'s number is its key "print"')
+        return int(self.path["number"])
 
     @property
     def workforce(self) -> Workforce:
@@ -149,7 +159,7 @@ def view(form: forms.OnePrint, call: Call) -> Response:
     return call.say.result(viewing.view(form.chosen(form.print), form.reader()))
 
 
-@route("POST", "/v1/prints/{number:int}/fit", forms.OneProbe)
+@route("POST", "/v1/prints/{number}/fit", forms.OneProbe)
 def fit(form: forms.OneProbe, call: Call) -> Response:
     """Give an enrolled print for drawing, and how the probe lies on it."""
     return call.say.result(viewing.fit(call.gallery, call.number, form.chosen(form.probe), form.reader()))

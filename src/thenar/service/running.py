@@ -11,7 +11,6 @@ from thenar.base.errors import ThenarError, require
 from thenar.base.parallel import threads
 from thenar.gallery.gallery import Gallery
 from thenar.service.access import LOOPBACK_NAMES, Tokens, is_loopback
-from thenar.service.books import Books
 
 PORT = 8420
 QUEUE = 32  # requests
@@ -49,6 +48,7 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
     import uvicorn
 
     from thenar.service.app import build
+    from thenar.service.books import Books
     from thenar.service.queue import Queue
 
     local = is_loopback(settings.host)

@@ -23,37 +23,49 @@ function list(findings) {
   byId("findings").replaceChildren(...findings.map((text) => element("li", text)));
 }
 
-function openPrint(file) {
-  work("Reading the print", async () => {
-    opened = null;
-    byId("print-verdict").textContent = byId("new-print-caption").textContent = "";
-    list([]);
-    camera.redraw();
-    const view = await askJson("v1/view", { print: file, ppi: byId("print-ppi").value });
-    opened = { file, layers: await draw.loadLayers(view.layers) };
-    camera.bounds = opened.layers.bounds;
-    camera.fit();
-    if (view.error) throw new Error(view.error.message);
-    const several = view.prints.length > 1 ? `, print ${view.number} of ${view.prints.length}` : "";
-    const minutiae = counted(view.minutiae, "minutia", "minutiae");
-    const resolution = `${view.ppi} ppi (${view.ppi_source})`;
-    byId("new-print-caption").textContent = `${file.name}${several}: ${minutiae} at ${resolution}`;
-    byId("print-verdict").textContent = `${VERDICTS[view.verdict]} Its quality is ${view.quality || "unknown"}.`;
-    list(view.reasons);
-    return "The print is read, and not yet enrolled.";
-  });
+// A file that holds a mark is not enrolled whole, since the mark may be somebody else's.
+function offer(prints) {
+  const whole = prints.some((one) => one.mark) ? [] : [new Option(`all ${prints.length}`, "")];
+  const each = prints.map((one) => new Option(`${one.number}: ${one.label}${one.mark ? ", a mark" : ""}`, one.number));
+  byId("print-number").replaceChildren(...whole, ...each);
+  byId("print-number").value = whole.length ? "" : (prints.find((one) => !one.mark) ?? prints[0]).number;
+  byId("print-number-row").hidden = prints.length < 2;
 }
 
-async function enrol() {
+async function read(file, isNew) {
+  opened = null;
+  byId("print-verdict").textContent = byId("new-print-caption").textContent = "";
+  list([]);
+  camera.redraw();
+  if (isNew) {
+    byId("print-ppi").value = byId("position").value = "";
+    offer([{ number: 1 }]);
+  }
+  const options = { print: file, ppi: byId("print-ppi").value, number: byId("print-number").value };
+  const view = await askJson("v1/view", options);
+  if (isNew) offer(view.prints);
+  if (options.number !== byId("print-number").value) return read(file, false);
+  opened = { options, layers: await draw.loadLayers(view.layers) };
+  camera.bounds = opened.layers.bounds;
+  camera.fit();
+  if (view.error) throw new Error(view.error.message);
+  const several = view.prints.length > 1 ? `, print ${view.number} of ${view.prints.length}` : "";
+  const minutiae = counted(view.minutiae, "minutia", "minutiae");
+  const resolution = `${view.ppi} ppi (${view.ppi_source})`;
+  byId("new-print-caption").textContent = `${file.name}${several}: ${minutiae} at ${resolution}`;
+  byId("print-verdict").textContent = `${VERDICTS[view.verdict]} Its quality is ${view.quality || "unknown"}.`;
+  list(view.reasons);
+  return "The print is read, and not yet enrolled.";
+}
+
+function reread(isNew) {
+  const [file] = byId("print-file").files;
+  if (file) work("Reading the print", () => read(file, isNew));
+}
+
+async function enrol(identity, fields) {
   if (!opened) throw new Error("Open a print first.");
-  const identity = byId("identity").value;
-  const done = await askJson(printsPath(identity), {
-    print: opened.file,
-    ppi: byId("print-ppi").value,
-    position: byId("position").value,
-    meta: lines("meta"),
-    keep_images: byId("keep-image").checked,
-  });
+  const done = await askJson(printsPath(identity), { ...opened.options, ...fields });
   list([
     ...done.hits.map((hit) => `It fits the unsolved mark ${hit.identity}: ${hit.decision}, ${scoreOf(hit)}.`),
     ...done.recapture.map((poor) => `Take ${poor.name} again: ${poor.reasons.join("; ")}.`),
@@ -64,13 +76,11 @@ async function enrol() {
   return count ? `Enrolled ${counted(count, "print")} as ${identity}.` : `${identity} has this print already.`;
 }
 
-byId("print-file").onchange = ({ target }) => {
-  if (target.files.length) openPrint(target.files[0]);
-};
-byId("print-ppi").onchange = () => {
-  if (opened) openPrint(opened.file);
-};
+byId("print-file").onchange = () => reread(true);
+byId("print-ppi").onchange = byId("print-number").onchange = () => reread(false);
 byId("enrol-form").onsubmit = (event) => {
   event.preventDefault();
-  work("Enrolling", enrol);
+  const identity = byId("identity").value;
+  const fields = { position: byId("position").value, meta: lines("meta"), keep_images: byId("keep-image").checked };
+  work("Enrolling", () => enrol(identity, fields));
 };

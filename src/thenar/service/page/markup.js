@@ -33,7 +33,9 @@ export class Markup {
     const factor = (this.view?.zoom[0] ?? view.zoom[0]) / view.zoom[0];
     const scaled = (value) => (value + 0.5) * factor - 0.5;
     const moved = (points) => points.map(([x, y, ...rest]) => [scaled(x), scaled(y), ...rest]);
-    this.layers = await loadLayers(view.layers);
+    const layers = await loadLayers(view.layers);
+    this.undoing = region === this.region ? [] : [...this.undoing, { ...this }]; // a new outline can be undone
+    this.layers = layers;
     this.view = view;
     this.number = view.prints.length > 1 ? view.number : null;
     this.options = { ...wanted, number: this.number };
@@ -42,7 +44,6 @@ export class Markup {
     const again = moved(this.deleted).map((point) => nearest(this.layers.minutiae, point));
     this.deleted = [...new Set(again.filter((one) => one.distance < SAME_PLACE).map((one) => one.minutia))];
     this.corners = [];
-    this.undoing = [];
   }
 
   get kept() {
@@ -87,12 +88,20 @@ export class Markup {
     else this.change({ deleted: [...this.deleted, minutia] });
   }
 
+  // For minutiae that came with the file, which reading inside an outline would replace.
+  deleteOutsideCorners() {
+    const outline = new Path2D(`M${this.corners.join("L")}Z`);
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    const outside = this.kept.filter(([x, y]) => !context.isPointInPath(outline, x, y));
+    this.change({ corners: [], deleted: [...this.deleted, ...outside] });
+  }
+
   change(lists) {
     this.undoing.push({ corners: this.corners, added: this.added, deleted: this.deleted });
     Object.assign(this, lists);
   }
 
   undo() {
-    Object.assign(this, this.undoing.pop());
+    Object.assign(this, this.undoing.pop(), { undoing: this.undoing });
   }
 }

@@ -18,58 +18,73 @@ const bench = new Bench({
   },
 });
 const candidates = new Candidates(bench);
+let opened = null; // the latest mark, even if it could not be read
 let edits = 0;
 
 // Candidates are for the mark as it was searched, so any change takes them away.
 function edit(change) {
   if (!bench.markup) return;
   change(bench.markup);
-  edits++;
-  candidates.clear();
-  say(describe());
+  say(changed());
 }
 
-function describe() {
+function changed() {
   const { file, view, kept, added, deleted, corners } = bench.markup;
+  edits++;
+  candidates.clear();
+  byId("searching").disabled = byId("keeping").disabled = Boolean(view.error);
   const changes = added.length || deleted.length ? ` (${added.length} added, ${deleted.length} deleted)` : "";
   const minutiae = `${counted(kept.length + added.length, "minutia", "minutiae")}${changes}`;
-  const read = view.error ? "not read" : `${minutiae} at ${view.ppi} ppi (${view.ppi_source})`;
+  const whose = view.extracted ? "" : ", as the file gives them,";
+  const read = view.error ? "not read" : `${minutiae}${whose} at ${view.ppi} ppi (${view.ppi_source})`;
   byId("mark-caption").textContent = `${file.name}: ${read}`;
   return corners.length ? `The outline has ${counted(corners.length, "corner")}.` : `The mark has ${minutiae}.`;
 }
 
+// Nothing can be searched or kept until what is shown has been read with the options that are shown.
 async function read(markup, region) {
-  await markup.read({ mark: byId("is-mark").checked, ppi: byId("mark-ppi").value }, region);
+  byId("searching").disabled = byId("keeping").disabled = true;
+  const options = { mark: byId("is-mark").checked, ppi: byId("mark-ppi").value, afresh: byId("afresh").checked };
+  await markup.read(options, region);
   const { view, layers } = (bench.markup = markup);
-  byId("mark-number-row").hidden = view.prints.length < 2;
   const choices = view.prints.map((one) => new Option(`${one.number}: ${one.label}`, one.number));
   byId("mark-number").replaceChildren(...choices);
   byId("mark-number").value = view.number;
+  byId("mark-number-row").hidden = choices.length < 2;
+  byId("afresh-row").hidden = !layers.image || !view.prints.find((one) => one.number === view.number)?.minutiae;
   byId("markup").disabled = false;
-  byId("searching").disabled = byId("keeping").disabled = Boolean(view.error);
   byId("checked").checked = false;
-  candidates.clear();
   const whole = layers.image && !markup.region.length;
   bench.camera.bounds = whole ? [[0, 0], [layers.image.width, layers.image.height]] : layers.bounds;
+  const described = changed();
   bench.camera.fit();
-  const described = describe();
   if (view.error) throw new Error(view.error.message);
   return described;
 }
 
-function openMark(file, number = null) {
-  work("Reading the mark", () => read(new Markup(file, number)));
+function open(file, number = null) {
+  if (file !== opened?.file) {
+    byId("mark-ppi").value = byId("case").value = "";
+    byId("afresh").checked = false;
+  }
+  opened = new Markup(file, number);
+  bench.markup = null;
+  candidates.clear();
+  byId("markup").disabled = byId("mark-number-row").hidden = true;
+  byId("mark-caption").textContent = "No mark is open.";
+  return read(opened);
 }
 
 function useOutline() {
-  const { corners } = bench.markup;
-  if (corners.length < 3) throw new Error("An outline needs three corners or more. Place them with the Outline tool.");
-  return read(bench.markup, corners);
+  const { markup } = bench;
+  if (markup.corners.length < 3) throw new Error("An outline needs three corners. Place them with the Outline tool.");
+  if (markup.view.extracted !== false) return read(markup, markup.corners);
+  markup.deleteOutsideCorners();
+  return changed();
 }
 
-// An outline that was drawn but not yet used is surely meant.
-async function markupFields() {
-  if (bench.markup.corners.length) await useOutline();
+function markupFields() {
+  if (bench.markup.corners.length) throw new Error('An outline is unfinished. Press "Use outline", or undo it.');
   return bench.markup.fields(byId("checked").checked);
 }
 
@@ -77,7 +92,7 @@ const terms = () => ({ unsolved: byId("among").value, where: lines("where") });
 const stem = () => bench.markup.file.name.replace(/\.\w+$/, "");
 
 async function search() {
-  const fields = await markupFields();
+  const fields = markupFields();
   const before = edits;
   const template = await ask("v1/extract", { print: bench.markup.file, ...fields });
   const probe = new File([await template.blob()], bench.markup.file.name);
@@ -86,50 +101,47 @@ async function search() {
 }
 
 async function saveReport() {
-  const report = await ask("v1/report", { probe: bench.markup.file, ...(await markupFields()), ...terms() });
+  const report = await ask("v1/report", { probe: bench.markup.file, ...markupFields(), ...terms() });
   download(await report.blob(), `${stem()}-report.html`);
   return "The report is saved.";
 }
 
 async function saveEfs() {
   const image = Boolean(bench.markup.layers.image);
-  const efs = await ask("v1/convert", { print: bench.markup.file, ...(await markupFields()), to: "efs", image });
+  const efs = await ask("v1/convert", { print: bench.markup.file, ...markupFields(), to: "efs", image });
   download(await efs.blob(), `${stem()}.an2`);
   return "The markup is saved.";
 }
 
-async function fileAsUnsolved() {
-  const name = byId("case").value;
-  const fields = { print: bench.markup.file, ...(await markupFields()), unsolved: true, keep_images: true };
+async function fileAsUnsolved(name) {
+  const fields = { print: bench.markup.file, ...markupFields(), unsolved: true, keep_images: true };
   const done = await askJson(printsPath(name), fields);
   await showGallery();
   const links = done.hits.map((hit) => ` It fits the unsolved mark ${hit.identity} (${hit.decision}).`).join("");
   return `${done.present ? "It was filed already" : "It is filed"} as ${name}.${links}`;
 }
 
+const reading = (job) => work("Reading the mark", job);
 byId("mark-file").onchange = ({ target }) => {
-  if (target.files.length) openMark(target.files[0]);
+  const [file] = target.files;
+  if (file) reading(() => open(file));
 };
-byId("mark-number").onchange = ({ target }) => openMark(bench.markup.file, target.value);
-byId("is-mark").onchange = byId("mark-ppi").onchange = () => {
-  if (bench.markup) work("Reading the mark", () => read(bench.markup));
-};
+byId("mark-number").onchange = ({ target }) => reading(() => open(opened.file, target.value));
+byId("is-mark").onchange = byId("mark-ppi").onchange = () => reading(() => opened && read(opened));
+byId("afresh").onchange = byId("reset").onclick = () => reading(() => open(opened.file, opened.number));
 byId("sample").onclick = () =>
-  work("Reading the mark", async () => {
-    const content = await (await ask("v1/sample")).blob();
-    return read(new Markup(new File([content], "synthetic mark.png")));
-  });
+  reading(async () => open(new File([await (await ask("v1/sample")).blob()], "synthetic mark.png")));
 byId("markup").onchange = () => byId("mark").classList.toggle("marking", tool() !== "move");
 byId("apply-outline").onclick = () => work("Reading inside the outline", useOutline);
 byId("undo").onclick = () => edit((markup) => markup.undo());
-byId("reset").onclick = () => openMark(bench.markup.file, bench.markup.number);
-byId("checked").onchange = byId("among").onchange = byId("where").oninput = () => edit(() => {});
+byId("checked").onchange = byId("among").onchange = byId("where").oninput = () => bench.markup && candidates.clear();
 byId("search").onclick = () => work("Searching", search);
 byId("save-report").onclick = () => work("Writing the report", saveReport);
 byId("save-efs").onclick = () => work("Writing the markup", saveEfs);
 byId("file-form").onsubmit = (event) => {
   event.preventDefault();
-  work("Filing the mark", fileAsUnsolved);
+  const name = byId("case").value;
+  work("Filing the mark", () => fileAsUnsolved(name));
 };
 byId("bench").onkeydown = (event) => {
   const action = {
