@@ -1,4 +1,4 @@
-add_executable(test_interface test_interface.cpp)
+add_executable(test_interface test_interface.cpp test_index.cpp)
 target_compile_features(test_interface PRIVATE cxx_std_17)
 target_compile_options(test_interface PRIVATE -Wall -Wextra -ffp-contract=off)
 target_link_libraries(test_interface thenar Threads::Threads)

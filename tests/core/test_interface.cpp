@@ -1,73 +1,7 @@
 // The core through its C interface, with no Python: for the sanitizers and for other processors.
-#include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <filesystem>
-#include <memory>
-#include <random>
-#include <string>
-#include <thread>
-#include <vector>
-
-#include "../../csrc/interface/private.h"
+#include "prints.h"
 
 namespace {
-
-std::atomic<int> failures{0};
-
-#define EXPECT(condition) \
-  ((condition) ? 0 : (std::printf("line %d: %s (%s)\n", __LINE__, #condition, thenar_last_error()), ++failures))
-#define OK(call) EXPECT((call) == THENAR_OK)
-
-using Print = std::shared_ptr<thenar_template>;
-
-// Impressions of one palm share seven minutiae in ten.
-Print impression(unsigned palm, unsigned number, int count, bool posed = false) {
-  std::mt19937 skin(palm);
-  std::mt19937 noise(1000 * palm + number + 1);
-  const unsigned side = 50 * static_cast<unsigned>(std::sqrt(count));
-  std::vector<thenar_minutia> minutiae;
-  for (int i = 0; i < count; ++i) {
-    const auto draw = [&](std::mt19937& from) {
-      return thenar_minutia{1. * (from() % side), 1. * (from() % side), from() % 628 / 100., 1 + i % 2, 30 + i % 70};
-    };
-    const thenar_minutia real = draw(skin);
-    const thenar_minutia spurious = draw(noise);
-    minutiae.push_back(noise() % 10 < 7 ? real : spurious);
-    minutiae.back().x += noise() % 5;
-    minutiae.back().y += noise() % 5;
-  }
-  const thenar_pose pose{THENAR_FULL_POSE, THENAR_LEFT, 0.1f, -0.5f * side, -0.5f * side, 1};
-  thenar_template* print = nullptr;
-  OK(thenar_template_create(minutiae.data(), minutiae.size(), posed ? &pose : nullptr, &print));
-  return {print, thenar_template_free};
-}
-
-std::vector<uint8_t> bytes_of(const Print& print) {
-  size_t size = 0;
-  OK(thenar_template_save(print.get(), nullptr, 0, &size));
-  std::vector<uint8_t> bytes(size);
-  OK(thenar_template_save(print.get(), bytes.data(), size, &size));
-  return bytes;
-}
-
-thenar_result compare(const Print& a, const Print& b, const thenar_matcher* matcher = nullptr, int threads = 1) {
-  thenar_result result{};
-  OK(thenar_compare(matcher, a.get(), b.get(), threads, &result, nullptr, 0));
-  return result;
-}
-
-uint32_t crc32(const void* data, size_t size) {
-  uint32_t crc = ~0u;
-  for (size_t i = 0; i < size; ++i) {
-    crc ^= static_cast<const uint8_t*>(data)[i];
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320u : 0);
-  }
-  return ~crc;
-}
 
 void scores_are_the_same_on_every_kernel_and_processor() {
   constexpr uint32_t kPinned = 0x1232E1AF;
@@ -347,101 +281,6 @@ void a_palm_that_is_too_large_matches_and_gives_its_scale() {
   EXPECT(compare({large, thenar_template_free}, palm).score == result.score);
 }
 
-void add(thenar_index* index, uint64_t id, int count = 240, bool posed = true) {
-  const Print print = impression(static_cast<unsigned>(id), 1, count, posed);
-  const thenar_template* raw = print.get();
-  OK(thenar_index_add(index, &id, &raw, 1, 1));
-}
-
-thenar_candidate best_for(const thenar_index* index, unsigned palm, int exhaustive = 0) {
-  thenar_candidate best{};
-  size_t found = 0;
-  OK(thenar_index_search(index, impression(palm, 2, 240, true).get(), 1, exhaustive, 2, &best, &found));
-  return best;
-}
-
-void an_index_finds_saves_loads_and_notices_damage() {
-  thenar_index* index = nullptr;
-  thenar_index* loaded = nullptr;
-  OK(thenar_index_create(nullptr, &index));
-  for (uint64_t id = 1; id <= 520; ++id) add(index, id);
-  const thenar_candidate best = best_for(index, 7);
-  EXPECT(best.id == 7 && best.match &&
-         best.score == compare(impression(7, 1, 240, true), impression(7, 2, 240, true)).score);
-  EXPECT(!best_for(index, 9999).match);
-
-  const Print print = impression(1, 1, 20);
-  const thenar_template* twice[] = {print.get(), print.get()};
-  const uint64_t ids[] = {600, 7};
-  EXPECT(thenar_index_add(index, ids, twice, 2, 1) == THENAR_INVALID && thenar_index_size(index) == 520);
-
-  const std::string path = "index-" + std::to_string(std::random_device{}());
-  EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_FILE_ERROR);
-  OK(thenar_index_save(index, path.c_str()));
-  OK(thenar_index_load(nullptr, path.c_str(), &loaded));
-  EXPECT(best_for(loaded, 7).score == best.score && best_for(loaded, 515).id == 515);
-  std::vector<uint64_t> held(520);
-  EXPECT(thenar_index_ids(loaded, nullptr, 0) == 520 && thenar_index_ids(loaded, held.data(), held.size()) == 520);
-  EXPECT(std::count(held.begin(), held.end(), 515) == 1);
-  OK(thenar_index_verify(loaded, 0));
-  OK(thenar_index_remove(loaded, 7));
-  EXPECT(!best_for(loaded, 7).match && thenar_index_remove(loaded, 7) == THENAR_INVALID);
-
-  FILE* file = std::fopen(path.c_str(), "r+b");
-  std::fseek(file, -500, SEEK_END);  // in the last template, which no search has rebuilt
-  std::fputs("damage", file);
-  std::fclose(file);
-  thenar_candidate candidate;
-  size_t found = 0;
-  EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
-  EXPECT(thenar_index_verify(loaded, 1) == THENAR_STALE_INDEX);
-  thenar_index_free(loaded);
-  std::filesystem::resize_file(path, 900000);
-  EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
-  std::remove(path.c_str());
-  thenar_index_free(index);
-}
-
-void the_first_stage_is_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x2FB2B320;
-  thenar_index* index = nullptr;
-  OK(thenar_index_create(nullptr, &index));
-  for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
-  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
-    OK(thenar_private_use_kernel(kernel));
-    std::vector<float> supports;
-    const auto take = [](void* into, const thenar_screened* found, size_t count) {
-      for (size_t i = 0; i < count; ++i) static_cast<std::vector<float>*>(into)->push_back(found[i].support);
-    };
-    for (const Print& probe :
-         {impression(1, 2, 1100, true), impression(2, 2, 1100), impression(3, 2, 90), impression(4, 2, 25)}) {
-      const thenar_query query{probe.get(), 6, 2, nullptr, {}, &supports, nullptr, take};
-      OK(thenar_private_index_search(index, &query));
-    }
-    const uint32_t digest = crc32(supports.data(), 4 * supports.size());
-    std::printf("%s: digest of %zu supports 0x%08X\n", kernel, supports.size(), digest);
-    EXPECT(digest == kPinned && supports[0] > 2 * supports[1] && supports[6] > 2 * supports[7]);
-  }
-  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
-  thenar_index_free(index);
-}
-
-void an_index_changes_beside_running_searches() {
-  thenar_index* index = nullptr;
-  OK(thenar_index_create(nullptr, &index));
-  add(index, 1);
-  std::thread writer([&] {
-    for (uint64_t id = 2; id < 80; ++id) {
-      add(index, id);
-      if (id % 2) OK(thenar_index_remove(index, id - 1));
-    }
-  });
-  for (int i = 0; i < 20; ++i) EXPECT(best_for(index, 1, i % 2).id == 1);
-  writer.join();
-  EXPECT(thenar_index_size(index) == 40);
-  thenar_index_free(index);
-}
-
 // The checksum is mended after each mutation, so that the reader and the matcher see the damage.
 void mutated_templates_are_refused_or_match_safely() {
   const char* rounds = std::getenv("THENAR_FUZZ_ROUNDS");
@@ -479,15 +318,16 @@ void mutated_templates_are_refused_or_match_safely() {
 int main() {
   int passed = 0;
   int failed = 0;
-  for (auto test :
-       {scores_are_the_same_on_every_kernel_and_processor,
-        surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
-        a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
-        bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
-        a_palm_that_is_too_large_matches_and_gives_its_scale, an_index_finds_saves_loads_and_notices_damage,
-        the_first_stage_is_the_same_on_every_kernel_and_processor, an_index_changes_beside_running_searches,
-        mutated_templates_are_refused_or_match_safely, a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
-        a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless}) {
+  Tests tests = index_tests();
+  tests.insert(tests.end(),
+               {scores_are_the_same_on_every_kernel_and_processor,
+                surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
+                a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
+                bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
+                a_palm_that_is_too_large_matches_and_gives_its_scale, mutated_templates_are_refused_or_match_safely,
+                a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
+                a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless});
+  for (auto test : tests) {
     failures = 0;
     test();
     ++(failures ? failed : passed);

@@ -62,12 +62,12 @@ def test_facts_that_cannot_be_kept_are_refused(counties, people, meta):
 
 def test_the_threshold_follows_the_number_searched(run, people):
     gallery = Gallery("g.db")
-    gallery.enroll_many((str(k), pair(100 + k, 15)[0]) for k in range(1000))
+    gallery.enroll_many((str(k), pair(100 + k, 15)[0]) for k in range(2100))
     gallery.enroll("ann", people[0][0], meta={"county": "north"})
     people[0][1].save("probe.thenar")
     everybody = run("search", "g.db", "probe.thenar", "--json").json
     north = run("search", "g.db", "probe.thenar", "--where", "county=north", "--json").json
-    assert (everybody["searched"], everybody["threshold"]) == (1001, _core.search_threshold(1001))
+    assert (everybody["searched"], everybody["threshold"]) == (2101, _core.search_threshold(2101))
     assert (north["searched"], north["threshold"], north["match"]) == (1, 60, True)
     strict = run("search", "g.db", "probe.thenar", "--threshold", 9000, "--json")
     assert (strict.status, strict.json["threshold"], strict.json["decision"]) == (1, 9000, "review")

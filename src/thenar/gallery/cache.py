@@ -15,13 +15,11 @@ import numpy as np
 from thenar import _core
 from thenar.base.errors import StaleIndexError, ThenarError, naming
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
-from thenar.gallery.cache_file import NO_KEYS, CacheFile
+from thenar.gallery.cache_file import BATCH, NO_KEYS, CacheFile
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Extent, Transaction
 from thenar.matching.search import Found, Request
 from thenar.model.template import Template
-
-BATCH = 1024
 
 
 class State(NamedTuple):

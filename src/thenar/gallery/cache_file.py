@@ -1,7 +1,9 @@
 """The file of summaries that lies beside a store."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from thenar.base.files import is_writable
 from thenar.gallery.store import draft_of
 from thenar.model.template import Template
 
+BATCH = 1024  # prints
 MAGIC = b"THENAR INDEX"
 NO_KEYS = np.zeros(0, np.uint64)
 
@@ -51,6 +54,27 @@ class CacheFile:
         except StaleIndexError:
             self.discard()
             _core.append_to_cache(os.fsencode(self.path), keys, cores, threads)
+
+    @contextmanager
+    def appending(self, threads: int) -> Iterator[Callable[[int, Template], None]]:
+        """Each full batch is summarised in the background, while the caller stores the next."""
+        waiting: dict[int, Template] = {}
+        running: list[Future[None]] = []
+
+        def append(key: int, template: Template) -> None:
+            waiting[key] = template
+            if len(waiting) == BATCH:
+                if running:
+                    running.pop().result()
+                running.append(pool.submit(self.add, list(waiting), list(waiting.values()), threads))
+                waiting.clear()
+
+        with ThreadPoolExecutor(1) as pool:
+            yield append
+            if running:
+                running.pop().result()
+        if waiting:
+            self.add(list(waiting), list(waiting.values()), threads)
 
     def erase_all_but(self, keys: np.ndarray) -> np.ndarray:
         """Takes sorted keys, and returns those of them that it holds."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel
-from thenar.gallery.cache import BATCH, Cache
+from thenar.gallery.cache import Cache
+from thenar.gallery.cache_file import BATCH
 from thenar.gallery.facts import UNSOLVED
 from thenar.gallery.records import Row
 from thenar.gallery.store import Store

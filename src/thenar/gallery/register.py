@@ -13,7 +13,7 @@ from thenar.base.errors import DamagedStoreError, DamageWarning, NotFoundError, 
 from thenar.base.files import PathLike
 from thenar.base.parallel import Progress, silent, threads
 from thenar.formats.reading import Source
-from thenar.gallery.cache import BATCH, Cache
+from thenar.gallery.cache import Cache
 from thenar.gallery.change import Change, Insertion
 from thenar.gallery.facts import UNSOLVED, Facts, Meta, checked_meta
 from thenar.gallery.kept import keep_source, pixels_of
@@ -111,16 +111,11 @@ class Register:
         self, db: Change, enrolments: Iterable[Enrolment], workers: int = -1, yielding: bool = False
     ) -> list[Insertion]:
         insertions = []
-        waiting: dict[int, Template] = {}
-        for enrolment in enrolments if yielding else map(db.completed, enrolments):
-            insertions.append(insertion := db.insert(enrolment, yielding))
-            if insertion.key is not None:
-                waiting[insertion.key] = enrolment.template
-            if len(waiting) == BATCH:
-                self._cache.file.add(list(waiting), list(waiting.values()), threads(workers))
-                waiting.clear()
-        if waiting:
-            self._cache.file.add(list(waiting), list(waiting.values()), threads(workers))
+        with self._cache.file.appending(threads(workers)) as append:
+            for enrolment in enrolments if yielding else map(db.completed, enrolments):
+                insertions.append(insertion := db.insert(enrolment, yielding))
+                if insertion.key is not None:
+                    append(insertion.key, enrolment.template)
         return insertions
 
     @contextmanager
