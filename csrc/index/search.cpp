@@ -13,7 +13,7 @@ constexpr uint64_t kForEachAsked = 4;     // an identity may have several prints
 struct Share {
   uint64_t least, one_in;
 };
-constexpr Share kForWholePalm{64, 10000};
+constexpr Share kForWholePalm{32, 10000};
 constexpr Share kForLargePiece{128, 1000};
 constexpr Share kForSmallPiece{300, 100};
 constexpr Share kForMark{1000, 40};

@@ -1,5 +1,7 @@
 """The `thenar` command. Its modules parse, call one operation and print."""
 
+import atexit
+import gc
 import itertools
 import os
 import sys
@@ -12,6 +14,8 @@ import thenar as package
 from thenar.base.errors import OutOfMemoryError, ThenarError, is_out_of_memory
 from thenar.cli.commands import Commands
 from thenar.cli.output import ERROR, report_error
+
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's default, collecting takes a tenth of a short command's time
 
 app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -41,7 +45,10 @@ def thenar(
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0, with 1 for "no match", or with 2 for any error."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # it is the whole process
+        arguments = sys.argv[1:]
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # or the exit would go through every module's objects again
     try:
         _compare_plainly(arguments)
         sys.exit(app(arguments or ["--help"], prog_name="thenar", standalone_mode=False) or 0)

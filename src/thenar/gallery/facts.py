@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from thenar.base.errors import LimitError, ThenarError
@@ -33,7 +33,7 @@ class Facts:
 
     def encode(self) -> bytes:
         """Empty where nothing is known."""
-        known = {name: value for name, value in asdict(self).items() if value}
+        known = {name: value for name, value in vars(self).items() if value}
         return json.dumps(known, separators=(",", ":")).encode() if known else b""
 
     @classmethod
