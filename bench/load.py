@@ -1,4 +1,6 @@
-"""The service under load, beside the library. Usage: python bench/load.py [--seconds 120] [--palms 10000]
+"""The service under load, beside the library.
+
+Usage: python bench/load.py [--seconds 120] [--palms 10000] [--probes 599]
 
 Clients on loopback search a gallery of synthetic palms, and one request in five enrols. They share the machine with the
 service. The two take turns of a quarter of the time each, so that a drifting host slows both alike.
@@ -24,7 +26,7 @@ from thenar.base.parallel import threads
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from servers import serving
 
-CLIENTS, TURNS, PROBES, ENROLS_EVERY = 16, 4, 50, 5
+CLIENTS, TURNS, ENROLS_EVERY = 16, 4, 5
 
 
 def throughput(jobs, seconds):
@@ -46,16 +48,16 @@ def megabytes(pid):
     return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1e3
 
 
-def main(folder, seconds, palms):
+def main(folder, seconds, palms, probes):
     gallery = palm_gallery(folder, palms)
-    probes = [sketch(index, 2).to_bytes() for index in range(PROBES)]
-    numbers = itertools.count(palms)
+    contents = [sketch(index, 2).to_bytes() for index in range(probes)]
+    numbers = itertools.count(len(gallery) * ENROLS_EVERY)
 
     def request():
         """The identity to enrol, or None, and the template's bytes."""
         number = next(numbers)
         if number % ENROLS_EVERY:
-            return None, probes[number % PROBES]
+            return None, contents[number % probes]
         return f"new {number}", palm_dealer().deal(number).to_bytes()
 
     def by_library():
@@ -99,5 +101,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--palms", type=int, default=10_000)
+    parser.add_argument("--probes", type=int, default=599, help="a few would have their shortlists in memory")
+    parser.add_argument("--folder", type=Path, help="of bench/gallery.py, to use its gallery, which then grows")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), **vars(parser.parse_args()))
+        main(options.folder or Path(scratch), options.seconds, options.palms, options.probes)

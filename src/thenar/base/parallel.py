@@ -37,6 +37,9 @@ def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
 def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Generator[Result, None, None]:
     """Results in order. Threads do, since the heavy stages release the GIL. Few results wait at a time."""
     count = threads(workers)
+    if len(items) == 1:  # starting a thread would cost a small request a twentieth of its time
+        yield job(items[0])
+        return
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(count, initializer=lambda: setattr(_worker, "abandoned", abandoned))
     running: deque[Future[Result]] = deque()

@@ -81,9 +81,13 @@ class Held(NamedTuple):
     """A print that may be a candidate."""
 
     row: Row
-    template: Template
+    content: bytes
     facts: Facts
     position: int
+
+    @property
+    def template(self) -> Template:
+        return Template.from_bytes(self.content)
 
 
 @dataclass(frozen=True)
@@ -121,16 +125,15 @@ class Judge:
                 continue
             if found.damage:
                 damage[key] = found.damage + (f" (it matches the probe, at {score:.0f})" * (score >= self.threshold))
-            if not found.row or not found.template or not (template := _parsed(db, key, found.template)):
+            if not found.row or not found.template or (position := _position(db, key, found.template)) is None:
                 continue
-            position = position_of(template)
             # An enrolment or damage may have come between the filter and the search.
             if self.wanted.passes(found.facts.tags(position)) if found.facts else self._is_of_kind(db, key):
-                yield Held(found.row, template, found.facts or Facts(), position), score
+                yield Held(found.row, found.template, found.facts or Facts(), position), score
 
     def candidate(self, probe: Template, held: Held, score: float, doubtful: bool) -> Candidate:
         decision = self._decide(score, doubtful)
-        basis = Basis(probe, held.template, self.parameters, self.calibration)
+        worth_a_look = decision in ("match", "review")  # a batch could not hold every candidate's template
         return Candidate(
             held.row.identity,
             score,
@@ -140,7 +143,7 @@ class Judge:
             decision,
             held.position,
             held.facts.meta,
-            basis if decision in ("match", "review") else None,  # a batch could not hold every candidate's template
+            Basis(probe, held.template, self.parameters, self.calibration) if worth_a_look else None,
         )
 
     def search(self, candidates: list[Candidate], damage: list[str], sufficient: bool, doubtful: bool) -> Search:
@@ -158,9 +161,12 @@ class Judge:
         return (key in db.tagged({UNSOLVED})) == self.wanted.unsolved
 
 
-def _parsed(db: Transaction, key: int, content: bytes) -> Template | None:
+def _position(db: Transaction, key: int, content: bytes) -> int | None:
+    """None if the template cannot be read."""
+    if (position := db.position_of(key)) is not None:
+        return position
     template = attempt(Template.from_bytes, content)
     if isinstance(template, Template):
-        return template
+        return position_of(template)
     db.examine(key, parse=True)  # so that the store remembers it
     return None

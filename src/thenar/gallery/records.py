@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thenar.base.errors import ThenarError
-from thenar.gallery.facts import Facts, Tag, position_of
+from thenar.gallery.facts import POSITION, Facts, Tag, position_of
 from thenar.model.identities import likeness
 from thenar.model.template import EXAMINER, Template
 
@@ -100,6 +100,11 @@ class Digests:
 
     def tag(self, tag: Tag) -> int:
         return int.from_bytes(self._hash(ascii(tag).encode())[:8], signed=True)
+
+    @functools.lru_cache(16)  # noqa: B019 - it keeps only a salt alive
+    def positions(self) -> dict[int, int]:
+        """The code that each position's tag stands for."""
+        return {self.tag((POSITION, str(code))): code for code in range(256)}
 
     def essence(self, identity: str, template: Template) -> bytes:
         *corner_and_cell, cells = template.core.area()

@@ -213,10 +213,11 @@ class Register:
             )
         return [record for records in spellings.values() for record in records]
 
-    def require(self, identity: str) -> None:
-        """Raises unless that person is enrolled."""
+    def require(self, identity: str | None = None) -> None:
+        """Raises unless the gallery is there, with that person in it."""
         with self._store.reading() as db:
-            self._require(db, identity)
+            if identity is not None:
+                self._require(db, identity)
 
     def _require(self, db: Transaction, identity: str) -> None:
         check_identity(identity)

@@ -104,6 +104,12 @@ class Transaction:
         lists = [self._keys("SELECT key FROM tags WHERE tag = ?", self._digests.tag(tag)) for tag in tags]
         return np.sort(np.concatenate([np.zeros(0, np.uint64), *lists]))
 
+    def position_of(self, key: int) -> int | None:
+        """From its tags, which is far quicker than from its template. None if it has none."""
+        codes = self._digests.positions()
+        tags = self._db.execute("SELECT tag FROM tags WHERE key = ?", (_signed(key),)).fetchall()
+        return next((codes[tag] for (tag,) in tags if tag in codes), None)
+
     def _tags_of(self, key: int) -> set[Tag]:
         found = self.examine(key, parse=True)
         if not (found and found.template and found.facts):

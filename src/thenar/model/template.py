@@ -164,7 +164,7 @@ class Template:
     @property
     def minutiae(self) -> np.ndarray:
         """Shaped (n, 3): x, y and direction, at 500 ppi."""
-        return self.columns.points
+        return self.core.rows()[:, :3].astype(float)
 
     @property
     def source_minutiae(self) -> np.ndarray:

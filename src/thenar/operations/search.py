@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -118,7 +118,7 @@ class Searched(Result):
 
 
 def candidate_json(candidate: Candidate) -> dict[str, Any]:
-    return asdict(candidate) | fit_json(candidate.comparison)
+    return {one.name: getattr(candidate, one.name) for one in fields(candidate)} | fit_json(candidate.comparison)
 
 
 def search(
@@ -136,7 +136,7 @@ def search(
     """
     several = len(probes) != 1 or (isinstance(probes[0].source, Path) and probes[0].source.is_dir())
     wanted = Filter.of(terms.where, terms.unsolved)
-    gallery.searches([], terms.top, terms.threshold)  # a missing gallery is reported before any extraction
+    gallery.require()  # a missing gallery is reported before any extraction
     inputs, unread = open_folders(probes)
     if isinstance(report, Path):
         refuse_overwrite(report, [gallery.path, *paths_of(*inputs)])
