@@ -18,12 +18,14 @@ class ScaledScreens {
   void prefetch(const Packed& entry) const { as_stated_.prefetch(entry); }
 
  private:
+  float nudge_to(const Packed& entry) const;
   int steps_to(const Packed& entry) const;
 
   const Template& probe_;
   const Parameters& parameters_;
   const Screen as_stated_;
   std::map<int, Screen> by_steps_;
+  std::map<float, Screen> nudged_;
 };
 
 }  // namespace thenar

@@ -24,9 +24,9 @@ def png(image):
 
 
 def library_strings():
-    """Every string in the source below the command line, but for docstrings."""
+    """Every string in the source below the two fronts, but for docstrings."""
     for file in (ROOT / "src" / "thenar").rglob("*.py"):
-        if file.parent.name == "cli":
+        if file.parent.name in ("cli", "service"):
             continue
         nodes = list(ast.walk(ast.parse(file.read_text("utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}

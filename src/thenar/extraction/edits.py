@@ -29,7 +29,7 @@ class Edits:
             )
             edits = cls(tuple(sorted(set(map(int, deleted.split())))), points, checked)
         except ValueError:
-            raise ThenarError('give `deleted=` as "I I ...", and `added=` as "X,Y,RADIANS ..."') from None
+            raise ThenarError('give the deleted minutiae as "I I ...", and the added as "X,Y,RADIANS ..."') from None
         return None if edits == cls() else edits
 
     def __str__(self) -> str:
