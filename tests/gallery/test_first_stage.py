@@ -72,7 +72,7 @@ def test_a_gallerys_shortlist_finds_what_an_exhaustive_search_does(large):
 
 
 @pytest.mark.parametrize(
-    ("minutiae", "exhaustive", "compared"), [(400, False, 64), (400, True, LARGE), (50, False, 300)]
+    ("minutiae", "exhaustive", "compared"), [(400, False, 32), (400, True, LARGE), (50, False, 300)]
 )
 def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, exhaustive, compared):
     gallery, wholes = large

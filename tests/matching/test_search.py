@@ -28,7 +28,7 @@ def test_a_shortlist_grows_with_the_gallery_and_with_the_candidates_asked_for():
     whole, piece, finger = (pair(1, count)[0] for count in (900, 100, 40))
     sizes = [Request(10, False).shortlist(probe, 1_000_000) for probe in (whole, piece, finger, finger.as_mark())]
     assert sizes == [100, 1000, 10_000, 25_000]
-    assert Request(10, False).shortlist(whole, 1000) == 64
+    assert Request(10, False).shortlist(whole, 1000) == 40
     assert Request(700, False).shortlist(whole, 10_000) >= 700
     assert Request(10**30, False).shortlist(whole, 1000) >= 1000
     assert Request(1, False).shortlist(whole, 300) >= 300
