@@ -13,6 +13,7 @@ from sketches import Dealer, sketch
 from templates import read_all
 
 import thenar
+from thenar.gallery.records import Enrolment
 
 PLANTED = 10
 
@@ -99,7 +100,25 @@ def many_palms(folder, size=10_000):
     among_strangers("Palms", folder / f"palms-{size}.db", pairs, palm_dealer(), size)
 
 
-STEPS = [fusion, planted, many_fingers, many_palms]  # the last two may be followed by a size, as in many_palms:2500
+def kept_images(folder, size=3000):
+    """Synthetic. The same palms are searched with no image, and with 300 KB of one each."""
+    prints = [(str(k), palm_dealer().deal(k) if k >= 20 else sketch(k, 1)) for k in range(size)]
+    seconds = {}
+    for image in (b"", np.random.default_rng(0).bytes(300_000)):
+        gallery = thenar.Gallery(folder / f"{len(image)}.db")
+        gallery.insert([Enrolment(*one, image=image) for one in prints])
+        seconds[gallery] = []
+    for probe in (sketch(k % 20, 2 + k // 20) for k in range(100)):
+        for gallery, times in seconds.items():
+            start = time.perf_counter()
+            gallery.search(probe)
+            times.append(time.perf_counter() - start)
+    without, with_images = map(np.median, seconds.values())
+    print(f"With kept images, a search of {without:.3f} s takes {with_images / without:.2f} times as long")
+
+
+# The last three may be followed by a size, as in many_palms:2500.
+STEPS = [fusion, planted, many_fingers, many_palms, kept_images]
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
