@@ -84,6 +84,12 @@ class OutOfMemoryError(ThenarError):
     kind = "out_of_memory"
 
 
+class UnexpectedError(ThenarError):
+    """What a front reports for a fault in Thenar or around it."""
+
+    kind = "unexpected"
+
+
 class DamageWarning(UserWarning):
     """A gallery holds a damaged print, which the answer may lack."""
 

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import thenar as package
-from thenar.base.errors import OutOfMemoryError, ThenarError, is_out_of_memory
+from thenar.base.errors import OutOfMemoryError, ThenarError, UnexpectedError, is_out_of_memory
 from thenar.cli.commands import Commands
 from thenar.cli.output import ERROR, report_error
 
@@ -22,10 +22,6 @@ app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=F
 
 class UsageError(ThenarError):
     kind = "usage"
-
-
-class UnexpectedError(ThenarError):
-    kind = "unexpected"
 
 
 def _show_version(asked: bool) -> None:

@@ -134,7 +134,11 @@ def _read_image(image: Source, template: Template) -> tuple[np.ndarray, Markup]:
         if others or not first.pixels:
             raise ThenarError("it is not one image")
         pixels = square_pixels(first)
+    check_own_image(pixels, template)
+    return pixels, first.markup
+
+
+def check_own_image(pixels: np.ndarray, template: Template) -> None:
     if template.size not in (pixels.shape[::-1], (0, 0)):
         width, height = template.size
         raise ThenarError(f"the image is not the {width} x {height} px that the minutiae came from")
-    return pixels, first.markup

@@ -5,6 +5,7 @@ import os
 import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError, UnreadableError, naming
+from thenar.formats.exporting import check_own_image
 from thenar.formats.images import encode_png, square_pixels
 from thenar.formats.reading import Source, name_of, read_bytes, read_records
 from thenar.formats.record import Record
@@ -21,9 +22,7 @@ def keep_source(source: Source, template: Template) -> bytes:
         images = [record for record in read_records(source) if record.pixels]
         if len(images) != 1:
             raise ThenarError("it is not one image; give the print's own")
-        if template.size not in (square_pixels(images[0]).shape[::-1], (0, 0)):
-            width, height = template.size
-            raise ThenarError(f"the image is not the {width} x {height} px that the minutiae came from")
+        check_own_image(square_pixels(images[0]), template)
         return keep_record(images[0], source, template.ppi)
 
 
@@ -32,8 +31,10 @@ def keep_record(record: Record, source: Source | None, ppi: float) -> bytes:
 
     `source` is None where the record is only part of it.
     """
-    is_image_file = isinstance(source, bytes) and record.format != "raw" and kind_of(source) in ("image", "wsq")
-    content = source if is_image_file and isinstance(source, bytes) else encode_png(square_pixels(record), ppi)
+    if isinstance(source, bytes) and record.format != "raw" and kind_of(source) in ("image", "wsq"):
+        content = source
+    else:
+        content = encode_png(square_pixels(record), ppi)
     if len(content) > LARGEST:
         raise LimitError(f"the image is over the {LARGEST >> 20} MiB that a gallery keeps; save it as a grey PNG")
     return content

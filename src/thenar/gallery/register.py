@@ -82,9 +82,9 @@ class Register:
         """
         core_of(template)
         kept = b"" if image is None else keep_source(image, template)
-        return self.insert([Enrolment(identity, template, name, Facts(checked_meta(meta), bool(unsolved)), kept)])[
-            0
-        ].new
+        facts = Facts(checked_meta(meta), bool(unsolved))
+        (insertion,) = self.insert([Enrolment(identity, template, name, facts, kept)])
+        return insertion.new
 
     def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
         """Add tuples of identity, template and optional name, all or none. Returns how many were new.

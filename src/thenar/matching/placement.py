@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from thenar.model.pose import Pose
-from thenar.model.template import PPI, Template
+from thenar.model.template import Template
 
 FEWEST_FITTED = 3  # pairs; the turn of fewer is that of their directions
 INTERDIGITAL_ABOVE = -400  # px in the palm frame, about the distal crease
@@ -56,7 +56,7 @@ class Placement:
         across, down = np.array(
             [[sense * turn.real, -turn.imag, shift.real], [sense * turn.imag, turn.real, shift.imag]]
         )
-        in_source = (second[:, :2] + 0.5) * b.ppi / PPI - 0.5
+        in_source = b.source_minutiae[pairs[:, 1], :2]
         return cls(
             rotation=-float(np.angle(turn, deg=True)),  # y points down
             centre=tuple(in_source.mean(0).tolist()),

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from thenar.base.errors import DamagedStoreError, ThenarError
+from thenar.base.errors import ThenarError
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.facts import Filter
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.records import Enrolment
+from thenar.operations.results import damage_failures
 from thenar.operations.search import candidate_json
 
 MOST_HITS = 100  # for one print
@@ -33,8 +34,8 @@ def find_hits(gallery: Gallery, prints: Iterable[Enrolment], workers: int, failu
         (found,) = gallery.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
         marks = [mark for mark in found.candidates if mark.decision in ("match", "review")]
         hits += [Hit(one.name, one.identity, mark) for mark in marks if not _is_itself(gallery, one, mark)]
-        damage = (f"{gallery.path}: {line}" for line in found.damage)
-        failures += [DamagedStoreError(line) for line in damage if line not in map(str, failures)]
+        known = set(map(str, failures))
+        failures += [error for error in damage_failures(gallery.path, found.damage) if str(error) not in known]
     return hits
 
 

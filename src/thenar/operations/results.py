@@ -1,11 +1,12 @@
 """What every operation gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from thenar.base.errors import ThenarError
+from thenar.base.errors import DamagedStoreError, ThenarError
 
 MESSAGE_LISTS = ("failures", "damage", "problems")  # the keys in JSON that hold the library's messages
 
@@ -28,6 +29,10 @@ class Result(ABC):
     def unmatched(self) -> bool:
         """Whether a match was looked for and none was found."""
         return False
+
+
+def damage_failures(gallery: Path, damage: Iterable[str]) -> list[ThenarError]:
+    return [DamagedStoreError(f"{gallery}: {line}") for line in damage]
 
 
 def with_messages(values: dict[str, Any], reworded: Callable[[str], str]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thenar.base.errors import DamagedStoreError, LimitError, NotFoundError, ThenarError
+from thenar.base.errors import LimitError, NotFoundError, ThenarError
 from thenar.base.files import refuse_overwrite, write_private
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
@@ -21,7 +21,7 @@ from thenar.model.template import Template
 from thenar.operations import reports
 from thenar.operations.comparison import fit_json
 from thenar.operations.inputs import Input, digest_of, notes_on, open_folders, paths_of
-from thenar.operations.results import Result
+from thenar.operations.results import Result, damage_failures
 from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures import report
 
@@ -171,7 +171,7 @@ def search(
         several and not terms.one_person,
         page,
         notes=[note for probe in read for note in probe.notes] + nothing * (not prints),
-        failures=[*unread, *(DamagedStoreError(f"{gallery.path}: {line}") for line in damage)],
+        failures=[*unread, *damage_failures(gallery.path, damage)],
     )
 
 

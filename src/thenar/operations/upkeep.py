@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from thenar.base.errors import DamagedStoreError, NotFoundError, ThenarError
+from thenar.base.errors import NotFoundError
 from thenar.gallery.doubles import Sweep
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.transaction import Finding
 from thenar.operations.hits import Hit, find_hits
-from thenar.operations.results import Result
+from thenar.operations.results import Result, damage_failures
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def list_identities(gallery: Gallery, identity: str | None = None, *, unsolved: 
         if found.row:
             prints.setdefault(found.row.identity, []).append(found)
     damage = [found.damage for found in findings if found.damage]
-    return Listed(dict(sorted(prints.items())), identity is not None, failures=_as_failures(gallery, damage))
+    return Listed(dict(sorted(prints.items())), identity is not None, failures=damage_failures(gallery.path, damage))
 
 
 def check(gallery: Gallery, *, workers: int = -1) -> Checked:
@@ -112,7 +112,7 @@ def compact(gallery: Gallery, *, workers: int = -1) -> Counted:
 
 def duplicates(gallery: Gallery, *, threshold: float | None = None, workers: int = -1) -> Swept:
     sweep = gallery.sweep(threshold, workers)
-    return Swept(sweep, failures=_as_failures(gallery, sweep.damage))
+    return Swept(sweep, failures=damage_failures(gallery.path, sweep.damage))
 
 
 def refresh(gallery: Gallery, *, workers: int = -1) -> Counted:
@@ -123,19 +123,15 @@ def refresh(gallery: Gallery, *, workers: int = -1) -> Counted:
 
 def export(gallery: Gallery, folder: Path) -> Counted:
     done = gallery.export(folder)
-    return Counted({"exported": done.prints}, failures=_as_failures(gallery, done.damage))
+    return Counted({"exported": done.prints}, failures=damage_failures(gallery.path, done.damage))
 
 
 def merge(gallery: Gallery, source: Path, *, prefix: str = "", join: bool = False, workers: int = -1) -> Merged:
     merger = gallery.merger(source, prefix, join, workers)
-    failures = _as_failures(gallery, merger.damage)
+    failures = damage_failures(gallery.path, merger.damage)
     hits = find_hits(gallery, gallery.merged(merger), workers, failures)
     return Merged({"merged": len(merger.keys)}, hits, failures=failures)
 
 
 def _all_prints(gallery: Gallery) -> int:
     return gallery.count() + gallery.count(unsolved=True)
-
-
-def _as_failures(gallery: Gallery, damage: list[str]) -> list[ThenarError]:
-    return [DamagedStoreError(f"{gallery.path}: {line}") for line in damage]

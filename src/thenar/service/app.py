@@ -14,12 +14,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp
 
 from thenar._core import VERSION
-from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, is_out_of_memory
+from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, UnexpectedError, is_out_of_memory
 from thenar.gallery.gallery import Gallery
 from thenar.service.access import Tokens
 from thenar.service.bodies import departure
 from thenar.service.books import Books
-from thenar.service.failures import STATUSES, Forbidden, Json, Unexpected, Wording, WrongMethod
+from thenar.service.failures import STATUSES, Forbidden, Json, Wording, WrongMethod
 from thenar.service.guard import Guard
 from thenar.service.queue import Queue
 from thenar.service.routes import ROUTES, Call, Route
@@ -132,4 +132,4 @@ def _explained(error: Exception) -> ThenarError:
         return kind("there is no such route; /openapi.json lists them")
     if is_out_of_memory(error):
         return OutOfMemoryError("the service has not enough memory for this now; try again, or crop the image")
-    return Unexpected(f"unexpected {type(error).__name__}; the service's standard error has the details")
+    return UnexpectedError(f"unexpected {type(error).__name__}; the service's standard error has the details")

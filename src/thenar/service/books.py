@@ -8,9 +8,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from thenar.base.errors import naming
+from thenar.base.errors import UnexpectedError, naming
 from thenar.base.files import make_private
-from thenar.service.failures import Unexpected
 
 
 @dataclass
@@ -39,7 +38,9 @@ class Books:
         try:
             self._write(visit)
         except OSError as error:
-            raise Unexpected(f"nothing was changed, as the audit log cannot be written: {error.strerror}") from None
+            raise UnexpectedError(
+                f"nothing was changed, as the audit log cannot be written: {error.strerror}"
+            ) from None
 
     def close(self, visit: Visit, seconds: float) -> None:
         try:

@@ -44,10 +44,6 @@ class TooSlow(ThenarError):
     kind = "timeout"
 
 
-class Unexpected(ThenarError):
-    kind = "unexpected"
-
-
 class Json(Response):
     """In ASCII, since a name need not be valid Unicode."""
 
