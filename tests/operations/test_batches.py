@@ -1,5 +1,7 @@
 """One bad input costs a batch nothing else."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -66,3 +68,46 @@ def test_an_image_that_exhausts_memory_fails_alone_and_by_name(run, prints, tmp_
 def test_other_errors_of_those_libraries_are_not_blamed_on_memory():
     with pytest.raises(cv2.error), naming("a.png"):
         cv2.resize(np.zeros((0, 0)), (5, 5))
+
+
+@pytest.fixture
+def clutter(run, prints):
+    """What a folder of prints also holds, in the order in which it is named."""
+    for name in ("in/packet.xml", "in/scans.zip", "in/.hidden/a.png", "elsewhere/a.png"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("<packet>unknown</packet>")
+    Path("in/linked").symlink_to("../elsewhere")
+    return ["in/linked", "in/packet.xml", "in/.hidden", "in/scans.zip"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "enroll in/g.db in",
+        "evaluate in",
+        "evaluate in --gallery in",
+        "hand enroll in/hands.npz in",
+    ],
+)
+def test_what_a_folder_holds_beside_its_prints_is_named(run, clutter, command):
+    told = run(*command.split()).err.splitlines()
+    assert {"4 files passed over", *(f"passed over: {name}" for name in clutter)} <= set(told)
+    assert run(*command.split(), "--json").json["passed_over"] == clutter
+
+
+def test_a_print_that_has_no_row_is_counted(run, prints):
+    Path("in/labels.csv").write_text("path,identity\np0_0.thenar,ann\n")
+    for number in range(20):
+        Path(f"in/{number}.md").touch()
+    command = "enroll", "g.db", "in", "--labels", "in/labels.csv"
+    done = run(*command)
+    assert (done.status, done.out) == (0, "1 enrolled, 0 there already, 0 failed, 25 passed over\n")
+    assert done.err.startswith("passed over: in/p0_1.thenar\n")
+    assert done.err.endswith("25 files passed over; --json names them all\n")
+    assert len(run(*command, "--json").json["passed_over"]) == 25
+
+
+def test_a_cbeff_packet_in_a_folder_is_tried(run, prints):
+    Path("in/packet.xml").write_text('<?xml version="1.0"?><b:BIR xmlns:b="urn:b"><b:BDB>AAAA</b:BDB></b:BIR>')
+    (failure,) = run("enroll", "g.db", "in", "--json").json["failures"]
+    assert failure.startswith("in/packet.xml")

@@ -47,6 +47,10 @@ def enroll(
         )
     replaced = f"{done.replaced} replaced, " if done.replaced else ""
     line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"
+    if done.left_out:
+        line += f", {len(done.left_out)} left out"
+    if done.passed_over:
+        line += f", {len(done.passed_over)} passed over"
     finish(done, as_json, [*map(_recapture_line, done.recapture), *map(hit_line, done.hits), line])
 
 

@@ -87,7 +87,7 @@ def identify(
 def evaluate(
     labels: Annotated[
         Path,
-        Argument(exists=True, help="A CSV of path, hand_id and session; or a folder labelled by prefix."),
+        Argument(exists=True, help="A CSV or .xlsx of path, hand_id and session; or a folder labelled by prefix."),
     ],
     already_cut: Roi = False,
     protocol: o.Protocol = None,

@@ -22,7 +22,7 @@ Report = Annotated[Path | None, Option(metavar="F.html", help="Save a page for a
 GalleryFile = Annotated[Path, Argument(metavar="GALLERY", help="The gallery's file.")]
 CalibrationFile = Annotated[Path | None, Option("--calibration", help="From `thenar train calibration`.")]
 Labels = Annotated[
-    str, Option(help="Identities: prefix (the name up to its last underscore), stem, folder, or a CSV file.")
+    str, Option(help="Identities: prefix (the name up to its last underscore), stem, folder, or a CSV or .xlsx file.")
 ]
 Number = Annotated[int | None, Option("--print", help="Which print, from 1, in a file that holds several.")]
 Input = Annotated[Path, Argument(help="An image or a template.")]

@@ -8,17 +8,19 @@ from typing import Any, NoReturn
 from typer import Exit
 
 from thenar.base.errors import ThenarError
-from thenar.base.printable import printable
+from thenar.base.printable import counted, printable
 from thenar.cli.wording import reworded
 from thenar.operations.results import Result, with_messages
 
 SUCCESS, NO_MATCH, ERROR = 0, 1, 2  # exit statuses
+MOST_NAMED = 20  # files that were passed over
 
 
 def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) -> NoReturn:
     """Print the result, as JSON or as the given lines or one value to a line, and exit with its status."""
     for note in result.notes:
         _tell(note)
+    _tell_passed_over(result.passed_over)
     for failure in result.failures:
         _tell(f"error: {failure}")
     if as_json:
@@ -52,6 +54,15 @@ def progress(items: Iterable[Any], description: str, total: int) -> Iterable[Any
 
 def _tell(message: str) -> None:
     print(printable(reworded(message)), file=sys.stderr)
+
+
+def _tell_passed_over(files: list[str]) -> None:
+    for file in files[:MOST_NAMED]:
+        _tell(f"passed over: {file}")
+    if len(files) > MOST_NAMED:
+        _tell(f"{counted(len(files), 'file')} passed over; --json names them all")
+    elif files:
+        _tell(f"{counted(len(files), 'file')} passed over")
 
 
 def _print_json(values: dict[str, Any]) -> None:

@@ -1,7 +1,6 @@
 """Scoring only the pairs that a protocol lists."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -20,9 +19,9 @@ from thenar.model.template import Template
 
 
 def score_listed(
-    paths: Sequence[Path], extracted: Sequence[Extracted], pairs: np.ndarray, genuine: np.ndarray, scorer: Scorer
+    samples: Sequence[Sample], extracted: Sequence[Extracted], pairs: np.ndarray, genuine: np.ndarray, scorer: Scorer
 ) -> Trials:
-    """`pairs` is (n, 2): places in `paths`. `genuine` has a value for each pair."""
+    """`pairs` is (n, 2): places in `samples`. `genuine` has a value for each pair."""
     usable = np.array([result.template is not None for result in extracted])[pairs].all(1)
     scores = np.full(len(pairs), FAILED, np.float32)
     batches = _tiles(pairs, np.flatnonzero(usable))
@@ -36,14 +35,14 @@ def score_listed(
 
     def extreme(kind: np.ndarray, sign: int) -> list[Shown]:
         rows = np.flatnonzero(kind & usable)
-        return [(paths[a], paths[b]) for a, b in pairs[rows[lowest(sign * scores[rows])]]]
+        return [(samples[a].path, samples[b].path) for a, b in pairs[rows[lowest(sign * scores[rows])]]]
 
-    hands = np.array([side_of(Sample(path, ""), result) for path, result in zip(paths, extracted, strict=True)])
+    hands = np.array(list(map(side_of, samples, extracted)))
     first, second = hands[pairs].T
     impostor = ~genuine & usable
     return Trials(
         genuine=scores[genuine],
-        owners=_owners(pairs[genuine], len(paths)),
+        owners=_owners(pairs[genuine], len(samples)),
         impostor=scores[impostor],
         same_side=scores[impostor & (first == second) & (first != "unknown")],
         lowest_genuine=extreme(genuine, 1),

@@ -1,7 +1,7 @@
 """What goes on an evaluation's HTML page."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +9,14 @@ import numpy as np
 
 from thenar.base.files import write_private
 from thenar.evaluation.rates import LEAST_ERRORS, det_curve
+from thenar.evaluation.samples import positioned, reader_for
 from thenar.evaluation.scoring import Scorer
 from thenar.evaluation.searching import Searched
 from thenar.evaluation.trials import Shown, Trials
 from thenar.evaluation.wording import identification_rows, verification_rows
 from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.prints import Print
+from thenar.formats.owners import Sample
 from thenar.matching.comparison import compare
 from thenar.pictures import pages
 from thenar.pictures.curves import PAIRS, SEARCHES, Cmc, Det, plot_curves
@@ -34,6 +37,7 @@ class Report:
     summary: dict[str, Any]
     readers: tuple[Reader, Reader]  # for the first and the second print of a pair
     scorer: Scorer
+    samples: Mapping[Path, Sample]
 
     def write_verification(
         self, trials: Trials, cmc: Cmc | None = None, published: Sequence[Sequence[str]] = ()
@@ -70,13 +74,15 @@ class Report:
         subtitle = f"{self.title}, with Thenar {self.summary['version']}"
         write_private(self.path, pages.page("Thenar evaluation", subtitle, [*parts, *failed]).encode())
 
+    def _read(self, reader: Reader, path: Path) -> Print:
+        sample = self.samples[path]
+        print_ = with_image(reader_for(sample, reader).read(path, name=f"{path.parent.name}/{path.name}"))
+        return replace(print_, template=positioned(sample, print_.template))
+
     def _pictures(self, heading: str, pairs: list[Shown]) -> Iterator[str]:
         yield pages.heading(heading)
         for paths in pairs:
-            a, b = (
-                with_image(reader.read(path, name=f"{path.parent.name}/{path.name}"))
-                for reader, path in zip(self.readers, paths, strict=True)
-            )
+            a, b = map(self._read, self.readers, paths)
             result = compare(
                 a.template,
                 b.template,

@@ -1,12 +1,22 @@
 """The templates of a labelled folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.evaluation.cache import Extracted, TemplateCache
 from thenar.extraction.inputs import Reader
-from thenar.formats.labels import Sample
+from thenar.formats.owners import Sample
+from thenar.model.template import Template
+
+
+def reader_for(sample: Sample, reader: Reader) -> Reader:
+    return reader if sample.ppi is None else replace(reader, ppi=sample.ppi)
+
+
+def positioned(sample: Sample, template: Template) -> Template:
+    return template if sample.position is None else template.with_position(sample.position)
 
 
 def extract_samples(
@@ -16,5 +26,12 @@ def extract_samples(
     workers: int = -1,
     progress: Progress = silent,
 ) -> list[Extracted]:
-    results = in_parallel(TemplateCache(cache, reader).extract, [sample.path for sample in samples], workers)
-    return list(progress(results, "Extracting", len(samples)))
+    """Each at the resolution and with the position that its label gives."""
+    by_ppi = {sample.ppi: sample for sample in samples}
+    caches = {ppi: TemplateCache(cache, reader_for(sample, reader)) for ppi, sample in by_ppi.items()}
+
+    def extract(sample: Sample) -> Extracted:
+        result = caches[sample.ppi].extract(sample.path)
+        return replace(result, template=positioned(sample, result.template)) if result.template else result
+
+    return list(progress(in_parallel(extract, samples, workers), "Extracting", len(samples)))

@@ -16,7 +16,8 @@ from thenar.evaluation.identification import Outcome, Searches, outcome_of
 from thenar.evaluation.rates import FAILED
 from thenar.evaluation.scoring import TILE, Scorer, check_count, score_tile
 from thenar.evaluation.trials import Shown, lowest
-from thenar.formats.labels import Sample, label_files
+from thenar.formats.labels import label_hands
+from thenar.formats.owners import BY_NAME, Sample
 from thenar.model.identities import likeness
 from thenar.model.template import Template
 
@@ -42,10 +43,10 @@ class Searched:
 
 def label_both(probes: Path, gallery: Path, labels: str) -> tuple[list[Sample], list[Sample]]:
     """Whatever the labels alone rule out is refused here, before any extraction."""
-    if labels in ("prefix", "stem", "folder"):
-        sought, held = label_files([probes], labels), label_files([gallery], labels)
+    if labels in BY_NAME:
+        sought, held = label_hands([probes], labels), label_hands([gallery], labels)
     else:  # together, so that a row cannot mean a file in each
-        rows = label_files([probes, gallery], labels)
+        rows = label_hands([probes, gallery], labels)
         sought, held = ([row for row in rows if _is_in(row, folder)] for folder in (probes, gallery))
     sought, held = _outside(sought, probes, gallery), _outside(held, gallery, probes)
     check_count(max(len(sought), len(held)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from thenar.base.errors import ThenarError
@@ -29,7 +30,7 @@ def select(samples: Sequence[Sample], subjects: range) -> list[Sample]:
         if not name:
             raise ThenarError(f"{sample.path}: the protocol needs names like 21_l_1.bmp; rename or remove it")
         if int(name[1]) in subjects:
-            chosen.append(Sample(sample.path, f"{int(name[1])}_{name[2].lower()}", sample.side))
+            chosen.append(replace(sample, identity=f"{int(name[1])}_{name[2].lower()}"))
     if not chosen:
         raise ThenarError(f"the protocol needs subjects {subjects[0]} to {subjects[-1]}, and the folder has none")
     return chosen

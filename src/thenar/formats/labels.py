@@ -1,153 +1,71 @@
-"""Who each file belongs to."""
+"""Which of a person's prints are mates. Error rates and training take each hand, or each finger, as an identity."""
 
-import os
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-from thenar.base.errors import ThenarError, UnreadableError, naming
-from thenar.formats.folders import expand
-from thenar.formats.label_table import SIDES, Label, named_side, read_table
-from thenar.model.identities import normalise
+from thenar.base.errors import ThenarError
+from thenar.formats.folder_names import side_and_skin
+from thenar.formats.label_table import side_of_position
+from thenar.formats.owners import Sample, implied_side, label_people
+from thenar.model.positions import PALM_CODES, UNKNOWN_FINGER, UNKNOWN_SKIN, single_finger
 
 
-@dataclass(frozen=True)
-class Sample:
-    path: Path
-    identity: str
-    side: str = "unknown"
-    session: str = ""
+def label_hands(inputs: Sequence[Path], labels: str) -> list[Sample]:
+    """As `label_people`, but a person's two hands are two identities."""
+    samples = label_people(inputs, labels)
+    seen: dict[str, Sample] = {}
+    for sample in samples:
+        if sample.side not in ("left", "right", "unknown"):
+            raise ThenarError(f"{labels}: line {sample.line} gives the side as {sample.side!r}; write left or right")
+        first = seen.setdefault(sample.identity, sample)
+        if (first.side == "unknown") != (sample.side == "unknown"):
+            raise _half_told(labels, first, sample, "a side")
+    return [replace(sample, identity=hand_name(sample)) for sample in samples]
 
 
 def label_files(inputs: Sequence[Path], labels: str) -> list[Sample]:
-    """`labels` is "prefix" (the name up to its last underscore), "stem", "folder", or a CSV file."""
-    if labels not in ("prefix", "stem", "folder"):
-        return read_labels(Path(labels), inputs)
-    samples = []
-    named_folders: dict[str, Path] = {}
-    for root in inputs:
-        for path in expand([root]):
-            identity = _folder_identity(path, root) if labels == "folder" else path.stem
-            if labels == "prefix":
-                identity = identity.rpartition("_")[0]
-            if not identity:
-                raise ThenarError(f"{path}: the name has no underscore after an identity; see `labels=` for other ways")
-            if labels == "folder" and root in (path, path.parent):
-                _refuse_namesake_folders(named_folders.setdefault(normalise(identity), path.parent), path.parent)
-            samples.append(Sample(path, normalise(identity), _side(identity)))
-    if labels != "folder":
-        _refuse_namesakes(samples)
-    return samples
-
-
-def read_labels(file: Path, inputs: Sequence[Path] = ()) -> list[Sample]:
-    """The rows for the files in `inputs` and for those under its folders. With no inputs, every row."""
-    samples: dict[Path, Sample] = {}
-    with naming(file, UnreadableError):
-        named = _Named(inputs or [file], file)
-        for label in read_table(file.read_bytes()):
-            path = named.locate(label)
-            if path is None:
-                continue
-            sample = _sample(path, label)
-            if samples.setdefault(path.resolve(), sample).identity != sample.identity:
-                raise ThenarError(f"line {label.line} gives {label.path} a second identity; keep one")
-        named.refuse_unlabelled([sample.path for sample in samples.values()])
-    return list(samples.values())
-
-
-class _Named:
-    """The files and folders that the user named. Naming the labels file asks for all of its rows."""
-
-    def __init__(self, inputs: Sequence[Path], labels: Path) -> None:
-        self._home = labels.parent
-        self._everything = any(path.resolve() == labels.resolve() for path in inputs)
-        self._folders = [path for path in inputs if path.is_dir()]
-        self._files = {path.resolve(): path for path in inputs if not path.is_dir()}
-        self._files.pop(labels.resolve(), None)
-        self._namesakes: dict[str, list[Path]] = defaultdict(list)
-        for path in self._files.values():
-            self._namesakes[path.name].append(path)
-
-    def locate(self, label: Label) -> Path | None:
-        """The file that a row means, if the user asked for it. A missing one is left to fail when it is read."""
-        name = label.path.replace("\\", "/")
-        # macOS and Windows spell the same accented name differently.
-        spellings = dict.fromkeys([name, *(unicodedata.normalize(form, name) for form in ("NFC", "NFD"))])
-        places = [folder / spelling for folder in (*self._folders, self._home) for spelling in spellings]
-        found = [place for place in places if place.exists()] or self._files_ending_in(Path(name))
-        wanted = [path for path in found or places[:1] if self._wants(path)]
-        if not wanted:
-            return None
-        for other in found:
-            if other.exists() and not other.samefile(wanted[0]):
-                raise ThenarError(f"line {label.line} could mean {wanted[0]} or {other}; give its full path")
-        return wanted[0]
-
-    def refuse_unlabelled(self, labelled: list[Path]) -> None:
-        resolved = {path.resolve() for path in labelled}
-        empty = [folder for folder in self._folders if not any(_is_under(path, folder) for path in labelled)]
-        for path in (*(path for real, path in self._files.items() if real not in resolved), *empty):
-            raise ThenarError(f"no row is for {path}; add one, or check the paths, which start from this file's folder")
-
-    def _files_ending_in(self, tail: Path) -> list[Path]:
-        namesakes = self._namesakes.get(tail.name, [])
-        return [path for path in namesakes if path.exists() and _absolute(path).parts[-len(tail.parts) :] == tail.parts]
-
-    def _wants(self, path: Path) -> bool:
-        if self._everything or path.resolve() in self._files:
-            return True
-        return any(_is_under(path, folder) for folder in self._folders)
-
-
-def _absolute(path: Path) -> Path:
-    """Without "..", but with its links, whose names are the user's own."""
-    return Path(os.path.normpath(path.absolute()))
-
-
-def _is_under(path: Path, folder: Path) -> bool:
-    return _absolute(path).is_relative_to(_absolute(folder)) or path.resolve().is_relative_to(folder.resolve())
-
-
-def _sample(path: Path, label: Label) -> Sample:
-    """A person's two hands are two identities."""
-    implied = _side(label.identity)
-    if label.side in ("unknown", implied):
-        return Sample(path, label.identity, implied, label.session)
-    return Sample(path, f"{label.identity}_{label.side[0]}", label.side, label.session)
-
-
-def _folder_identity(path: Path, root: Path) -> str:
-    folder = _absolute(path).parent
-    identity = path.parent.relative_to(root).as_posix() if root.is_dir() and path.parent != root else folder.name
-    if named_side(identity):  # or else everybody's left hand would be one identity
-        return f"{folder.parent.name}/{identity}"
-    return identity
-
-
-def _side(identity: str) -> str:
-    last_word = re.split("[_/ -]", identity)[-1]
-    return SIDES.get(last_word.lower()) or named_side(identity.rpartition("/")[2]) or "unknown"
-
-
-def _refuse_namesake_folders(first: Path, second: Path) -> None:
-    """The folders ann/scans and bo/scans are two people, but monday/ann and friday/ann are one."""
-    if first.resolve() != second.resolve():
-        raise ThenarError(
-            f"the folders {first} and {second} share a name, which cannot say whether they are one person or two; "
-            "for two, name one folder that holds them both, and for one, name the folder above each"
-        )
-
-
-def _refuse_namesakes(samples: list[Sample]) -> None:
-    seen: dict[str, Path] = {}
+    """As `label_hands`, but where the labels name a palm and fingers, each is an identity too."""
+    samples = label_hands(inputs, labels)
+    skins: dict[str, dict[str, Sample]] = defaultdict(dict)  # a sample of each that an identity has
     for sample in samples:
-        other = seen.setdefault(sample.path.stem, sample.path)
-        if other != sample.path:
-            raise ThenarError(
-                f"{other} and {sample.path} share a name, which cannot say whether they are one print or two "
-                "people; rename one, or use `labels='folder'` or a CSV"
-            )
+        skins[sample.identity].setdefault(_skin(sample), sample)
+    parted = {identity for identity, some in skins.items() if len(some.keys() - {""}) > 1}
+    for identity in sorted(parted):
+        if unnamed := skins[identity].pop("", None):
+            raise _half_told(labels, next(iter(skins[identity].values())), unnamed, "a position")
+    return [replace(one, identity=f"{one.identity}/{_skin(one)}") if one.identity in parted else one for one in samples]
+
+
+def read_labels(file: Path) -> list[Sample]:
+    """Every row of a labels file, by hand."""
+    return label_hands([file], str(file.absolute()))
+
+
+def hand_name(sample: Sample) -> str:
+    """Such as ann_l from a labels file, and ann/left from folders."""
+    if sample.side not in ("left", "right") or sample.side == implied_side(sample.identity):
+        return sample.identity
+    if sample.line:
+        return f"{sample.identity}_{sample.side[0]}"
+    return f"{sample.identity}/{next(name for name in sample.parts if side_and_skin([name])[0] == sample.side)}"
+
+
+def _skin(sample: Sample) -> str:
+    """Empty where it is not known. The parts of one palm may overlap, so they are one skin."""
+    if sample.position is None or sample.position in (UNKNOWN_FINGER, UNKNOWN_SKIN):
+        return side_and_skin(sample.parts)[1]
+    if sample.position in PALM_CODES:
+        side = side_of_position(sample.position) if sample.side == "unknown" else sample.side
+        return "" if side == "unknown" else f"{side} palm"
+    return str(single_finger(sample.position) or sample.position)
+
+
+def _half_told(labels: str, first: Sample, second: Sample, what: str) -> ThenarError:
+    if first.line != second.line:
+        return ThenarError(
+            f"{labels}: only one of lines {first.line} and {second.line} gives {what} for {first.identity!r}; "
+            "fill in the other"
+        )
+    return ThenarError(f"only one of {first.path} and {second.path} is in a folder that names {what}; move the other")

@@ -53,7 +53,7 @@ def describe_files(
     samples: Sequence[Sample], roi: bool, workers: int, progress: Progress
 ) -> list[Description | ThenarError]:
     def describe_file(sample: Sample) -> Description:
-        region = find_region(sample.path, roi=roi)
+        region = find_region(sample.path, roi=roi, ppi=sample.ppi)
         with naming(sample.path):
             return describe(region)
 

@@ -45,6 +45,11 @@ class Model:
         """The least score that is a match. More photos give a stranger more chances."""
         return THRESHOLD + THRESHOLD_GROWTH * float(np.log10(max(len(self), 1)))
 
+    @property
+    def without_ridges(self) -> list[str]:
+        """The identities that have no scan's ridges. A scan is compared with them by its creases, and often missed."""
+        return sorted(self._rows.keys() - {self._owners[row] for row in self._scans()})
+
     def enroll(self, identity: str, regions: Iterable[Region | Description]) -> int:
         """Add photos of one hand, and return how many were new or replaced an earlier reading of themselves."""
         check_new_identity(identity)

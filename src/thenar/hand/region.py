@@ -51,10 +51,10 @@ class _Scan:
     trouble: str  # what to say if there is no pose
 
 
-def find_region(source: Source, *, roi: bool = False) -> Region:
+def find_region(source: Source, *, roi: bool = False, ppi: float | None = None) -> Region:
     """Cut the region from a photo of a hand, or from a scan of a palm.
 
-    With `roi`, the source is a region that is already cut.
+    With `roi`, the source is a region that is already cut. `ppi` is a scan's resolution, in place of its tag.
 
     Examples
     --------
@@ -71,7 +71,7 @@ def find_region(source: Source, *, roi: bool = False) -> Region:
         grey = record.pixels()
         if min(grey.shape) < LEAST_SIDE:
             raise NoHandError(f"no hand was found in so few pixels; give at least {LEAST_SIDE} a side")
-        region = _whole(grey) if roi else _cut(grey, record)
+        region = _whole(grey) if roi else _cut(grey, replace(record, declared_ppi=ppi or record.declared_ppi))
         pixels = region.pixels.astype(np.float32)
         if np.abs(pixels - cv2.GaussianBlur(pixels, (0, 0), 3)).mean() < LEAST_TEXTURE:
             raise NoHandError("no hand was found: the region is blank; give a photo in which the creases show")

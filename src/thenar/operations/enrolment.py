@@ -10,15 +10,21 @@ from typing import Any
 
 from thenar import _core
 from thenar.base.errors import NoRidgesError, ThenarError, naming
-from thenar.base.parallel import in_parallel
+from thenar.base.parallel import attempt, in_parallel
+from thenar.base.printable import counted
 from thenar.extraction.inputs import Entry, Reader
-from thenar.gallery.facts import Facts
+from thenar.formats.folders import passed_over
+from thenar.formats.labels import hand_name
+from thenar.formats.owners import Sample, label_people
+from thenar.gallery.facts import Facts, checked_meta
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.kept import keep_record
 from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
+from thenar.model.positions import SLAPS, UNKNOWN_FINGER
+from thenar.model.template import Template
 from thenar.operations.hits import Hit, find_hits
-from thenar.operations.inputs import Input, digest_of, identify_files, notes_on
+from thenar.operations.inputs import Input, digest_of, identify_files, notes_on, overruled
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
 
@@ -56,6 +62,7 @@ class Enrolled(Result):
     present: int  # were enrolled already
     recapture: list[Recapture]
     hits: list[Hit]
+    left_out: list[str]  # why, for each print of a record that is not its identity's
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -66,6 +73,8 @@ class Enrolled(Result):
             "hits": [hit.to_json() for hit in self.hits],
             "failed": len(self.failures),
             "failures": list(map(str, self.failures)),
+            "left_out": self.left_out,
+            "passed_over": self.passed_over,
         }
 
 
@@ -76,6 +85,7 @@ class _Prepared:
     enrolments: list[Enrolment] = field(default_factory=list)
     present: list[Enrolment] = field(default_factory=list)
     recapture: list[Recapture] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failures: list[ThenarError] = field(default_factory=list)
 
@@ -92,9 +102,31 @@ def enroll_files(
     workforce: Workforce = LOCAL,
 ) -> Enrolled:
     """`enroll` for files and folders, all under `identity` or else each under its label."""
-    samples = identify_files(paths, identity, labels)
-    inputs = [(one.identity, Input(one.path, number=number)) for one in samples if one.path.resolve() != gallery.path]
-    return enroll(gallery, inputs, reader, filing=filing, workforce=workforce)
+    samples = identify_files(paths, identity, labels, label_people)
+    samples = [sample for sample in samples if sample.path.resolve() != gallery.path]
+    _refuse_parted_people(gallery, samples)
+    inputs = [
+        (one.identity, Input(one.path, number=number, ppi=one.ppi, position=one.position, meta=one.facts))
+        for one in samples
+    ]
+    used = [Path(labels), gallery.path, Path(f"{gallery.path}.cache"), *(sample.path for sample in samples)]
+    unused = passed_over(paths, used)
+    done = enroll(gallery, inputs, reader, filing=filing, workforce=workforce)
+    notes = overruled(samples, reader.ppi, filing.position, filing.meta)
+    return replace(done, notes=notes + done.notes, passed_over=unused)
+
+
+def _refuse_parted_people(gallery: Gallery, samples: list[Sample]) -> None:
+    """A gallery that has ann_l or ann/palms would have those prints twice, and keep some when ann is erased."""
+    people = {name: one.identity for one in samples for name in (hand_name(one), "/".join([one.identity, *one.parts]))}
+    whole = {sample.identity for sample in samples}
+    parted = [name for name in sorted(people.keys() - whole) if attempt(gallery.require, name) is None]
+    if parted:
+        raise ThenarError(
+            f"{gallery.path} has {counted(len(parted), 'identity', 'identities')} for only a hand or a subfolder of "
+            "these people, so nothing was enrolled; first rename each to its person with `join=True`, such as "
+            f"{parted[0]!r} to {people[parted[0]]!r}"
+        )
 
 
 def enroll(
@@ -105,7 +137,7 @@ def enroll(
     filing: Filing = PLAIN,
     workforce: Workforce = LOCAL,
 ) -> Enrolled:
-    """Every print in an input goes under the identity that it is paired with.
+    """An input's prints go under the identity that it is paired with.
 
     One that is there already is extracted again only by other settings or another release, and then replaces the old.
     """
@@ -117,6 +149,7 @@ def enroll(
     gallery.upgrade()
     counts = Counter[str]()
     notes: list[str] = []
+    left_out: list[str] = []
     failures: list[ThenarError] = []
     recapture: list[Recapture] = []
     hits: list[Hit] = []
@@ -145,7 +178,8 @@ def enroll(
     with closing(in_parallel(prepare, inputs, workforce.slots)) as batch:  # Ctrl-C in a commit must stop the jobs too
         for prepared in workforce.progress(batch, "Enrolling", len(inputs)):
             present += prepared.present
-            notes += prepared.notes
+            notes += prepared.notes + prepared.left_out
+            left_out += prepared.left_out
             failures += prepared.failures
             recapture += prepared.recapture
             waiting += prepared.enrolments
@@ -154,7 +188,14 @@ def enroll(
                 committed = time.monotonic()
     commit()
     return Enrolled(
-        counts["enrolled"], counts["replaced"], counts["present"], recapture, hits, notes=notes, failures=failures
+        counts["enrolled"],
+        counts["replaced"],
+        counts["present"],
+        recapture,
+        hits,
+        left_out,
+        notes=notes,
+        failures=failures,
     )
 
 
@@ -163,15 +204,18 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
     try:
         with naming(name):
             check_new_identity(identity)
-        entries = one.entries(reader)
-        if filing.position is not None and len(entries) > 1:
-            raise ThenarError(f"{name}: it holds {len(entries)} prints, and `position=` is for one; leave that out")
+            position = filing.position if one.position is None else one.position
+            filing = replace(filing, position=position, meta=checked_meta(filing.meta | one.meta))
+        entries, left_out = _part_latents(one.entries(reader), identity, filing.unsolved)
+        own = [entry for entry in entries if not entry.within] if position in SLAPS else entries
+        if position is not None and len(own) > 1:
+            raise ThenarError(f"{name}: it holds {len(entries)} prints, and a position is for one; leave that out")
     except ThenarError as error:
         return _Prepared(failures=[error.detached()])
 
     recipe += repr((filing.position, one.edits)).encode() * (filing.position is not None or bool(one.edits))
     digest = digest_of(entries[0])
-    prepared = _Prepared()
+    prepared = _Prepared(left_out=left_out)
     for entry in entries:
         whole = not reader.region and not entry.record.region
         source = digest + str(entry.number).encode().hex()
@@ -191,12 +235,46 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
         except ThenarError as error:
             prepared.failures.append(error.detached())
             continue
-        template = print_.template if filing.position is None else print_.template.with_position(filing.position)
+        template = _positioned(print_.template, entry, position)
         prepared.notes += notes_on(print_)
+        if entry.record.markup.latent and not filing.unsolved:
+            prepared.notes.append(
+                f"{entry.name}: this latent is now {identity}'s; if that is not proven, remove it, "
+                "and file it as unsolved"
+            )
         if template.verdict == "recapture" and not filing.unsolved:
             prepared.recapture.append(Recapture(entry.name, identity, template.quality, print_.reasons))
         prepared.enrolments.append(Enrolment(identity, template, stored_name, facts, image, recipe))
     return prepared
+
+
+def _part_latents(entries: list[Entry], identity: str, unsolved: bool) -> tuple[list[Entry], list[str]]:
+    """The entries that belong under the identity, and why each other does not.
+
+    A record that holds both kinds does not say that its latents were left by the person who gave its prints.
+    """
+    latents = {entry.number or 1 for entry in entries if entry.record.markup.latent}
+    kept: list[Entry] = []
+    others: list[Entry] = []
+    for entry in entries:
+        is_latent = (entry.within or entry.number or 1) in latents
+        (kept if is_latent == unsolved else others).append(entry)
+    if not kept:  # it is of one kind, so the user can have meant nothing else
+        return entries, []
+    if unsolved:
+        why = f"it is a known print, so it was not filed under {identity}; enrol the file under its person too"
+    else:
+        why = f"it is a latent, so it did not become {identity}'s; enrol the file as unsolved too, under its case"
+    return kept, [f"{entry.name}: {why}" for entry in others]
+
+
+def _positioned(template: Template, entry: Entry, position: int | None) -> Template:
+    """A finger of a slap keeps its own position, unless the slap's rules that out."""
+    if position is None:
+        return template
+    if not entry.within or position not in SLAPS:
+        return template.with_position(position)
+    return template if template.position in SLAPS[position] else template.with_position(UNKNOWN_FINGER)
 
 
 def _kept_image(entry: Entry, ppi: float) -> bytes:

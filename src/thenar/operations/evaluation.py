@@ -24,10 +24,13 @@ from thenar.evaluation.searching import Prints, label_both, search_all
 from thenar.evaluation.summary import describe_run, summarise_folder, summarise_trials
 from thenar.evaluation.wording import Rows
 from thenar.extraction.inputs import Reader
-from thenar.formats.labels import Sample, label_files
+from thenar.formats.folders import passed_over
+from thenar.formats.labels import label_files
+from thenar.formats.owners import BY_NAME, Sample, label_people
 from thenar.matching.comparison import THRESHOLD
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import PRESETS, Parameters
+from thenar.operations.inputs import overruled
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures.curves import Cmc
@@ -41,7 +44,8 @@ class Evaluated(Result):
     published: Rows  # under the paper's protocol, its table with our rows added
 
     def to_json(self) -> dict[str, Any]:
-        return self.summary | ({"error": self.failures[0].to_json()} if self.failures else {})
+        error = {"error": self.failures[0].to_json()} if self.failures else {}
+        return self.summary | {"passed_over": self.passed_over} | error
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,11 @@ class Evaluation:
         cmc = Cmc(scores.ranks()[0], summary["identities"], "CMC, first print enrolled")
         return self._finish(
             summary,
+            [folder],
+            samples,
             (PAIR_FILES, trials.genuine, trials.impostor),
-            lambda page: self._report(page, [folder], summary, self.reader).write_verification(trials, cmc, published),
+            lambda report: report.write_verification(trials, cmc, published),
+            references=self.reader,
             published=published,
         )
 
@@ -87,22 +94,31 @@ class Evaluation:
         distinct = sorted(dict.fromkeys(prints), key=lambda one: one[1])
         paths = [path for path, _ in distinct]
         self._check_outputs([listing, *paths], PAIR_FILES)
+        rows = [] if self.labels in BY_NAME else label_people([folder], self.labels)
+        labelled = {row.path.resolve(): row for row in rows}
+        samples = [replace(labelled[path], path=path) if path in labelled else Sample(path, "") for path in paths]
+        roles = [role for _, role in distinct]
         extracted = []
         for is_reference, reader in ((False, self.reader), (True, references)):
-            extracted += self._extract([Sample(path, "") for path, role in distinct if role == is_reference], reader)
+            extracted += self._extract(
+                [one for one, role in zip(samples, roles, strict=True) if role == is_reference], reader
+            )
 
         places = {one: place for place, one in enumerate(distinct)}
         pairs = np.array([places[one] for one in prints]).reshape(-1, 2)
         start = time.perf_counter()
-        trials = score_listed(paths, extracted, pairs, np.array(list(listed.pairs.values())), self._scorer)
+        trials = score_listed(samples, extracted, pairs, np.array(list(listed.pairs.values())), self._scorer)
         seconds = time.perf_counter() - start
         summary = summarise_trials(trials, extracted, self._scorer, self._threshold(THRESHOLD), seconds)
         summary["repeated_pairs"] = listed.repeats
         repeats = f"{counted(listed.repeats, 'row')} of {listing} repeated a pair, which counts once"
         return self._finish(
             summary,
+            [listing, folder],
+            samples,
             (PAIR_FILES, trials.genuine, trials.impostor),
-            lambda page: self._report(page, [listing, folder], summary, references).write_verification(trials),
+            lambda report: report.write_verification(trials),
+            references=references,
             notes=[repeats] if listed.repeats else [],
         )
 
@@ -125,11 +141,13 @@ class Evaluation:
             "own_files": searched.own_files,
             **describe_run(extracted, self._scorer, searched.seconds / searched.comparisons),
         }
-        folders = [probe_folder, gallery_folder]
         return self._finish(
             summary,
+            [probe_folder, gallery_folder],
+            [*sought, *held],
             (SEARCH_FILES, searches.mate_scores, searches.stranger_scores),
-            lambda page: self._report(page, folders, summary, references).write_identification(searched),
+            lambda report: report.write_identification(searched),
+            references=references,
         )
 
     @property
@@ -166,25 +184,28 @@ class Evaluation:
             if not self.page.parent.is_dir():
                 raise ThenarError(f"{self.page}: its folder does not exist; create it first")
 
-    def _report(self, page: Path, inputs: list[Path], summary: dict[str, Any], references: Reader) -> Report:
-        title = " in ".join(path.resolve().name for path in inputs)
-        return Report(page, title, summary, (self.reader, references), self._scorer)
-
     def _finish(
         self,
         summary: dict[str, Any],
+        inputs: list[Path],
+        samples: list[Sample],
         scores: tuple[tuple[str, str], np.ndarray, np.ndarray],
-        write_report: Callable[[Path], None],
+        write_report: Callable[[Report], None],
+        references: Reader,
         notes: Sequence[str] = (),
         published: Sequence[tuple[str, ...]] = (),
     ) -> Evaluated:
+        by_path = {sample.path: sample for sample in samples}
+        unused = passed_over(inputs, [Path(self.labels), *inputs, *by_path])
         failures = []
         try:
             if self.score_folder:
                 write_scores(self.score_folder, *scores)
             if self.page:
-                write_report(self.page)
+                title = " in ".join(path.resolve().name for path in inputs)
+                write_report(Report(self.page, title, summary, (self.reader, references), self._scorer, by_path))
         except ThenarError as error:  # the figures of a long run are still given
             failures.append(error)
         failed = [f"failed: {failure}" for failure in summary["failures"]]
-        return Evaluated(summary, list(published), notes=[*notes, *failed], failures=failures)
+        notes = [*notes, *overruled(list(by_path.values()), self.reader.ppi), *failed]
+        return Evaluated(summary, list(published), notes=notes, failures=failures, passed_over=unused)

@@ -7,10 +7,14 @@ from typing import Any
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import exclusive, refuse_overwrite, write_private
+from thenar.base.printable import counted
 from thenar.evaluation import thupalmlab
+from thenar.formats.folders import passed_over
 from thenar.formats.images import encode_image
-from thenar.formats.labels import label_files, read_labels
+from thenar.formats.label_table import SIDE_COLUMNS
+from thenar.formats.labels import label_hands, read_labels
 from thenar.formats.reading import read_records
+from thenar.formats.tables import column_key
 from thenar.hand import Candidate, Model, Region, evaluation, find_region
 from thenar.operations.evaluation import Evaluated
 from thenar.operations.inputs import identify_files
@@ -45,6 +49,7 @@ class Enrolled(Result):
             "present": self.present,
             "failed": len(self.failures),
             "identities": self.identities,
+            "passed_over": self.passed_over,
         }
 
 
@@ -53,6 +58,7 @@ class Identified(Result):
     identity: str | None
     threshold: float
     candidates: list[Candidate]
+    without_ridges: int  # hands with which a scan could be compared by its creases alone
 
     @property
     def unmatched(self) -> bool:
@@ -64,6 +70,7 @@ class Identified(Result):
             "identity": self.identity,
             "threshold": self.threshold,
             "candidates": list(map(asdict, self.candidates)),
+            "without_ridges": self.without_ridges,
         }
 
 
@@ -87,7 +94,7 @@ def enroll(
     roi: bool = False,
     workforce: Workforce = LOCAL,
 ) -> Enrolled:
-    samples = identify_files(photos, identity, labels)
+    samples = identify_files(photos, identity, labels, label_hands)
     results = evaluation.describe_files(samples, roi, workforce.workers, workforce.progress)
     failures = [result for result in results if isinstance(result, ThenarError)]
     counts = Counter[str]()
@@ -110,8 +117,17 @@ def enroll(
         f"one photo is enrolled as {names}; the last is named first, and `Model.remove` erases either"
         for names in shared
     ]
+    if columns := sorted({key for sample in samples for key in sample.facts if column_key(key) not in SIDE_COLUMNS}):
+        notes.append(f"a model of hands keeps no facts, so these columns were not stored: {', '.join(columns)}")
+    unused = passed_over(photos, [Path(labels), path, Path(f"{path}.lock"), *(sample.path for sample in samples)])
     return Enrolled(
-        counts["enrolled"], counts["replaced"], counts["present"], len(model.identities), notes=notes, failures=failures
+        counts["enrolled"],
+        counts["replaced"],
+        counts["present"],
+        len(model.identities),
+        notes=notes,
+        failures=failures,
+        passed_over=unused,
     )
 
 
@@ -125,9 +141,17 @@ def remove(path: Path, identity: str, *, choice: int | None = None, look_alikes:
 
 def identify(path: Path, photo: Path, *, top: int = 5, roi: bool = False) -> Identified:
     model = Model.load(path)
-    candidates = model.identify(find_region(photo, roi=roi), top)
+    region = find_region(photo, roi=roi)
+    candidates = model.identify(region, top)
     identity = candidates[0].identity if candidates[0].match else None
-    return Identified(identity, model.threshold, candidates)
+    weak = [] if region.ridges is None else model.without_ridges
+    notes = []
+    if weak and not identity:
+        notes.append(
+            f"the model has no ridges for {counted(len(weak), 'hand')}, such as {weak[0]!r}, and without them a scan "
+            "misses most mates; enrol their scans again"
+        )
+    return Identified(identity, model.threshold, candidates, len(weak), notes=notes)
 
 
 def evaluate(
@@ -138,11 +162,12 @@ def evaluate(
     plot: Path | None = None,
     workforce: Workforce = LOCAL,
 ) -> Evaluated:
-    """`labels` is a CSV file, or a folder whose photos are labelled by prefix."""
-    samples = label_files([labels], "prefix") if labels.is_dir() else read_labels(labels)
+    """`labels` is a CSV or Excel file, or a folder whose photos are labelled by prefix."""
+    samples = label_hands([labels], "prefix") if labels.is_dir() else read_labels(labels)
     refuse_overwrite(plot, [labels, *(sample.path for sample in samples)])
     if protocol:
         samples = thupalmlab.select(samples, thupalmlab.TEST)
+    unused = passed_over([labels], [sample.path for sample in samples])
     summary, trial = evaluation.evaluate(samples, roi, workforce.workers, workforce.progress)
 
     failures = []
@@ -155,4 +180,4 @@ def evaluate(
         failures.append(error)
     published: list[tuple[str, ...]] = [("Rank-1 as published", "", "98.8%")] if protocol else []
     notes = [f"failed: {failure}" for failure in summary["failures"]]
-    return Evaluated(summary, published, notes=notes, failures=failures)
+    return Evaluated(summary, published, notes=notes, failures=failures, passed_over=unused)

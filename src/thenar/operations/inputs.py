@@ -1,13 +1,14 @@
 """The prints that an operation is given, as files or as bytes. A `Reader` says how they are read."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import attempt
+from thenar.base.printable import counted
 from thenar.extraction.inputs import Entry, Reader
 from thenar.extraction.prints import Print
 from thenar.formats.folders import expand
@@ -15,7 +16,7 @@ from thenar.formats.reading import name_of
 
 if TYPE_CHECKING:
     from thenar.extraction.edits import Edits
-    from thenar.formats.labels import Sample
+    from thenar.formats.owners import Sample
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Input:
     number: int | None = None  # which print, from 1, in a file that holds several
     ppi: float | None = None  # in place of the reader's
     edits: "Edits | None" = None
+    position: int | None = None  # to enrol it with, in place of the whole batch's
+    meta: dict[str, str] = field(default_factory=dict)  # likewise
 
     def __str__(self) -> str:
         return self.name or name_of(self.source)
@@ -77,10 +80,30 @@ def open_folders(inputs: Iterable[Input]) -> tuple[list[Input], list[ThenarError
     return list(found.values()), failures
 
 
-def identify_files(paths: list[Path], identity: str | None, labels: str) -> list["Sample"]:
-    """The files and the folders' files, all under `identity` or else each under its label."""
-    from thenar.formats.labels import Sample, label_files
+def identify_files(
+    paths: list[Path], identity: str | None, labels: str, label: Callable[[list[Path], str], list["Sample"]]
+) -> list["Sample"]:
+    """The files and the folders' files, all under `identity` or else each as `label` finds it."""
+    from thenar.formats.owners import Sample
 
     if identity is None:
-        return label_files(paths, labels)
+        return label(paths, labels)
+    if labels != "stem":  # the default
+        raise ThenarError("an identity and `labels=` both say whose the prints are; give one")
     return [Sample(file, identity) for file in expand(paths)]
+
+
+def overruled(
+    samples: Sequence["Sample"], ppi: float | None, position: int | None = None, meta: Mapping[str, str] | None = None
+) -> list[str]:
+    """A note for each option that some labels contradict. An option serves only the rows that leave its cell blank."""
+    clashes: list[tuple[str, str, object, Sequence[object]]] = [
+        ("ppi", "ppi", ppi, [sample.ppi for sample in samples]),
+        ("position", "position", position, [sample.position for sample in samples]),
+        *((key, "meta", value, [sample.facts.get(key) for sample in samples]) for key, value in (meta or {}).items()),
+    ]
+    return [
+        f"{counted(count, 'file')} took the {column} from the labels, and not from `{option}=`"
+        for column, option, given, cells in clashes
+        if given is not None and (count := sum(cell not in (None, given) for cell in cells))
+    ]

@@ -8,13 +8,14 @@ from typing import Any
 
 from thenar.base.errors import DamagedStoreError, ThenarError
 
-MESSAGE_LISTS = ("failures", "damage", "problems")  # the keys in JSON that hold the library's messages
+MESSAGE_LISTS = ("failures", "damage", "problems", "left_out")  # the keys in JSON that hold the library's messages
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result(ABC):
     notes: list[str] = field(default_factory=list)  # what the user should be told beside the answer
     failures: list[ThenarError] = field(default_factory=list)  # which the operation carried on past
+    passed_over: list[str] = field(default_factory=list)  # what the given folders hold that was not read
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
