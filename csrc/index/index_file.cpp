@@ -7,7 +7,7 @@ constexpr int kShelfSlots = 256;
 constexpr uint64_t kStarsAt = kShelfSlots * sizeof(Slot);
 constexpr uint64_t kBodiesAt = kStarsAt + kShelfSlots * sizeof(PackedStars);
 
-constexpr char kHeader[64] = "THENAR INDEX 5 " THENAR_RELEASE;
+constexpr char kHeader[64] = "THENAR INDEX 6 " THENAR_RELEASE;
 
 [[noreturn]] void stale(const std::string& cause) {
   throw StaleIndex("the index " + cause + "; build it again from its templates");

@@ -3,6 +3,8 @@
 namespace thenar {
 namespace {
 
+constexpr int kLastFinger = 12;  // ANSI/NIST-ITL positions: ten fingers, and then the plain thumbs
+
 struct alignas(64) Line {
   uint8_t bytes[64];
 };
@@ -61,7 +63,8 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   s.trust = print.pose().trust;
   s.hand = print.pose().hand;
   s.rotation = coarse(maths::to_angle(print.pose().rotation));
-  s.position = print.source().position;
+  s.finger = print.source().position >= 1 && print.source().position <= kLastFinger;
+  s.generation = print.generation();
   s.ppi_source = print.source().ppi_source;
   s.mark = print.source().mark;
   s.body_size = static_cast<uint32_t>(dots_size(s) + whole_lines(bytes.size()));

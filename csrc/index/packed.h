@@ -20,14 +20,16 @@ struct Slot {
   uint16_t minutiae, dots;
   uint8_t stars, erased;
   uint8_t trust, hand, rotation;  // the last in 256ths of a turn
-  uint8_t position, ppi_source, mark;
+  uint8_t ppi_source;
+  Generation generation;
+  uint8_t mark : 1, finger : 1, unused : 6;  // `finger`: its position says that it is one
   uint64_t own_sum;
 
   void seal();
   bool sound() const;
 
   // As much of each as the screen needs.
-  Source source() const { return {0, 0, 500, position, 0, PpiSource{ppi_source}, period, mark != 0}; }
+  Source source() const { return {0, 0, 500, 0, 0, PpiSource{ppi_source}, period, mark != 0}; }
   Pose pose() const { return {Trust{trust}, Hand{hand}}; }
 };
 static_assert(sizeof(Slot) == 64);

@@ -3,7 +3,6 @@
 #include "index/local_fit.h"
 #include "index/poll.h"
 #include "match/gate.h"
-#include "template/positions.h"
 
 namespace thenar {
 namespace {
@@ -60,7 +59,7 @@ Way way_for(const Template& probe, const Slot& slot) {
   if (slot.mark || slot.minutiae < kFewestJudged) return kUnjudged;
   const size_t own = probe.minutiae().size();
   // A palm's many lanes drown the few echoes of a small piece. A whole finger has enough, if it is there at all.
-  if (!slot.stars) return own > kPanelLanes && !finger_of(slot.position) ? kUnjudged : kInSmallPrint;
+  if (!slot.stars) return own > kPanelLanes && !slot.finger ? kUnjudged : kInSmallPrint;
   // A fragment would meet few of a palm's stars.
   const bool whole = !probe.source().mark && is_whole_palm(probe.pose().trust, own) && 2 * own >= slot.minutiae;
   return whole ? kByStars : kInLargePrint;
@@ -71,9 +70,9 @@ Screen::Screen(const Template& probe, float scale, const Parameters& parameters)
       parameters_(parameters),
       lanes_(lay_out(probe, scale, !is_whole_palm(probe.pose().trust, probe.minutiae().size()))) {}
 
+// The matcher's own rule. A stated position may be wrong, so it rules nothing out.
 bool Screen::cannot_match(const Slot& slot) const {
-  if (probe_.source().mark || slot.mark || !parameters_.gates) return false;
-  return opposite_hands(probe_.pose(), slot.pose(), parameters_) || other_skin(probe_.source().position, slot.position);
+  return !probe_.source().mark && !slot.mark && opposite_hands(probe_.pose(), slot.pose(), parameters_);
 }
 
 float Screen::support(const Packed& entry) const {

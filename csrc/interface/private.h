@@ -10,6 +10,8 @@ struct thenar_area {
   int left, top, cell, columns, rows;
   const uint8_t* bits;
   bool is_mask;
+  const float* outline;  // x and y of each corner
+  size_t corners;
 };
 
 struct thenar_grid {
@@ -59,9 +61,11 @@ THENAR_API thenar_status thenar_private_use_kernel(const char* name);
 // As thenar_template_save, less how the resolution was learnt: two prints are the same where these bytes are.
 THENAR_API thenar_status thenar_private_content(const thenar_template* print, void* buffer, size_t capacity,
                                                 size_t* size);
-// A copy with these ridges, or with none where `cell` is 0.
-THENAR_API thenar_status thenar_private_with_waves(const thenar_template* print, int cell, const uint16_t* waves,
-                                                   int columns, int rows, thenar_template** changed);
+// A copy with these ridges, or none where `grid.cell` is 0; with this outline; and with the sections of `original` that
+// only a later release can use.
+THENAR_API thenar_status thenar_private_with_parts(const thenar_template* print, thenar_grid grid,
+                                                   const uint16_t* waves, const float* outline, size_t corners,
+                                                   const thenar_template* original, thenar_template** changed);
 THENAR_API thenar_grid thenar_private_waves(const thenar_template* print, uint16_t* waves);  // which may be NULL
 THENAR_API thenar_area thenar_private_area(const thenar_template* print);
 THENAR_API size_t thenar_private_memory(const thenar_template* print);
@@ -86,6 +90,8 @@ THENAR_API thenar_status thenar_private_index_search(const thenar_index* index, 
 // Takes the wanted summaries from a file: in place of all, or else from those that were appended since.
 THENAR_API thenar_status thenar_private_index_read(thenar_index* index, const char* path, thenar_ids wanted,
                                                    int afresh);
+// How many of its prints are by a revision of Thenar's extractor before this one.
+THENAR_API size_t thenar_private_index_older(const thenar_index* index, int revision);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
 
 // See index/directory.h. `count` gives the room in `ids`, and is set to how many were found.

@@ -97,6 +97,14 @@ thenar_status thenar_index_verify(const thenar_index* index, int threads) {
   });
 }
 
+size_t thenar_private_index_older(const thenar_index* index, int revision) {
+  const Entries entries = index->entries();
+  size_t count = 0;
+  for (size_t i = 0; i < entries.size(); ++i)
+    count += entries[i].slot.generation != kForeign && entries[i].slot.generation < revision;
+  return count;
+}
+
 uint64_t thenar_private_shortlist_size(const thenar_template* probe, uint64_t prints, uint64_t top) {
   return shortlist_size(*probe, prints, top);
 }

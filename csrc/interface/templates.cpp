@@ -126,13 +126,16 @@ thenar_source thenar_template_source(const thenar_template* print) {
           s.period, by.name.c_str(), by.revision, by.changes.c_str(), s.mark};
 }
 
-thenar_status thenar_private_with_waves(const thenar_template* print, int cell, const uint16_t* waves, int columns,
-                                        int rows, thenar_template** changed) {
+thenar_status thenar_private_with_parts(const thenar_template* print, thenar_grid grid, const uint16_t* waves,
+                                        const float* outline, size_t corners, const thenar_template* original,
+                                        thenar_template** changed) {
   return guarded([&] {
-    const Ridges ridges =
-        cell ? std::make_shared<const RidgeMap>(RidgeMap::from_grid(cell, waves, columns, rows)) : nullptr;
+    Ridges ridges;
+    if (grid.cell)
+      ridges = std::make_shared<const RidgeMap>(RidgeMap::from_grid(grid.cell, waves, grid.columns, grid.rows));
+    const Unscored unscored{{outline, outline + 2 * corners}, original->unscored().later_sections};
     *changed = new thenar_template({print->minutiae(), print->has_mask() ? print->area() : Mask{}, print->pose(),
-                                    print->source(), print->extractor(), ridges, print->later_sections()});
+                                    print->source(), print->extractor(), ridges, unscored});
   });
 }
 
@@ -147,7 +150,16 @@ thenar_grid thenar_private_waves(const thenar_template* print, uint16_t* waves) 
 
 thenar_area thenar_private_area(const thenar_template* print) {
   const Mask& m = print->area();
-  return {m.left, m.top, 1 << m.shift, m.columns, m.rows, m.bits.data(), print->has_mask()};
+  const std::vector<float>& outline = print->unscored().outline;
+  return {m.left,
+          m.top,
+          1 << m.shift,
+          m.columns,
+          m.rows,
+          m.bits.data(),
+          print->has_mask(),
+          outline.data(),
+          outline.size() / 2};
 }
 
 size_t thenar_private_memory(const thenar_template* print) { return print->memory(); }

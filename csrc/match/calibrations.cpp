@@ -33,18 +33,20 @@ constexpr Shipped kShipped[] = {
 }  // namespace
 
 Calibrations::Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction) {
-  if (own) {
-    rows_.push_back({kForeign, *own});
-  } else {
-    for (const Shipped& shipped : kShipped)
-      if (shipped.consolidated == (parameters.seeds > 0))
-        rows_.push_back({shipped.latest, parse_calibration(shipped.text)});
-  }
-  const Calibration& latest = rows_.back().calibration;
-  fit_parameters_ = latest.fitted_for(parameters) && latest.fitted_with(extraction);
+  if (own) own_ = *own;
+  for (const Shipped& shipped : kShipped)
+    if (shipped.consolidated == (parameters.seeds > 0))
+      rows_.push_back({shipped.latest, parse_calibration(shipped.text)});
+  fit_parameters_ = principal().fitted_for(parameters) && principal().fitted_with(extraction);
+}
+
+// Without a table, a mark would not be tried mirrored or at other scales.
+bool Calibrations::borrows_marks() const {
+  return own_ && !own_->tables[kMark][kByMinutiae] && rows_.back().calibration.tables[kMark][kByMinutiae];
 }
 
 const Calibration& Calibrations::for_pair(const Template& a, const Template& b, Case kind) const {
+  if (own_ && !(kind == kMark && borrows_marks())) return *own_;
   const Generation later = std::max(a.generation(), b.generation());
   for (const Row& row : rows_)
     if (later <= row.latest && row.calibration.tables[kind][kByMinutiae]) return row.calibration;
@@ -52,7 +54,8 @@ const Calibration& Calibrations::for_pair(const Template& a, const Template& b, 
 }
 
 bool Calibrations::fit(const Template& print) const {
-  return fit_parameters_ && rows_.back().calibration.fitted_on(print.extractor());
+  if (print.source().mark && borrows_marks()) return false;
+  return fit_parameters_ && principal().fitted_on(print.extractor());
 }
 
 }  // namespace thenar

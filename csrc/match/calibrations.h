@@ -1,13 +1,16 @@
 // Which calibration scores a pair of templates.
 #pragma once
 
+#include <optional>
+
 #include "match/calibration.h"
 
 namespace thenar {
 
 class Calibrations {
  public:
-  // A user's `own` scores every pair. With none, each pair gets the shipped one for its extractors.
+  // A user's `own` scores every pair but marks that it has no table for. Other pairs get the shipped one for their
+  // extractors.
   // `extraction` is the changed parameters that the caller extracts with.
   Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction);
 
@@ -25,6 +28,10 @@ class Calibrations {
     Calibration calibration;
   };
 
+  const Calibration& principal() const { return own_ ? *own_ : rows_.back().calibration; }
+  bool borrows_marks() const;
+
+  std::optional<Calibration> own_;
   std::vector<Row> rows_;  // oldest first; the last also scores whatever the others do not cover
   bool fit_parameters_;
 };

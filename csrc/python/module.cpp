@@ -4,6 +4,7 @@ namespace {
 
 const char* error_class(thenar_status status) {
   if (status == THENAR_STALE_INDEX) return "StaleIndexError";
+  if (status == THENAR_FILE_ERROR) return "FileError";
   if (status == THENAR_NO_MEMORY) return "OutOfMemoryError";
   if (thenar_last_cause() == THENAR_UNREADABLE) return "UnreadableError";
   if (thenar_last_cause() == THENAR_OVER_LIMIT) return "LimitError";

@@ -128,6 +128,7 @@ void bind_searching(py::module_& module) {
       }))
       .def("__len__", [](const Index& index) { return thenar_index_size(index); })
       .def("ids", &held_ids)
+      .def("older_than", [](const Index& index, int revision) { return thenar_private_index_older(index, revision); })
       .def("search", &search, py::arg("probe"), py::arg("shortlist"), py::arg("threads"), py::arg("fetch") = py::none(),
            py::arg("only") = py::none(), py::arg("without") = py::none())
       .def("add",

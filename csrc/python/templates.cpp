@@ -42,12 +42,23 @@ py::tuple area(const Template& print) {
   return py::make_tuple(a.left, a.top, a.cell, cells);
 }
 
-Template with_waves(const Template& print, int cell, const Array<uint16_t>& waves) {
+Array<float> outline(const Template& print) {
+  const thenar_area a = thenar_private_area(print);
+  return Array<float>({a.corners, size_t{2}}, a.outline);
+}
+
+Template with_parts(const Template& print, int cell, const Array<uint16_t>& waves, const Array<float>& outline,
+                    const Template& original) {
   if (waves.ndim() != 2) throw py::value_error("wrong shape");
+  const thenar_grid grid{cell, static_cast<int>(waves.shape(1)), static_cast<int>(waves.shape(0))};
   Template changed;
-  call(thenar_private_with_waves, print, cell, waves.data(), static_cast<int>(waves.shape(1)),
-       static_cast<int>(waves.shape(0)), &changed.raw);
+  call(thenar_private_with_parts, print, grid, waves.data(), outline.data(), outline.size() / 2, original,
+       &changed.raw);
   return changed;
+}
+
+Template with_waves(const Template& print, int cell, const Array<uint16_t>& waves) {
+  return with_parts(print, cell, waves, outline(print), print);
 }
 
 py::tuple waves(const Template& print) {
@@ -98,7 +109,9 @@ void bind_templates(py::module_& module) {
       .def("rows", &rows)
       .def("area", &area)
       .def("waves", &waves)
+      .def("outline", &outline)
       .def("with_waves", &with_waves)
+      .def("with_parts", &with_parts)
       .def("has_mask", [](const Template& print) { return thenar_private_area(print).is_mask; })
       .def("memory", [](const Template& print) { return thenar_private_memory(print); })
       .def("pose",

@@ -26,6 +26,7 @@ constexpr char kResolutionTag[] = "RESO";
 constexpr char kExtractorTag[] = "EXTR";
 constexpr char kMarkTag[] = "MARK";
 constexpr char kRidgesTag[] = "RIDG";
+constexpr char kOutlineTag[] = "OUTL";
 enum Need : uint8_t { kSafeToSkip, kNeeded };
 
 // Written out because zlib's would be the core's only dependency, which every wheel and static link would carry.
@@ -239,6 +240,19 @@ Ridges read_ridges(Reader& in) {
   return std::make_shared<const RidgeMap>(cell, std::move(rows), std::move(waves));
 }
 
+std::string write_outline(const std::vector<float>& outline) {
+  Writer out;
+  out.integer(static_cast<uint32_t>(outline.size() / 2), 1);
+  for (float px : outline) out.real(px);
+  return out.bytes;
+}
+
+std::vector<float> read_outline(Reader& in) {
+  std::vector<float> outline(2 * in.byte());
+  for (float& px : outline) px = in.real();
+  return outline;
+}
+
 Template read_format_1(Reader in) {
   Source source;
   read_source(in, source);
@@ -257,7 +271,7 @@ Template read_format_2(Reader body) {
   Source source;
   Extractor extractor;
   Ridges ridges;
-  std::string later_sections;
+  Unscored unscored;
   std::set<std::string> known;
   while (body.at != body.end) {
     const uint8_t* start = body.at;
@@ -280,11 +294,13 @@ Template read_format_2(Reader body) {
       source.mark = true;
     } else if (tag == kRidgesTag) {
       ridges = read_ridges(in);
+    } else if (tag == kOutlineTag) {
+      unscored.outline = read_outline(in);
     } else if (needed) {
       throw Unreadable("the template has a section, " + printable(tag) +
                        ", that needs a later Thenar than " THENAR_RELEASE);
     } else {
-      later_sections.append(start, in.end);
+      unscored.later_sections.append(start, in.end);
       continue;
     }
     in.finish();
@@ -292,7 +308,7 @@ Template read_format_2(Reader body) {
   }
   if (!known.count(kSourceTag) || !known.count(kMinutiaeTag)) damaged("a section is missing");
   return Template(std::move(minutiae), std::move(mask), pose, source, std::move(extractor), std::move(ridges),
-                  std::move(later_sections));
+                  std::move(unscored));
 }
 
 }  // namespace
@@ -309,7 +325,9 @@ std::string to_bytes(const Template& print, Provenance provenance) {
   body.section(kMinutiaeTag, kNeeded, write_minutiae(print.minutiae()));
   if (source.mark) body.section(kMarkTag, kNeeded, {});
   if (print.has_ridges()) body.section(kRidgesTag, kSafeToSkip, write_ridges(*print.ridges()));
-  body.bytes += print.later_sections();
+  const Unscored& unscored = print.unscored();
+  if (!unscored.outline.empty()) body.section(kOutlineTag, kSafeToSkip, write_outline(unscored.outline));
+  body.bytes += unscored.later_sections;
 
   Writer file{kMagic};
   file.integer(kFormatVersion, 2);

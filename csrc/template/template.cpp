@@ -14,6 +14,8 @@ namespace {
 constexpr int kCrowdRadius = 56;           // px
 constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
 constexpr int kMaxNearby = 200;
+constexpr size_t kMostCorners = 99;      // as in an Extended Feature Set
+constexpr double kFarthestCorner = 1e7;  // px
 
 // Minutiae cluster, at creases, cores and scars, and a pairing inside a cluster proves little.
 Texture measure_crowding(std::vector<Minutia>& minutiae) {
@@ -90,6 +92,13 @@ void check(const Extractor& extractor) {
   if (!is_word(extractor.changes, 4096)) throw Error("the extractor's parameters are unreadable");
 }
 
+void check_outline(const std::vector<float>& outline) {
+  const size_t corners = outline.size() / 2;
+  const auto in_range = [](float px) { return within(px, kFarthestCorner); };
+  if ((corners && corners < 3) || corners > kMostCorners || !std::all_of(outline.begin(), outline.end(), in_range))
+    throw Error("an outline has from 3 to 99 corners, in the image's pixels");
+}
+
 }  // namespace
 
 void check_count(size_t minutiae) {
@@ -108,7 +117,7 @@ Minutia make_minutia(double x, double y, double direction, int kind, int quality
 }
 
 Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor,
-                   Ridges ridges, std::string later_sections)
+                   Ridges ridges, Unscored unscored)
     : minutiae_(std::move(minutiae)),
       area_(std::move(mask)),
       pose_(pose),
@@ -117,7 +126,7 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
       generation_(extractor.generation()),
       extractor_(std::move(extractor)),
       ridges_(std::move(ridges)),
-      later_sections_(std::move(later_sections)) {
+      unscored_(std::move(unscored)) {
   check_count(minutiae_.size());
   for (const Minutia& m : minutiae_)
     if (!within(m.x, kMaxCoordinate) || !within(m.y, kMaxCoordinate) || m.kind() > kBifurcation || m.quality > 100)
@@ -125,6 +134,7 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   check(pose_);
   check(source_);
   check(extractor_);
+  check_outline(unscored_.outline);
   minutiae_.shrink_to_fit();
   for (Minutia& m : minutiae_) m.crowding = 0;
   Merged merged = merge_duplicates(minutiae_);

@@ -54,6 +54,12 @@ struct Texture {
   float bend = 0;      // degrees between the ridges at neighbouring minutiae: low on palms, high on fingers
 };
 
+// What a template carries that bears on no score.
+struct Unscored {
+  std::vector<float> outline;  // x and y of each corner of the part that was read, in the source's pixels
+  std::string later_sections;  // parts of a file that only a later release can use
+};
+
 struct Cylinders;
 
 using Ridges = std::shared_ptr<const RidgeMap>;  // null in a lean template
@@ -61,9 +67,9 @@ using Ridges = std::shared_ptr<const RidgeMap>;  // null in a lean template
 // Immutable, and safe to share between threads.
 class Template {
  public:
-  // Throws if any field is out of range. `later_sections` are parts of a file that only a later release can use.
+  // Throws if any field is out of range.
   Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source source, Extractor extractor, Ridges ridges = {},
-           std::string later_sections = {});
+           Unscored unscored = {});
 
   const std::vector<Minutia>& minutiae() const { return minutiae_; }
   const Pose& pose() const { return pose_; }
@@ -71,7 +77,7 @@ class Template {
   const Extractor& extractor() const { return extractor_; }
   Generation generation() const { return generation_; }
   bool extracted() const { return generation_ != kForeign && generation_ != kExaminer; }  // by Thenar itself
-  const std::string& later_sections() const { return later_sections_; }
+  const Unscored& unscored() const { return unscored_; }
   const Texture& texture() const { return texture_; }
   bool has_mask() const { return has_mask_; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
@@ -110,7 +116,7 @@ class Template {
   Generation generation_ = kForeign;
   Extractor extractor_;
   Ridges ridges_;
-  std::string later_sections_;
+  Unscored unscored_;
   std::shared_ptr<const Template> distinct_;
   std::vector<uint16_t> origins_;
   mutable std::shared_ptr<const Cylinders> cylinders_;

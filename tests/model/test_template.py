@@ -129,11 +129,33 @@ def test_a_later_section_that_is_safe_to_skip_is_kept():
 
 
 @pytest.mark.parametrize(
+    "copied",
+    [
+        Template.as_mark,
+        Template.lean,
+        lambda template: template.with_position(3),
+        lambda template: template.with_minutiae(template.columns[:1]),
+    ],
+)
+def test_a_later_section_is_kept_by_every_copy(copied):
+    later = section(b"NEXT", 0, b"anything")
+    assert later in copied(Template.from_bytes(sealed(2, b"".join(SECTIONS) + later))).to_bytes()
+
+
+def test_an_outline_is_saved_as_the_manual_lays_it_out_and_kept_by_copies():
+    corners = [[0, 0], [9.5, 0], [0, 7]]
+    content = sealed(2, b"".join(SECTIONS) + section(b"OUTL", 0, struct.pack("<B6f", 3, *np.ravel(corners))))
+    assert Template.from_bytes(sealed(2, b"".join(SECTIONS))).with_outline(corners).to_bytes() == content
+    assert Template.from_bytes(content).as_mark().lean().outline.tolist() == corners
+
+
+@pytest.mark.parametrize(
     ("sections", "message"),
     [
         ([*SECTIONS, section(b"NEXT", 1, b"")], "NEXT, that needs a later Thenar"),
         ([*SECTIONS, SECTIONS[0]], "there twice"),
         (SECTIONS[:-1], "missing"),
+        ([*SECTIONS, section(b"OUTL", 0, struct.pack("<B4f", 2, 0, 0, 1, 1))], "from 3 to 99 corners"),
         ([*SECTIONS[:-1], SECTIONS[-1][:-1]], "cut short"),
         ([SECTIONS[0], section(b"MINU", 1, bytes(3))], "length is wrong"),
         ([SECTIONS[0], SECTIONS[-1], section(b"RESO", 0, struct.pack("<Bf", 5, np.nan))], "ridge period"),

@@ -90,8 +90,20 @@ class UnexpectedError(ThenarError):
     kind = "unexpected"
 
 
+class OutdatedWarning(UserWarning):
+    """A gallery holds templates by an earlier extractor, on which marks score less."""
+
+
+class ErasureWarning(UserWarning):
+    """A print was erased, but another print's kept image still shows it."""
+
+
 class DamageWarning(UserWarning):
     """A gallery holds a damaged print, which the answer may lack."""
+
+
+class FileError(ThenarError):
+    """The core could not read or write a file, as when the disk is full."""
 
 
 class StaleIndexError(DamagedStoreError):

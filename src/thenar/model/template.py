@@ -254,6 +254,31 @@ class Template:
         cell, codes = self.core.waves()
         return Waves(cell, codes) if cell else None
 
+    @property
+    def outline(self) -> np.ndarray:
+        """Shaped (n, 2): the corners of the region that was read, in the source's pixels. Empty if all of it was."""
+        return self.core.outline().astype(float)
+
+    def with_outline(self, corners: ArrayLike) -> Self:
+        """A copy which says that only this polygon was read."""
+        return type(self)(self.core.with_parts(*self.core.waves(), np.asarray(corners), self.core))
+
+    def with_skin(self, blocks: np.ndarray, waves: Waves | None, period: float) -> Self:
+        """A copy that has this mask of 16 px blocks, and only those of the ridges that lie in it."""
+        masked = self._copy(blocks=blocks, period=period)
+        if waves is None:
+            return masked.lean()
+        rows, columns = np.indices(waves.codes.shape)
+        inside = masked.covers((np.dstack([columns, rows]) + 0.5) * waves.cell)
+        return type(self)(masked.core.with_waves(waves.cell, waves.codes * inside))
+
+    def blocks(self) -> np.ndarray:
+        """Whether it `covers` each block of 16 px, from the top left."""
+        left, top, cell, cells = self.core.area()
+        reach = np.multiply(cells.shape, cell) + np.array([top, left])
+        rows, columns = np.indices(tuple(-(-reach.clip(0, _core.MAX_COORDINATE) // BLOCK)))
+        return self.covers((np.dstack([columns, rows]) + 0.5) * BLOCK)
+
     def lean(self) -> Self:
         """A copy with no ridges. It is a sixth of the size, and matches by its minutiae alone."""
         return type(self)(self.core.with_waves(0, np.zeros((0, 0), np.uint16)))
@@ -271,22 +296,22 @@ class Template:
         _check_position(position)
         return self._copy(position=position)
 
+    def with_ppi_source(self, source: PpiSource) -> Self:
+        return self._copy(ppi_source=PPI_SOURCES.index(source))
+
     def with_minutiae(self, minutiae: Minutiae, extractor: Extractor | None = None) -> Self:
         """A copy that has other minutiae, at 500 ppi, and perhaps says that somebody else found them."""
-        return self._copy(
-            minutiae, **({"extractor": extractor.name, "revision": extractor.revision} if extractor else {})
-        )
+        if extractor is None:
+            return self._copy(minutiae)
+        return self._copy(minutiae, extractor=extractor.name, revision=extractor.revision)
 
-    def _copy(self, minutiae: Minutiae | None = None, **changes: Any) -> Self:
-        blocks = np.zeros((0, 0), bool)
-        if self.core.has_mask():
-            left, top, cell, cells = self.core.area()
-            reach = np.multiply(cells.shape, cell) + np.array([top, left])
-            rows, columns = np.indices(tuple(-(-reach.clip(0, _core.MAX_COORDINATE) // BLOCK)))
-            blocks = self.covers((np.dstack([columns, rows]) + 0.5) * BLOCK)
+    def _copy(self, minutiae: Minutiae | None = None, blocks: np.ndarray | None = None, **changes: Any) -> Self:
+        if blocks is None:
+            blocks = self.blocks() if self.core.has_mask() else np.zeros((0, 0), bool)
         source: Any = tuple((dict(zip(SOURCE_FIELDS, self.core.source(), strict=True)) | changes).values())
         points = self.core.rows() if minutiae is None else minutiae.rows()
-        return type(self)(_core.Template(points, blocks, self.core.pose(), source).with_waves(*self.core.waves()))
+        copy = _core.Template(points, blocks, self.core.pose(), source)
+        return type(self)(copy.with_parts(*self.core.waves(), self.core.outline(), self.core))
 
     def covers(self, points: ArrayLike) -> np.ndarray:
         """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""
