@@ -79,10 +79,9 @@ def test_an_older_gallery_is_filtered_by_position_before_and_after_its_migration
     for _ in range(2):
         everybody = gallery.search(people[0][1], 99)
         assert len({one.position for one in everybody}) == 2
-        for position in {one.position for one in everybody}:
-            placed = [one for one in everybody if one.position == position]
-            assert gallery.search(people[0][1], 99, where={"position": position}) == placed
-        assert gallery.search(people[0][1], where={"position": 2}) == []
+        unplaced = [one for one in everybody if one.identity != "posed"]
+        assert gallery.search(people[0][1], 99, where={"position": "left thenar"}) == everybody
+        assert gallery.search(people[0][1], 99, where={"position": "right thenar"}) == unplaced
         gallery.upgrade()
 
 
@@ -220,3 +219,19 @@ def test_a_mark_whose_tag_is_lost_is_still_no_person(counties, people):
     with closing(sqlite3.connect(counties.path)) as db, db:
         db.execute("DELETE FROM tags")
     assert "case" not in names(counties.search(people[5][1]))
+
+
+@pytest.mark.parametrize("way", ["enroll", "enroll_many", "merge"])
+def test_an_enrolment_in_python_gives_the_unsolved_marks_that_it_hits(counties, people, tmp_path, way):
+    assert counties.enroll("case", people[5][1].as_mark(), unsolved=True).hits == []
+    Gallery(tmp_path / "other.db").enroll("ann", people[5][0], "ann.png")
+    added = {
+        "enroll": lambda: counties.enroll("ann", people[5][0], "ann.png"),
+        "enroll_many": lambda: counties.enroll_many([("ann", people[5][0], "ann.png")]),
+        "merge": lambda: counties.merge(tmp_path / "other.db"),
+    }[way]()
+    (hit,) = added.hits
+    assert (hit.identity, hit.match, hit.enrolled_as, hit.probe) == ("case", True, "ann", "ann.png")
+    assert len(hit.points) > 20
+    assert (added, bool(added), repr(added)) == (1, True, "True" if way == "enroll" else "1")
+    assert not counties.enroll("ann", people[5][0])

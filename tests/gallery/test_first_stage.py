@@ -80,7 +80,7 @@ def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, e
     results, search = [], gallery._cache.search
     monkeypatch.setattr(gallery._cache, "search", lambda *given: results.append(search(*given)) or results[-1])
     gallery.search(probe, 1, exhaustive=exhaustive)
-    [(_, [scored])] = results
+    [(_, [scored], _)] = results
     assert len(scored) == compared
 
 
@@ -118,16 +118,13 @@ def test_a_palm_that_is_an_eighth_too_large_is_shortlisted(palms):
     assert palms[1].search(large.core, 1, 1)["id"][0] == 30
 
 
-@pytest.mark.parametrize(
-    ("enrolled", "probed", "last"), [(2, 7, True), (2, 3, True), (23, 21, True), (1, 11, False), (0, 7, False)]
-)
-def test_another_finger_or_hand_comes_last_in_the_screen(enrolled, probed, last):
+@pytest.mark.parametrize(("enrolled", "probed"), [(2, 7), (2, 3), (23, 21), (1, 11), (0, 7)])
+def test_the_screen_trusts_no_stated_position(enrolled, probed):
     first, second = pair(1, 60)
     mate = Template.from_minutiae(first.minutiae, position=enrolled)
     index = index_of([mate, pair(2, 60)[0]])
     probe = Template.from_minutiae(second.minutiae, position=probed)
-    assert index.search(probe.core, 1, 1)["id"].tolist() == [int(last)]
-    assert index.search(probe.core, 0, 1)["id"][0] == 0
+    assert index.search(probe.core, 1, 1)["id"].tolist() == [0]
 
 
 @pytest.mark.parametrize(("offset", "minutiae"), [(STARS + 50, None), (BODIES + 50, 50)], ids=["stars", "dots"])

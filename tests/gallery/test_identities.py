@@ -1,9 +1,12 @@
 """The right person: spellings, erasure and corrected enrolments."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from constellations import mate, scatter
 from PIL import Image
-from released import old_gallery
+from released import answers_0_3, old_gallery
 from summaries import dots_of
 
 from thenar import Gallery, Template, ThenarError
@@ -114,3 +117,14 @@ def test_stating_a_resolution_that_was_assumed_is_a_correction(run, patch, tmp_p
     assert run("enroll", "g.db", "patch.png", "--ppi", 500, "--json").json["replaced"] == 1
     gallery = Gallery(tmp_path / "g.db")
     assert [gallery.template(row.print).ppi_source for row in gallery.prints()] == ["given"]
+
+
+def test_an_identity_with_an_escape_is_shown_as_text(run, tmp_path):
+    path = answers_0_3.copy_gallery(tmp_path)
+    run("gallery", "export", path, "exported")
+    listed = run("gallery", "list", path).out
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("UPDATE vault SET template = substr(template, 1, 99) WHERE print = 5")
+    for shown in (listed, (tmp_path / "exported" / "prints.csv").read_text("utf-8"), *Gallery(path).check()):
+        assert "\\x1b[31m" in shown
+        assert "\x1b" not in shown

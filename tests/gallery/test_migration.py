@@ -6,7 +6,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from released import old_gallery
+from released import answers, old_gallery
 
 from thenar import Gallery
 from thenar.gallery import schema
@@ -97,3 +97,21 @@ def test_damage_from_before_the_migration_still_shows_after_it(old):
     old.upgrade()
     assert old.check() == before
     assert [problem.partition(";")[0] for problem in before] == ["print 1: its identity is damaged"]
+
+
+def test_templates_by_an_earlier_extractor_are_counted_and_refresh_is_named(run, people):
+    gallery = Gallery("g.db")
+    gallery.enroll_many(
+        [("imported", people[0][0]), *((name, answers.template(name)) for name in ("palm", "stranger"))]
+    )
+    mate = answers.FOLDER / "mate.thenar"
+    for command in (["search", "g.db", mate], ["gallery", "check", "g.db"], ["gallery", "list", "g.db"]):
+        done = run(*command, "--json")
+        assert (done.status, done.json["outdated"]) == (0, 2)
+        assert "2 old templates" in done.err
+        assert "thenar gallery refresh" in done.err
+    gallery.remove("stranger")
+    with pytest.warns(UserWarning, match="1 old template,"):
+        gallery.search(people[0][1])
+    gallery.remove("palm")
+    assert run("search", "g.db", mate).err == ""

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from constellations import pair
+from constellations import pair, scatter
 from real_data import fingers
 
 import thenar
@@ -113,3 +113,14 @@ def test_renaming_moves_everything_and_joins_nobody_unasked(gallery, people, pat
     assert gallery.search(people[1][1])[0].identity == "person 1"
     assert gallery.rename("person 1", "ann", join=True) == 1
     assert (gallery.search(people[1][1])[0].identity, len(gallery), gallery.check()) == ("ann", 11, [])
+
+
+@pytest.mark.parametrize("moved", [0, 7], ids=["copies", "shifted copies"])
+def test_a_piece_too_small_to_match_itself_gains_nothing_by_being_repeated(tmp_path, moved):
+    gallery = Gallery(tmp_path / "g.db")
+    gallery.enroll_many((str(k), pair(k, 60)[0]) for k in range(40))
+    for seed in range(3):
+        points = scatter(200 + seed, 6, 110)
+        pieces = [thenar.Template.from_minutiae(points + np.array([moved * k, 0, 0])) for k in range(10)]
+        alone = max(gallery.search_person([piece])[0].score for piece in pieces)
+        assert gallery.search_person(pieces)[0].score <= alone

@@ -163,3 +163,26 @@ def test_changes_are_flushed_as_macos_needs_and_in_the_sql_of_rhel_8(gallery, mo
     gallery.compact()
     newer = ("RETURNING", "VACUUM INTO", "sqlite_schema", "DROP COLUMN", "STRICT")  # than SQLite 3.26
     assert [statement for statement in statements if any(word in statement for word in newer)] == []
+
+
+def test_a_gallery_that_another_program_held_in_write_ahead_mode_opens_from_a_read_only_folder(gallery, people):
+    with closing(sqlite3.connect(gallery.path)) as idle:
+        idle.execute("PRAGMA journal_mode = WAL")  # as it finds the file if it first reads during a bulk change
+        idle.execute("SELECT count(*) FROM prints").fetchall()
+        gallery.enroll_many((f"new {k}", pair(100 + k, 20)[0]) for k in range(70))
+    files = [gallery.path, Path(f"{gallery.path}.cache")]
+    assert search_read_only(files, people[3][1]) == "person 3,True,0,80,[]"
+
+
+def test_a_search_with_a_full_disk_and_no_cache_summarises_in_memory(gallery, people, tmp_path):
+    resource = pytest.importorskip("resource")
+    (tmp_path / "palms.db.cache").unlink()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        found = [handle.search(people[3][1])[0] for handle in (gallery, gallery, Gallery(gallery.path))]
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [(one.identity, one.match) for one in found] == [("person 3", True)] * 3
+    gallery.enroll("new", people[10][0])
+    assert [gallery.search(people[k][1])[0].match for k in (3, 10)] == [True, True]

@@ -1,10 +1,13 @@
 """The four decisions, and what a result says of how a mark fitted."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from constellations import mate, pair, scatter
+from released import answers
 
-from thenar import Gallery, Template, _core, compare
+from thenar import Calibration, Gallery, Template, ThenarError, _core, compare
 from thenar.matching.decisions import decide, search_review
 
 POINTS = scatter(5, 120)
@@ -101,3 +104,31 @@ def test_a_search_gives_each_decision(run):
     middling.save("piece.thenar")
     outcome = run("search", "g.db", "piece.thenar")
     assert (outcome.status, outcome.out.splitlines()[0]) == (1, "piece.thenar: review: ann (threshold 60)")
+
+
+@pytest.mark.parametrize("threshold", [0, -5, float("nan"), float("inf")])
+def test_a_threshold_that_every_stranger_or_no_mate_reaches_is_refused(run, threshold):
+    a, stranger = pair(1, 120)[0], pair(2, 120)[0]
+    with pytest.raises(ThenarError, match="give a score above 0"):
+        compare(a, stranger, threshold=threshold)
+    Path("prints").mkdir()
+    for name, template in {"a_1": a, "a_2": a, "b_1": stranger}.items():
+        template.save(f"prints/{name}.thenar")
+    for command in (["compare", "prints/a_1.thenar", "prints/b_1.thenar"], ["evaluate", "prints"]):
+        refused = run(*command, f"--threshold={threshold}")
+        assert (refused.status, "give a score above 0" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
+def test_a_mark_is_tried_in_every_form_under_a_calibration_with_no_table_for_marks(run, reversed_mark, release):
+    path = answers.FOLDER.with_name(release) / "own.calibration"
+    own = Calibration.load(path)
+    print_ = Template.from_minutiae(POINTS)
+    result = compare(reversed_mark, print_, calibration=own)
+    assert (result.match, result.mirrored, result.calibrated) == (True, True, False)
+    assert compare(print_, print_, calibration=own).calibrated
+    Gallery("g.db").enroll("ann", print_)
+    reversed_mark.save("mark.thenar")
+    search = "search", "g.db", "mark.thenar", "--calibration", path
+    assert run(*search, "--json").json["candidates"][0]["calibrated"] is False
+    assert "uncalibrated" in run(*search).out

@@ -10,6 +10,7 @@ import pytest
 from constellations import pair
 from manual import run_shell, shell_blocks
 from PIL import Image
+from released import answers_0_3
 from servers import TOKEN
 
 import thenar
@@ -113,3 +114,26 @@ def test_the_manuals_curl_lines(server, impressions, tmp_path):
     assert (compared["match"], enrolled["enrolled"], removed) == (True, 1, {"removed": 1})
     assert (searched["searched"], searched["candidates"][0]["identity"]) == (1, "subject-17")
     assert compared["score"] == searched["candidates"][0]["score"] == verified["score"]
+
+
+@pytest.mark.parametrize("outlined_by", ["deleting", "region"])
+def test_two_outlines_of_a_file_with_its_own_minutiae_are_two_marks(client, tmp_path, outlined_by):
+    image = answers_0_3.FOLDER / "export" / "3.jpg"
+    both = thenar.extract(image, mark=True)
+    thenar.export(both, tmp_path / "lift.an2", "efs", image=image)
+    files = {"print": ("lift.an2", (tmp_path / "lift.an2").read_bytes())}
+    route = f"/v1/identities/case by {outlined_by}"
+    for left in (0, 320):
+        outside = np.flatnonzero((both.minutiae[:, 0] < left) | (both.minutiae[:, 0] > left + 319))
+        outline = {"region": f"{left},0 {left + 319},0 {left + 319},319 {left},319", "own_minutiae": True}
+        markup = outline if outlined_by == "region" else {"deleted": " ".join(map(str, outside))}
+        marked = thenar.Template.from_bytes(client.post("/v1/extract", files=files, data=markup).content)
+        assert marked.minutiae[:, :2].tolist() == np.delete(both.minutiae[:, :2], outside, 0).tolist()
+        filed = client.post(f"{route}/prints", files=files, data=markup | {"unsolved": True}).json()
+        assert (filed["enrolled"], filed["replaced"]) == (1, 0)
+    assert client.delete(route).json()["removed"] == 2
+
+
+def test_a_threshold_of_nothing_is_refused(client, probe):
+    answer = client.post("/v1/compare", files={"a": probe, "b": probe}, data={"threshold": 0})
+    assert (answer.status_code, "above 0" in answer.json()["error"]["message"]) == (400, True)

@@ -26,22 +26,30 @@ def is_writable(path: Path) -> bool:
 
 def write_private(path: PathLike, content: bytes, durable: bool = True) -> None:
     """Write the file whole or not at all, readable by its owner alone. A durable one survives a power cut."""
-    path = Path(path)
+    with private_draft(Path(path), durable) as draft, naming(path):
+        draft.write_bytes(content)
+
+
+@contextmanager
+def private_draft(path: Path, durable: bool = True) -> Iterator[Path]:
+    """An empty file that only its owner can read, which takes the path's place unless the block fails."""
     with naming(path):
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".thenar-")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                if sys.platform == "win32":  # elsewhere mkstemp has seen to it
-                    make_private(draft)
-                file.write(content)
-                file.flush()
-                if durable:
-                    _sync(handle)
-            Path(draft).replace(path)
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".thenar-")
+        os.close(handle)
+    draft = Path(name)
+    try:
+        if sys.platform == "win32":  # elsewhere mkstemp has seen to it
+            make_private(draft)
+        yield draft
+        with naming(path):
+            if durable:
+                with draft.open("r+b") as written:
+                    _sync(written.fileno())
+            draft.replace(path)
             if durable:
                 _sync_folder(path.parent)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _sync(handle: int) -> None:

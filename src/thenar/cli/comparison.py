@@ -10,7 +10,8 @@ from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
-from thenar.matching.comparison import THRESHOLD
+from thenar.matching.comparison import THRESHOLD, Comparison
+from thenar.model.positions import position_name
 from thenar.operations import comparison
 from thenar.operations.inputs import Input
 
@@ -58,7 +59,13 @@ def comparison_lines(compared: comparison.Compared) -> list[str]:
             resolutions += f"; B {fitted} as {result.scale:.2f} times the size of A"
         if result.mirrored:
             resolutions += f"; the mark {fitted} mirrored"
+        if result.positions_differ:
+            resolutions += f"; {differing_positions(result)}"
     return [f"{result.verdict} ({detail})", resolutions]
+
+
+def differing_positions(result: Comparison) -> str:
+    return f"the positions differ ({' against '.join(map(position_name, result.positions))})"
 
 
 def _resolution(print_: Print) -> str:

@@ -10,9 +10,9 @@ from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
 from thenar.gallery.facts import parse_meta
 from thenar.gallery.gallery import Gallery
+from thenar.gallery.hits import Hit
 from thenar.model.positions import parse_position
 from thenar.operations import enrolment
-from thenar.operations.hits import Hit
 
 
 @reads_prints(tunable=False)
@@ -30,6 +30,7 @@ def enroll(
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
     scheduler: o.Scheduler = None,
+    unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Add prints to a gallery, creating it if need be, and name the unsolved marks that they hit.
@@ -40,7 +41,7 @@ def enroll(
     filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, code)
     with (
         Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
-        o.workforce(workers, scheduler) as workforce,
+        o.workforce(workers, scheduler, unencrypted) as workforce,
     ):
         done = enrolment.enroll_files(
             gallery, inputs, reader, identity=identity, labels=labels, number=number, filing=filing, workforce=workforce
@@ -60,5 +61,5 @@ def _recapture_line(poor: enrolment.Recapture) -> str:
 
 
 def hit_line(hit: Hit) -> str:
-    mark = f"the unsolved mark {hit.mark.identity} ({hit.mark.decision}, score {hit.mark.score:.1f})"
-    return f"hit: {hit.name}, enrolled as {hit.identity}, fits {mark}"
+    mark = f"the unsolved mark {hit.identity} ({hit.decision}, score {hit.score:.1f})"
+    return f"hit: {hit.probe}, enrolled as {hit.enrolled_as}, fits {mark}"

@@ -38,6 +38,7 @@ def evaluate(
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
     scheduler: o.Scheduler = None,
+    unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Report error rates on a folder: of every pair, of listed pairs, or of searches."""
@@ -47,7 +48,7 @@ def evaluate(
     if sum(map(bool, (gallery, pairs, protocol))) > 1:
         raise BadParameter("--gallery, --pairs and --protocol each choose what is compared; give one.")
     fitted = o.load_calibration(calibration)
-    with o.workforce(workers, scheduler) as workforce:
+    with o.workforce(workers, scheduler, unencrypted) as workforce:
         evaluation = Evaluation(reader, labels, threshold, fitted, None if no_cache else cache, page, export, workforce)
         if gallery:
             evaluated = evaluation.searches(folder, gallery)

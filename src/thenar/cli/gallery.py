@@ -14,7 +14,7 @@ from thenar.cluster.connection import connect
 from thenar.gallery.gallery import Gallery
 from thenar.operations import upkeep
 
-app = Typer(help="List, check, prune and move a gallery.")
+app = Typer(help="List, check, back up, prune and move a gallery.")
 Prints = Annotated[
     list[int] | None,
     Option("--print", metavar="NUMBER", min=1, max=2**63 - 1, help="Only this print; may be repeated."),
@@ -55,11 +55,13 @@ def remove(
     prints: Prints = None,
     look_alikes: Annotated[bool, Option("--look-alikes", help="Erase every identity that looks like it.")] = False,
     scheduler: o.Scheduler = None,
+    unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Erase an identity or an unsolved mark, with its prints, images and facts."""
-    with connect(scheduler) as client:
-        removed = upkeep.remove(Gallery(path, client=client), identity, prints=prints or (), look_alikes=look_alikes)
+    with connect(scheduler, unencrypted) as client:
+        gallery = Gallery(path, client=client, unencrypted=unencrypted)
+        removed = upkeep.remove(gallery, identity, prints=prints, look_alikes=look_alikes)
     whose = f" of {identity}" if identity else ""
     finish(removed, as_json, [f"Erased {counted(removed.counts['removed'], 'print')}{whose}"])
 
@@ -74,7 +76,7 @@ def rename(
     as_json: o.Json = False,
 ) -> None:
     """Move an identity's prints to another name."""
-    renamed = upkeep.rename(Gallery(path), identity, new, prints=prints or (), join=join)
+    renamed = upkeep.rename(Gallery(path), identity, new, prints=prints, join=join)
     finish(renamed, as_json, [f"Moved {counted(renamed.counts['renamed'], 'print')} to {new}"])
 
 
@@ -104,6 +106,13 @@ def refresh(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = Fals
     done = upkeep.refresh(Gallery(path, progress=progress), workers=workers)
     line = "{refreshed} refreshed, {current} current, {without_image} with no kept image".format(**done.counts)
     finish(done, as_json, [f"{line}, {len(done.failures)} failed"])
+
+
+@app.command()
+def backup(path: o.GalleryFile, copy: Annotated[Path, Argument(help="A new file.")], as_json: o.Json = False) -> None:
+    """Copy a gallery, even one that is in use, and check the copy. Exits with 2 if a print is damaged."""
+    done = upkeep.backup(Gallery(path), copy)
+    finish(done, as_json, [f"Copied {counted(done.counts['prints'], 'print')} to {copy}"])
 
 
 @app.command()

@@ -28,16 +28,17 @@ Number = Annotated[int | None, Option("--print", help="Which print, from 1, in a
 Input = Annotated[Path, Argument(help="An image or a template.")]
 Inputs = Annotated[list[Path], Argument(help="Images, templates or folders of them.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
+Unencrypted = Annotated[bool, Option("--unencrypted", help="Allow a cluster on other machines that has no TLS.")]
 Protocol = Annotated[Literal["thupalmlab"] | None, Option(help="Follow the paper's protocol.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 
 
 @contextmanager
-def workforce(workers: int, scheduler: str | None) -> Iterator["Workforce"]:
+def workforce(workers: int, scheduler: str | None, unencrypted: bool) -> Iterator["Workforce"]:
     from thenar.cluster.connection import connect
     from thenar.operations.workforce import Workforce
 
-    with connect(scheduler) as client:
+    with connect(scheduler, unencrypted) as client:
         yield Workforce(workers, client, progress)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from thenar.cli import options as o
-from thenar.cli.comparison import comparison_lines
+from thenar.cli.comparison import comparison_lines, differing_positions
 from thenar.cli.output import columns, finish, progress
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import Reader
@@ -40,6 +40,7 @@ def search(
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
     scheduler: o.Scheduler = None,
+    unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Say whose a print is. Exits with 1 if nobody matches, and with 2 if a probe or a stored print is unreadable."""
@@ -47,8 +48,10 @@ def search(
     inputs = [Input(probe, number=number) for probe in probes]
     terms = searching.Terms(top, threshold, parse_settings(where or []), unsolved, exhaustive, one_person)
     with (
-        o.workforce(workers, scheduler) as workforce,
-        Gallery(path, calibration=fitted, client=workforce.client, progress=progress) as gallery,
+        o.workforce(workers, scheduler, unencrypted) as workforce,
+        Gallery(
+            path, calibration=fitted, client=workforce.client, unencrypted=unencrypted, progress=progress
+        ) as gallery,
     ):
         searched = searching.search(gallery, inputs, reader, terms, report=report, workforce=workforce)
     finish(searched, as_json, (line for answer in searched.answers for line in _answer_lines(answer)))
@@ -63,10 +66,19 @@ def _finding(candidate: Candidate) -> str:
     comparison = candidate.comparison
     if comparison is None:
         return ""
-    size = f", {comparison.scale:.2f} times the probe's size" if round(comparison.scale, 2) != 1 else ""
+    words: list[str] = [candidate.decision]
+    if comparison.mirrored:
+        words.append("mirrored")
+    if round(comparison.scale, 2) != 1:
+        words.append(f"{comparison.scale:.2f} times the probe's size")
     regions = comparison.placement.regions if comparison.placement else ()
-    place = f", on the {' and the '.join(regions)}" if 0 < len(regions) < 3 else ""
-    return candidate.decision + ", mirrored" * comparison.mirrored + size + place
+    if 0 < len(regions) < 3:
+        words.append(f"on the {' and the '.join(regions)}")
+    if not comparison.calibrated:
+        words.append("uncalibrated")
+    if comparison.positions_differ:
+        words.append(differing_positions(comparison))
+    return ", ".join(words)
 
 
 @reads_prints(tunable=False)

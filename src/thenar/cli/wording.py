@@ -28,12 +28,14 @@ FLAGS = {
     "size": "--size",
     "threshold": "--threshold",
     "top": "--top",
+    "unencrypted": "--unencrypted",
     "where": "--where",
     "workers": "--workers",
 }
 COMMANDS = {
     "`Gallery.enroll`": "`thenar enroll`",
     "`Gallery.prints`": "`thenar gallery list`",
+    "`Gallery.refresh`": "`thenar gallery refresh`",
     "`Gallery.search`": "`thenar search`",
     "`Model.enroll`": "`thenar hand enroll`",
     "`Model.remove`": "`thenar hand remove`",

@@ -24,10 +24,11 @@ def extract(
     reader: Reader,
     workers: o.Workers = -1,
     scheduler: o.Scheduler = None,
+    unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Save each print's template as OUTPUT/<stem>.thenar."""
-    with o.workforce(workers, scheduler) as workforce:
+    with o.workforce(workers, scheduler, unencrypted) as workforce:
         written = writing.extract(inputs, output, reader, workforce=workforce)
     finish(written, as_json, map(str, written.files))
 

@@ -14,7 +14,7 @@ from thenar.matching.comparison import core_matcher
 from thenar.matching.search import Selection
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
-from thenar.model.template import Template
+from thenar.model.template import CURRENT_EXTRACTOR, Template
 
 MAX_SETTINGS = 2  # for which a gallery is packed at once; each takes the whole memory again
 
@@ -26,6 +26,13 @@ class Task(NamedTuple):
     probes: Sequence[Template]
     shortlists: list[int]  # a size for each
     among: Selection
+
+
+class Share(NamedTuple):
+    """One worker's part of a search's result."""
+
+    scored: list[np.ndarray]  # for each probe
+    outdated: int  # prints by an earlier extractor
 
 
 def digest_of(keys: np.ndarray) -> bytes:
@@ -59,24 +66,25 @@ class Shard:
         keys = self.lacking(settings, np.array(list(contents), np.uint64))
         self._index(settings).add(keys, [Template.from_bytes(contents[key]).core for key in keys], self._threads)
 
-    def search_if_current(self, task: Task, digest: bytes) -> list[np.ndarray] | None:
+    def search_if_current(self, task: Task, digest: bytes) -> Share | None:
         """None unless it holds just the prints that have this digest."""
         keys = self._index(task.settings).ids()
         if digest_of(keys) != digest or len(self.held()) > len(keys):
             return None
         return self._search(task, task.among)
 
-    def search_among(self, task: Task, keys: np.ndarray) -> tuple[list[np.ndarray], list[int]]:
+    def search_among(self, task: Task, keys: np.ndarray) -> tuple[Share, list[int]]:
         """The results for those of the keys that it holds, and the keys that it lacks."""
         only = np.sort(keys) if task.among.only is None else np.intersect1d(keys, task.among.only)
         return self._search(task, task.among._replace(only=only)), self.lacking(task.settings, keys)
 
-    def _search(self, task: Task, among: Selection) -> list[np.ndarray]:
+    def _search(self, task: Task, among: Selection) -> Share:
         index = self._index(task.settings)
-        return [
+        scored = [
             index.search(probe.core, shortlist, self._threads, only=among.only, without=among.without)
             for probe, shortlist in zip(task.probes, task.shortlists, strict=True)
         ]
+        return Share(scored, index.older_than(CURRENT_EXTRACTOR.revision))
 
     def _index(self, settings: Settings) -> _core.Index:
         parameters, calibration = settings

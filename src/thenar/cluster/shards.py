@@ -15,7 +15,7 @@ import numpy as np
 from thenar._core import VERSION
 from thenar.base.errors import ClusterError
 from thenar.base.parallel import chunks, in_parallel
-from thenar.cluster.holding import Shard, Task, digest_of, serve
+from thenar.cluster.holding import Shard, Share, Task, digest_of, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
 from thenar.matching.search import Found, Request, merge
 from thenar.model.calibration import Calibration
@@ -86,7 +86,7 @@ class Shards:
         shortlists = [request.shortlist(probe, count) for probe in probes]
         task = Task(self._settings, probes, shortlists, request.among)
 
-        def ask(worker: str) -> list[np.ndarray]:
+        def ask(worker: str) -> Share:
             keys = plan.shares[worker]
             found = self._call(plan, worker, Shard.search_if_current, task, digest_of(keys))
             if found is not None:
@@ -101,7 +101,8 @@ class Shards:
             raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
 
         answers = list(in_parallel(ask, list(plan.shares), min(len(plan.shares), MAX_THREADS)))
-        return Found(count, list(map(merge, zip(*answers, strict=True), shortlists)))
+        by_probe = zip(*(answer.scored for answer in answers), strict=True)
+        return Found(count, list(map(merge, by_probe, shortlists)), sum(answer.outdated for answer in answers))
 
     def _plan(self) -> Plan:
         gallery, keys = self._prints.snapshot()

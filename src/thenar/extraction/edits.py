@@ -48,4 +48,5 @@ class Edits:
         rows[:, :2] = (rows[:, :2] + 0.5) * PPI / template.ppi - 0.5
         kept = template.columns[np.delete(np.arange(len(template)), np.array(self.deleted, int))]
         minutiae = Minutiae.concatenate([kept, Minutiae.from_rows(rows)])
-        return replace(print_, template=template.with_minutiae(minutiae, EXAMINER if self.checked else None))
+        edited = template.with_minutiae(minutiae, EXAMINER if self.checked else None)
+        return replace(print_, template=edited, edited=True)

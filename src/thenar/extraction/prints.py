@@ -28,6 +28,8 @@ class Print:
     markup: Markup = field(default_factory=Markup)
     extraction: "Extraction | None" = None
     assessed: tuple[str, ...] | None = None  # the extraction's reasons, which outlast it
+    imported: bool = False  # whether the minutiae are the file's
+    edited: bool = False  # whether a person changed them
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -37,8 +39,9 @@ class Print:
     @property
     def note(self) -> str:
         """What the user should be told of how it was read, if anything."""
-        if self.source and not self.template.extracted:
-            return f"{self.name}: used the minutiae that came with the image; `afresh=True` extracts new ones"
+        if self.source and self.imported:
+            ridges = "with its ridges" if self.template.waves else "without its ridges"
+            return f"{self.name}: used the minutiae that came with the image, {ridges}; `afresh=True` extracts new ones"
         if self.template.ppi_source == "ridges":
             return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; `ppi=` sets another"
         return ""

@@ -4,16 +4,20 @@ import functools
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from thenar.base.errors import NoRidgesError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike
+from thenar.extraction import imported
 from thenar.extraction.entries import Entry, label_of, pick, summary
 from thenar.extraction.prints import Print
 from thenar.extraction.reader_file import ReaderFile
-from thenar.extraction.regions import Region, RegionLike, as_region
+from thenar.extraction.regions import Region, RegionLike, as_region, outline_of
 from thenar.formats.cards import Card
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Hints, Source, name_of, read_bytes, read_records
@@ -21,7 +25,7 @@ from thenar.formats.record import Box, Record
 from thenar.formats.text import Convention
 from thenar.model.parameters import DEFAULTS, EXTRACTION, Parameters
 from thenar.model.positions import SLAPS, UNKNOWN_FINGER, UNKNOWN_SKIN
-from thenar.model.template import PPI, check_ppi
+from thenar.model.template import PPI, Template, check_ppi
 
 if TYPE_CHECKING:
     from thenar.extraction.pipeline import Extraction, Settings
@@ -46,6 +50,7 @@ class Reader:
     size: tuple[int, int] | None = None
     card: Card | None = None
     split: bool = True
+    own_minutiae: bool = False  # with a region, the file's minutiae in it are kept, and not extracted afresh
 
     def __post_init__(self) -> None:
         if self.ppi is not None:
@@ -78,8 +83,9 @@ class Reader:
 
     def fingerprint(self) -> bytes:
         """Differs between readers that could make different templates."""
-        digests = [part and part.digest() for part in (self.region, self.reader_file)]
+        digests: list[object] = [part and part.digest() for part in (self.region, self.reader_file)]
         options = self.ppi, self.parameters.select(EXTRACTION), self.hints(), self.afresh, self.mark, self.lean
+        digests.append(self.own_minutiae)
         with naming(self.registration):
             files = sorted(filter(Path.is_file, Path(self.registration).iterdir())) if self.registration else []
             return hashlib.sha256(b"".join([repr((options, digests)).encode(), *map(Path.read_bytes, files)])).digest()
@@ -175,22 +181,47 @@ class Reader:
     def decode(self, entry: Entry) -> Print:
         record = entry.record
         source = functools.partial(square_pixels, record) if record.pixels else None
-        mark = self._is_mark(record)
+        afresh = (self.afresh and record.pixels) or (self.region and not self.own_minutiae)
         with naming(entry.name):
             if not record.pixels and not record.template:
                 raise NoRidgesError(f"its record says '{record.missing}', and holds no image; choose another print")
-            if record.template and not self.region and not (self.afresh and record.pixels):
-                template = record.template(entry.ppi)
-                template = template.as_mark() if mark else template
-                template = template.lean() if self.lean else template
-                return Print(entry.name, template, source=source, markup=record.markup)
+            if record.template and not afresh:
+                template, edited = self._import(entry, record.template(entry.ppi))
+                return Print(entry.name, template, source=source, markup=record.markup, imported=True, edited=edited)
             if not record.pixels:
                 raise ThenarError("it holds minutiae but no image, so `region=` has nothing to outline; give the image")
             made = self._extract(entry)
             reasons = made.assessment.reasons
-            outline = tuple((x, y * record.aspect) for x, y in self.region.corners) if self.region else ()
-            markup = replace(record.markup, outline=outline)
-            return Print(entry.name, made.template, made.image, made.ridges, source, markup, made, reasons)
+            return Print(entry.name, made.template, made.image, made.ridges, source, record.markup, made, reasons)
+
+    def _import(self, entry: Entry, own: Template) -> tuple[Template, bool]:
+        """The file's minutiae with its image's ridges, and whether they are Thenar's with a person's changes."""
+        record = entry.record
+        if self._is_mark(record):
+            own = own.as_mark()
+        if self.region or record.pixels:
+            own = self._outlined(own, record)
+        if self.region:
+            own = imported.within_outline(own)
+        if self.lean:
+            return own.lean(), False
+        if not record.pixels or not len(own):
+            return own, False
+
+        entry = replace(entry, ppi=own.ppi)
+        with suppress(ThenarError):  # the minutiae can do without their image
+            read = self._extract(entry).template
+            if restored := imported.restored(own, read):
+                return restored, not np.array_equal(restored.minutiae, read.minutiae)
+            if len(own.outline) or imported.is_covered(own, read):
+                return imported.with_ridges(own, read), False
+        with suppress(ThenarError):
+            near = replace(record, region=functools.partial(imported.around, own))
+            return imported.with_ridges(own, self._extract(replace(entry, record=near)).template), False
+        return own, False
+
+    def _outlined(self, template: Template, record: Record) -> Template:
+        return template.with_outline(outline_of(record, self.region, template))
 
     def _settings(self, entry: Entry) -> "Settings":
         from thenar.extraction.pipeline import Settings
@@ -205,7 +236,8 @@ class Reader:
 
         own = self.reader_file
         made = extract_record(record, self._settings(entry))
-        return replace(made, template=made.template.read_by(own.digest())) if own else made
+        template = self._outlined(made.template, record)
+        return replace(made, template=template.read_by(own.digest()) if own else template)
 
     def read(self, source: Source, number: int | None = None, name: str = "") -> Print:
         return self.decode(self.choose(source, number, name))

@@ -12,11 +12,15 @@ from thenar import _core
 from thenar.base.errors import ThenarError, UnreadableError, naming
 from thenar.formats.images import grey_pixels, is_pil_image, open_image, squared
 from thenar.formats.reading import Source, name_of, read_bytes
+from thenar.formats.record import Record
+from thenar.model.template import Template
 
 if TYPE_CHECKING:
     from PIL.Image import Image as PilImage
 
 FARTHEST_CORNER = 10 * _core.MAX_COORDINATE  # px
+MOST_CORNERS = 99  # of the outline that a template and an Extended Feature Set keep
+MOST_PARTS = 8  # of a mask that is traced, holes included
 MOST_GREY = 0.1  # of a mask image's pixels; with more that are neither dark nor light, it is a picture
 
 
@@ -52,6 +56,34 @@ class Region:
         if not canvas.getbbox():
             raise ThenarError(f"the region lies outside the image, which is {size}; give x and y in its own pixels")
         return np.asarray(canvas)
+
+
+def outline_of(record: Record, region: Region | None, template: Template) -> np.ndarray:
+    """The corners of what is read of a record, in the template's source pixels. The user's region wins."""
+    width, height = template.size
+    if region is None:
+        inside = record.region((height, width), template.ppi) if record.region else None
+        return np.zeros((0, 2)) if inside is None else _traced(inside)
+    if 0 < len(region.corners) <= MOST_CORNERS:
+        corners = region.values * (1, record.aspect)
+    else:
+        corners = _traced(region.outline((height, width), record.aspect))
+    return corners * (-1, 1) + (width - 1, 0) if record.mirrored else corners
+
+
+def _traced(inside: np.ndarray) -> np.ndarray:
+    """One polygon around the true pixels. It goes out from its first corner to each further part or hole, and back."""
+    import cv2
+
+    contours, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    contours = sorted(contours, key=cv2.contourArea, reverse=True)[:MOST_PARTS]
+    tolerance = 1.0  # px
+    while True:
+        first, *others = (cv2.approxPolyDP(contour, tolerance, closed=True)[:, 0] for contour in contours)
+        corners = np.vstack([first, *(np.vstack([first[:1], part, part[:1], first[:1]]) for part in others)])
+        if len(corners) <= MOST_CORNERS:
+            return corners if len(corners) >= 3 else cv2.boxPoints(cv2.minAreaRect(corners))
+        tolerance *= 1.5
 
 
 RegionLike: TypeAlias = Region | Source | ArrayLike

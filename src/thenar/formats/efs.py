@@ -1,5 +1,6 @@
 """What an Extended Feature Set says beside its minutiae: the region, the orientation and the position."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -13,10 +14,9 @@ from thenar.model.pose import Pose
 from thenar.model.positions import (
     FINGER_CODES,
     PALM_CODES,
-    PALM_PARTS,
-    UNKNOWN_PALM,
     UNKNOWN_SKIN,
     allows_pose,
+    posed_position,
     single_finger,
 )
 from thenar.model.template import EXAMINER, Template
@@ -54,7 +54,7 @@ class Region:
         inside = np.asarray(canvas)
         if not inside.any():
             raise UnreadableError("the region in field 9.300 lies outside the image; check the resolution")
-        return None if inside.all() else inside[:, ::-1] if mirrored else inside
+        return None if inside.all() and not self.polygon else inside[:, ::-1] if mirrored else inside
 
 
 def read_region(record: Fields) -> Region:
@@ -107,11 +107,7 @@ def stated_pose(template: Template, orientation: tuple[int, int] | None) -> Pose
 
 def known_position(template: Template) -> int:
     """The stated position, made more exact by the pose. Code 0 would claim a finger, so it becomes unknown skin."""
-    if template.pose and template.position in (0, UNKNOWN_SKIN, UNKNOWN_PALM):
-        right, left, _ = PALM_PARTS["full palm"]
-        sure = template.pose.trust == "full"
-        return {"right": right, "left": left}.get(template.pose.hand, UNKNOWN_PALM) if sure else UNKNOWN_PALM
-    return template.position or UNKNOWN_SKIN
+    return posed_position(template.position, template.pose) or UNKNOWN_SKIN
 
 
 def write_fields(template: Template, position: int, markup: Markup) -> dict[int, object]:
@@ -126,7 +122,7 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
     positions = [_legal_subfield(*items) for items in markup.positions or [(str(position),)]]
     width, height = (max(round(side * scale), 1) for side in size)
     fields: dict[int, object] = {
-        REGION: [(width, height, 0, 0, *_polygon(np.reshape(markup.outline, (-1, 2)) * scale, width, height))],
+        REGION: [(width, height, 0, 0, *_polygon(template.outline * scale, width, height))],
         ORIENTATION: [orientation],
         POSITIONS: list(dict.fromkeys(positions))[:MAX_POSITIONS],
     }
@@ -139,7 +135,8 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
 
 def _polygon(corners: np.ndarray, width: int, height: int) -> list[str]:
     """The last item of field 9.300, or none where the corners do not fit it."""
-    vertices = dict.fromkeys(f"{x:.0f},{y:.0f}" for x, y in corners.clip(0, (width, height)))
+    points = (f"{x:.0f},{y:.0f}" for x, y in corners.clip(0, (width, height)))
+    vertices = [point for point, _ in itertools.groupby(points)]
     return ["-".join(vertices)] if 3 <= len(vertices) <= MAX_VERTICES else []
 
 

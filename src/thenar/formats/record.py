@@ -29,7 +29,6 @@ class Markup:
     latent: bool = False
     positions: tuple[tuple[str, ...], ...] = ()  # each that it may be: its code, then any segment and off-centre code
     orientation: tuple[int, int] | None = None  # degrees counter-clockwise from upright, and their uncertainty
-    outline: tuple[tuple[float, float], ...] = ()  # the corners of the region that was read, in square pixels
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import StaleIndexError, ThenarError, naming
+from thenar.base.errors import FileError, StaleIndexError, ThenarError, naming
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.cache_file import BATCH, NO_KEYS, CacheFile
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Extent, Transaction
 from thenar.matching.search import Found, Request
-from thenar.model.template import Template
+from thenar.model.template import CURRENT_EXTRACTOR, Template
 
 
 class State(NamedTuple):
@@ -29,6 +29,7 @@ class State(NamedTuple):
     unreadable: list[int]
     file: object
     extent: Extent
+    outdated: int = 0  # prints by an earlier extractor
 
 
 class Cache:
@@ -51,16 +52,17 @@ class Cache:
     def search(self, probes: Sequence[Template], request: Request, threads: int) -> Found:
         with suppress(StaleIndexError):  # damage, or a removal that is under way
             return self._search(*self._current(threads), probes, request, threads)
-        if not self._is_writable():
-            with self._lock, self._store.reading() as db:
-                self._let_go()
-                self._seen = self._add_in_memory(db, threads)
-            return self._search(*self._current(threads), probes, request, threads)
-        with self._store.reading(alone=True) as db:  # so nothing can be erased under this search
-            with suppress(StaleIndexError):
+        if self._is_writable():
+            with suppress(FileError), self._store.reading(alone=True) as db:  # so nothing can be erased meanwhile
+                with suppress(StaleIndexError):
+                    return self._search_alone(db, probes, request, threads)
+                self._mend(db, threads)
                 return self._search_alone(db, probes, request, threads)
-            self._mend(db, threads)
-            return self._search_alone(db, probes, request, threads)
+        with self._lock, self._store.reading() as db:  # the folder is read-only, or the disk is full
+            self._let_go()
+            self._seen = state = self._add_in_memory(db, threads)
+            index = self._index
+        return self._search(index, state, probes, request, threads)
 
     def check(self, threads: int) -> None:
         """Mend the file if it needs it, and can be written."""
@@ -93,7 +95,7 @@ class Cache:
                 self._index.remove(key)
 
     def _search(
-        self, index: _core.Index, prints: int, probes: Sequence[Template], request: Request, threads: int
+        self, index: _core.Index, state: State, probes: Sequence[Template], request: Request, threads: int
     ) -> Found:
         def fetch(keys: list[int]) -> list[bytes]:
             with self._store.reading() as db:
@@ -103,19 +105,18 @@ class Cache:
                 return [templates.get(key) or db.nameless(key) for key in keys]
 
         among = request.among
-        count = among.count(prints)
+        count = among.count(state.extent.prints)
         scored = [
             index.search(probe.core, request.shortlist(probe, count), threads, fetch, among.only, among.without)
             for probe in probes
         ]
-        return Found(count, scored)
+        return Found(count, scored, state.outdated)
 
     def _search_alone(self, db: Transaction, probes: Sequence[Template], request: Request, threads: int) -> Found:
         """With an index of its own, since the shared one's lock is never taken after the store's."""
         self._seen = None
         index = _core.Index(self._matcher)
-        self._load(index, db)
-        return self._search(index, db.count(), probes, request, threads)
+        return self._search(index, self._load(index, db), probes, request, threads)
 
     def _is_at(self, revision: int) -> bool:
         seen = self._seen
@@ -133,8 +134,8 @@ class Cache:
         if sys.platform == "win32":
             self._let_go()
 
-    def _current(self, threads: int) -> tuple[_core.Index, int]:
-        """The index as the store now is, and how many prints that has."""
+    def _current(self, threads: int) -> tuple[_core.Index, State]:
+        """The index as the store now is."""
         with self._lock, self._store.reading() as db:
             index = self._index
             seen, self._seen = self._seen, None
@@ -146,7 +147,7 @@ class Cache:
                     raise
                 state = self._add_in_memory(db, threads)
             self._seen = state
-            return index, state.extent.prints
+            return index, state
 
     def _state(self, db: Transaction, extent: Extent | None = None) -> State:
         return State(db.revision, db.unreadable().tolist(), self.file.status(), extent or db.extent())
@@ -154,8 +155,8 @@ class Cache:
     def _catch_up(self, seen: State, db: Transaction) -> State | None:
         """Reads only what was enrolled since. None if anything else has happened."""
         state = self._state(db, seen.extent if db.revision == seen.revision else None)
-        if state == seen:
-            return state
+        if state._replace(outdated=seen.outdated) == seen:
+            return seen
         added = db.keys_since(seen.extent, state.extent)
         if added is None or state.unreadable != seen.unreadable:
             return None
@@ -164,7 +165,7 @@ class Cache:
             self._index.read_on(os.fsencode(self.file.path), added)
         except ThenarError:
             return None
-        return state if len(self._index) == expected else None
+        return _counted(state, self._index) if len(self._index) == expected else None
 
     def _load(self, index: _core.Index, db: Transaction) -> State:
         state, keys = self._state(db), db.all_keys()
@@ -174,14 +175,14 @@ class Cache:
             len(index) < len(keys) and not np.isin(keys, np.append(index.ids(), db.unreadable())).all()
         ):
             raise StaleIndexError(f"{self.file.path}: the cache cannot be rebuilt; check the disk")
-        return state
+        return _counted(state, index)
 
     def _add_in_memory(self, db: Transaction, threads: int) -> State:
         for key in np.setdiff1d(self._index.ids(), db.all_keys()).tolist():
             self._index.remove(key)
         for some, templates in self._missing(db, self._index.ids(), threads):
             self._index.add(some, [template.core for template in templates], threads)
-        return self._state(db)
+        return _counted(self._state(db), self._index)
 
     def _mend(self, db: Transaction, threads: int) -> None:
         """For the holder of the write lock."""
@@ -212,6 +213,10 @@ class Cache:
                 else:
                     db.examine(key, parse=True)
             yield list(templates), list(templates.values())
+
+
+def _counted(state: State, index: _core.Index) -> State:
+    return state._replace(outdated=index.older_than(CURRENT_EXTRACTOR.revision))
 
 
 def _parse(contents: list[bytes]) -> list[Template | ThenarError]:

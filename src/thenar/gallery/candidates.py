@@ -17,6 +17,7 @@ from thenar.matching.decisions import Decision, decide, is_poor, search_review
 from thenar.matching.placement import Placement
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
+from thenar.model.positions import positions_differ
 from thenar.model.template import Template
 
 
@@ -54,6 +55,12 @@ class Candidate:
             return None
         return compare(basis.probe, basis.reference, parameters=basis.parameters, calibration=basis.calibration)
 
+    @property
+    def positions_differ(self) -> bool:
+        """Whether it fits a probe whose position is of other skin, so that one of them is labelled wrongly."""
+        basis = vars(self)["_basis"]
+        return basis is not None and positions_differ(position_of(basis.probe), self.position)
+
     @functools.cached_property
     def points(self) -> np.ndarray:
         """Shaped (n, 4): for each pair, x and y in the probe's own pixels, and then in the print's."""
@@ -74,6 +81,7 @@ class Search:
     sufficient: bool  # false if the probe has too little detail ever to reach the threshold
     prints: int  # how many were searched
     threshold: float
+    outdated: int  # prints in the gallery that are by an earlier extractor
     probes: list[int] = field(default_factory=list)  # where several were fused, each candidate's best
 
 
@@ -96,6 +104,7 @@ class Judge:
 
     wanted: Filter
     prints: int
+    outdated: int
     given_threshold: float | None
     parameters: Parameters
     calibration: Calibration | None
@@ -115,7 +124,7 @@ class Judge:
                 best[whose] = self.candidate(probe, held, score, doubtful)
             if len(best) == top:
                 break
-        return self.search(list(best.values()), sorted(damage.values()), sufficient, doubtful)
+        return self.search(list(best.values()), sorted(damage.values()), sufficient)
 
     def sound(self, db: Transaction, scored: np.ndarray, damage: dict[int, str]) -> Iterator[tuple[Held, float]]:
         """The prints that can be vouched for, with their scores. A line for each of the others goes in `damage`."""
@@ -146,9 +155,9 @@ class Judge:
             Basis(probe, held.template, self.parameters, self.calibration) if worth_a_look else None,
         )
 
-    def search(self, candidates: list[Candidate], damage: list[str], sufficient: bool, doubtful: bool) -> Search:
-        decision = candidates[0].decision if candidates else "inconclusive" if doubtful else "no match"
-        return Search(candidates, damage, decision, sufficient, self.prints, self.threshold)
+    def search(self, candidates: list[Candidate], damage: list[str], sufficient: bool) -> Search:
+        decision = candidates[0].decision if candidates else "inconclusive"  # nothing could be compared
+        return Search(candidates, damage, decision, sufficient, self.prints, self.threshold, self.outdated)
 
     def is_sufficient(self, probe: Template, best: float) -> bool:
         matcher = core_matcher(self.parameters, self.calibration)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from thenar.base.parallel import attempt
-from thenar.gallery import schema
+from thenar.gallery import sameness, schema
 from thenar.gallery.facts import Facts, position_of
+from thenar.gallery.kept import keep_source
 from thenar.gallery.records import Enrolment, Record, encode, select, write_seal, write_tags
 from thenar.gallery.transaction import Finding, Transaction
 from thenar.model.template import Template
 
 PERSONAL = {"vault": ("identity", "name", "template"), "dossiers": ("facts", "image")}
-MOST = 0.5  # as a share
 
 
 class Insertion(NamedTuple):
@@ -31,45 +31,46 @@ class Change(Transaction):
         self._revised = False
         self.erased: list[int] = []  # the keys
 
-    def completed(self, enrolment: Enrolment) -> Enrolment:
-        """With the position that an earlier reading of its source was given, if it has none of its own."""
-        if enrolment.facts.source and not enrolment.template.position:
-            for record in self._readings(enrolment):
-                if position := _template_of(record).position:
-                    return enrolment._replace(template=enrolment.template.with_position(position))
-        return enrolment
-
     def insert(self, enrolment: Enrolment, yielding: bool = False) -> Insertion:
-        """Add a print, in place of a damaged copy of it or of another reading of its source, whose facts it keeps.
-
-        One that is `yielding` replaces no reading, and changes no value that the print has already.
-        """
+        """Add a print, as `sameness.decide` says. One that is `yielding` changes no value that a copy of it has."""
         self.check_kind(enrolment.identity, enrolment.facts.unsolved)
         image = enrolment.image
         facts = replace(enrolment.facts, image=hashlib.sha256(image).hexdigest() if image else "")
         new = self._record_of(enrolment)
-        readings = [] if yielding else self._readings(enrolment)
-        findings = {record: self._judge(record) for record in [*self._copies(new), *readings]}
-        same = [one for one, found in findings.items() if not found.damage and (yielding or _is_same(one, new))]
-        known = [findings[record].facts or Facts() for record in same]
-        if yielding and known:
-            facts = replace(facts, meta=facts.meta | known[0].meta)
-        if known and not any(map(facts.adds_to, known)):
-            for record in same:
-                if record in readings:  # so that the source need not be extracted next time
-                    write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
-            return Insertion(None, self.erase([record for record in findings if record not in same]))
+        records, held = self._related(new, enrolment)
+        for one in held:
+            if yielding and one.facts:
+                facts = replace(facts, meta=facts.meta | one.facts.meta)
 
-        for found in findings.values():
+        decision = sameness.decide(enrolment.template, facts, held)
+        if decision.action == "skip":
+            for record, one in zip(records, held, strict=True):
+                if one.is_copy and one.same_source:  # so that the source need not be extracted next time
+                    write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
+            return Insertion(None, [])
+
+        replaced = [records[place] for place in decision.replaced]
+        for found in map(self._judge, replaced):
             if found.row and found.facts:
                 image = image or self._image_for(enrolment.template, found)
-                facts = facts.after(found.facts if image else replace(found.facts, image=""))
+                facts = facts.after(found.facts)
                 new = new._replace(name=new.name or encode(found.row.name))
-        replaced = self.erase(list(findings))
+        facts = replace(facts, image=hashlib.sha256(image).hexdigest() if image else "")
+        erased = self.erase(replaced)
         new = new._replace(facts=facts.encode(), source=self._source_of(new.row.identity, facts))
         self._append(new, image)
         write_tags(self._db, new.key, facts.tags(position_of(enrolment.template)), self._digests)
-        return Insertion(new.key, replaced, new=not same)
+        return Insertion(new.key, erased, decision.new)
+
+    def completed(self, enrolment: Enrolment) -> Enrolment:
+        """With the position that the reading which it corrects was given, if it has none of its own."""
+        if not enrolment.recipe or enrolment.template.position:
+            return enrolment
+        held = [self._held(record, False, True) for record in self._readings(enrolment)]
+        place = sameness.corrected_by(enrolment.template, enrolment.facts, held)
+        if place is None or not (earlier := held[place].template) or not earlier.position:
+            return enrolment
+        return enrolment._replace(template=enrolment.template.with_position(earlier.position))
 
     def erase(self, records: list[Record]) -> list[int]:
         """Returns their keys."""
@@ -87,11 +88,24 @@ class Change(Transaction):
         return bool(self._copies(self._record_of(enrolment)))
 
     def _image_for(self, template: Template, held: Finding) -> bytes:
-        """A finger that is cut from a card again may lie in another box."""
+        """The image of the print that it replaces. A finger that is cut from a card again may lie in another box."""
         assert held.row and held.facts
         if held.template and Template.from_bytes(held.template).size != template.size:
             return b""
-        return self.image(held.row.print, held.facts) or b""
+        image = self.image(held.row.print, held.facts) or b""
+        return keep_source(image, template) if image and len(template.outline) else image
+
+    def _related(self, new: Record, enrolment: Enrolment) -> tuple[list[Record], list[sameness.Held]]:
+        """The identity's copies of a print, and its other readings of the same source."""
+        copies = self._copies(new)
+        readings = self._readings(enrolment)
+        records = list(dict.fromkeys([*copies, *readings]))
+        return records, [self._held(one, one in copies and _is_same(one, new), one in readings) for one in records]
+
+    def _held(self, record: Record, is_copy: bool, same_source: bool) -> sameness.Held:
+        found = self._judge(record)
+        template = attempt(Template.from_bytes, found.template or b"")
+        return sameness.Held(template if isinstance(template, Template) else None, found.facts, is_copy, same_source)
 
     def _copies(self, new: Record) -> list[Record]:
         keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ?"
@@ -99,12 +113,11 @@ class Change(Transaction):
         return [record for (key,) in found for record in select(self._db, "WHERE key = ?", key)]
 
     def _readings(self, enrolment: Enrolment) -> list[Record]:
-        """Those of the same part of the same source. A lift may hold several marks, each with its own outline."""
-        if not enrolment.facts.source:
+        """Only a fresh reading can correct another. A print that is moved, merged or refreshed has no recipe."""
+        if not enrolment.recipe:
             return []
         source = self._source_of(self.spelling(enrolment.identity), enrolment.facts)
-        records = list(select(self._db, "WHERE source = ?", source))
-        return [record for record in records if _overlap(_template_of(record), enrolment.template)]
+        return list(select(self._db, "WHERE source = ?", source))
 
     def _append(self, new: Record, image: bytes) -> None:
         added = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
@@ -135,7 +148,7 @@ class Change(Transaction):
             source=self._source_of(identity, enrolment.facts),
             likeness=self._digests.likeness(identity),
             essence=self._digests.essence(identity, enrolment.template),
-            recipe=self._digests.of(identity, enrolment.recipe),
+            recipe=self._digests.of(identity, enrolment.recipe) if enrolment.recipe else b"",
         )
 
     def _source_of(self, identity: str, facts: Facts) -> bytes:
@@ -150,23 +163,7 @@ class Change(Transaction):
                         blob.write(bytes(len(blob)))
 
 
-def _template_of(record: Record) -> Template:
-    """An empty one if it is damaged."""
-    template = attempt(Template.from_bytes, record.template)
-    return template if isinstance(template, Template) else Template.from_minutiae([])
-
-
-def _overlap(a: Template, b: Template) -> bool:
-    """Whether most of either lies within the other. Only a reading of an image has an area of its own."""
-    if not all(len(one) and one.core.has_mask() for one in (a, b)):
-        return True
-    return any(other.covers(one.minutiae[:, :2] * one.ppi / other.ppi).mean() > MOST for one, other in ((a, b), (b, a)))
-
-
 def _is_same(held: Record, new: Record) -> bool:
-    if held.content == new.content:
-        return True
-    # Reading a file again may correct only what is known of it, such as that its resolution is no longer assumed.
-    # A print with no recipe is from before templates recorded that.
-    read_again = held.recipe and new.source and held.source == new.source
-    return held.essence == new.essence and not read_again
+    """For records with the same values. Reading a file again may correct how its resolution was learnt."""
+    read_again = held.recipe and new.recipe and held.source == new.source
+    return held.content == new.content or not read_again

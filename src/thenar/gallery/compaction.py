@@ -8,7 +8,7 @@ from pathlib import Path
 from thenar.base.errors import BusyError
 from thenar.gallery.change import PERSONAL
 from thenar.gallery.connections import PATIENCE, connected
-from thenar.gallery.journals import is_logged
+from thenar.gallery.journals import is_logged, locking_log
 
 PAGES_AT_ONCE = 1024  # between chances to interrupt it
 
@@ -66,4 +66,5 @@ def _back_up(copy: sqlite3.Connection, db: sqlite3.Connection, path: Path, overt
     (pages,) = copy.execute("PRAGMA page_count").fetchone()
     db.execute("ROLLBACK")
     # The first step takes the lock again. It must not be the last, which commits.
-    copy.backup(db, pages=min(PAGES_AT_ONCE, pages - 1), progress=between_steps, sleep=0.001)
+    with locking_log(db, path):
+        copy.backup(db, pages=min(PAGES_AT_ONCE, pages - 1), progress=between_steps, sleep=0.001)

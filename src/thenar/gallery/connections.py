@@ -17,11 +17,13 @@ from thenar.base.parallel import stop_if_abandoned
 
 PATIENCE = 900  # seconds to wait for another process, which may be rebuilding the cache
 TURN = 0.1  # seconds that SQLite waits at a time, during which it is deaf to Ctrl-C
+JOURNALS = ("-wal", "-journal")  # after the name of the file
 
 SETTINGS = """
 PRAGMA synchronous = EXTRA;
 PRAGMA fullfsync = ON;  -- a plain fsync on macOS leaves the data in the drive's cache
 PRAGMA secure_delete = ON;
+PRAGMA wal_autocheckpoint = 0;  -- journals.py says why
 PRAGMA temp_store = MEMORY;  -- nothing goes through the shared temporary folder
 """
 
@@ -92,6 +94,12 @@ def patiently(action: Callable[[], Result]) -> Result:
         time.sleep(0.001)  # SQLite does not wait at all where it fears a deadlock
 
 
+def busy() -> sqlite3.OperationalError:
+    error = sqlite3.OperationalError("database is locked")
+    error.sqlite_errorcode = sqlite3.SQLITE_BUSY
+    return error
+
+
 def is_busy(error: sqlite3.Error) -> bool:
     return _has_code(error, sqlite3.SQLITE_BUSY)
 
@@ -104,15 +112,20 @@ def is_damage(error: sqlite3.Error) -> bool:
 def connected(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
     """A connection within a transaction that has its lock. Leaving without a commit rolls back."""
 
-    def connect() -> tuple[ExitStack, sqlite3.Connection]:
+    def connect(uri: str) -> tuple[ExitStack, sqlite3.Connection]:
         with ExitStack() as stack:  # between tries nothing is held, so a fork need not wait
             stack.enter_context(_GATE.entered())
-            db = stack.enter_context(closing(sqlite3.connect(uri_of(path), TURN, isolation_level=None, uri=True)))
+            db = stack.enter_context(closing(sqlite3.connect(uri, TURN, isolation_level=None, uri=True)))
             db.executescript(f"{SETTINGS} {begin}; PRAGMA schema_version")  # BEGIN alone takes no lock until a read
             return stack.pop_all(), db
 
     try:
-        held, db = patiently(connect)
+        try:
+            held, db = patiently(lambda: connect(uri_of(path)))
+        except sqlite3.OperationalError as error:
+            if not _lacks_only_a_log(error, path):
+                raise
+            held, db = connect(f"{uri_of(path)}&immutable=1")
         with held:
             yield db
     except sqlite3.OperationalError as error:
@@ -123,6 +136,13 @@ def connected(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
         raise DamagedStoreError(
             f"{path}: this is no gallery, or a damaged one ({error}); check the path or restore it"
         ) from None
+
+
+def _lacks_only_a_log(error: sqlite3.Error, path: Path) -> bool:
+    """A file that was left in write-ahead mode is whole without its log, but a read-only folder cannot give it one."""
+    refused = _has_code(error, sqlite3.SQLITE_READONLY) or _has_code(error, sqlite3.SQLITE_CANTOPEN)
+    has_journal = any(Path(f"{path}{suffix}").exists() for suffix in JOURNALS)
+    return refused and not has_journal and not os.access(path.parent, os.W_OK)
 
 
 def _has_code(error: sqlite3.Error, primary: int) -> bool:

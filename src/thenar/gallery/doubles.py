@@ -61,7 +61,6 @@ def sweep(store: Store, cache: Cache, threshold: float | None, threads: int, pro
                 return []
             own = np.sort(db.keys_of(found.row.identity))
         probe = Template.from_bytes(found.template)
-        probe = probe.with_position(0) if probe.position else probe  # a cheat may give the fingers in another order
         screened = SCREENED_FOR_SMALL if len(probe) < FEWEST_LARGE else SCREENED_FOR_LARGE
         among = Selection(directory.likeliest(probe.core, own, screened, COMPARED))
         (scored,) = cache.search([probe], Request(1, False, among, COMPARED), 1).scored

@@ -13,6 +13,7 @@ from typing import Any
 from thenar.base.errors import DamagedStoreError, ThenarError, UnreadableError, naming
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress
+from thenar.base.printable import printable
 from thenar.formats.reading import read_bytes, read_records
 from thenar.gallery.facts import Facts, checked_meta, position_of
 from thenar.gallery.kept import keep_source
@@ -26,6 +27,7 @@ LISTING, TABLE = "gallery.json", "prints.csv"
 COLUMNS = ("print", "identity", "name", "position", "unsolved", "template", "image")
 # Where a spreadsheet could begin a formula. In some countries it parts cells at semicolons, and ignores the quotes.
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")  # but for tabs and line ends
 SUFFIXES = {"JPEG": ".jpg", "JPEG 2000": ".jp2", "TIFF": ".tif"}  # the rest are named for their formats
 
 
@@ -75,8 +77,14 @@ def _table(listed: list[dict[str, Any]]) -> bytes:
     table.writerow([*COLUMNS, "meta"])
     for one in listed:
         meta = "; ".join(f"{key}={value}" for key, value in one["meta"].items())
-        table.writerow(FORMULA.sub(r"\1'", str(cell)) for cell in [*(one[column] for column in COLUMNS), meta])
+        table.writerow(map(_as_text, [*(one[column] for column in COLUMNS), meta]))
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def _as_text(cell: object) -> str:
+    """Nothing in it starts a formula in a spreadsheet, or steers a terminal."""
+    shown = CONTROL.sub(lambda found: printable(found[0]), str(cell))
+    return FORMULA.sub(r"\1'", shown)
 
 
 def read_listing(folder: Path) -> tuple[list[dict[str, Any]], list[str]]:

@@ -1,19 +1,20 @@
 """What a gallery knows of a print beside its template, and the tags by which a search filters on that."""
 
+import itertools
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from thenar.base.errors import LimitError, ThenarError
-from thenar.formats.efs import known_position
 from thenar.model.identities import normalise
-from thenar.model.positions import PLAIN_THUMBS, parse_position
+from thenar.model.positions import parse_position, posed_position, positions_showing
 from thenar.model.template import Template
 
 MOST_KEYS = 100
 LONGEST_KEY, LONGEST_VALUE = 100, 10_000  # characters
 POSITION = "position"
+SHA256_DIGITS = 64
 
 Value = str | int
 Meta = Mapping[str, Value]
@@ -31,6 +32,11 @@ class Facts:
     whole: bool = False  # whether all of its image is known to have been read
     edited: bool = False  # whether a person changed its minutiae
 
+    @property
+    def file(self) -> str:
+        """The SHA-256 of the file that it came from, if that is known."""
+        return self.source[:SHA256_DIGITS]
+
     def encode(self) -> bytes:
         """Empty where nothing is known."""
         known = {name: value for name, value in vars(self).items() if value}
@@ -44,8 +50,8 @@ class Facts:
         """These facts, with whatever only an earlier enrolment of the same print said."""
         source = self.source or earlier.source
         edited = self.edited if self.source else earlier.edited
-        image = self.image or earlier.image
-        return replace(self, meta=checked_meta(earlier.meta | self.meta), source=source, image=image, edited=edited)
+        whole = self.whole if self.source else earlier.whole
+        return replace(self, meta=checked_meta(earlier.meta | self.meta), source=source, whole=whole, edited=edited)
 
     def adds_to(self, earlier: "Facts") -> bool:
         return not self.meta.items() <= earlier.meta.items() or (bool(self.image) and not earlier.image)
@@ -76,8 +82,7 @@ PEOPLE = Filter()
 
 
 def position_of(template: Template) -> int:
-    """The stated position, made more exact by a palm's pose."""
-    return known_position(template) if template.pose else template.position
+    return posed_position(template.position, template.pose)
 
 
 def checked_meta(meta: Meta | None) -> dict[str, str]:
@@ -114,10 +119,8 @@ def _choice(key: str, values: Value | Iterable[Value]) -> frozenset[Tag]:
     listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     texts = [normalise(_text(value, LONGEST_VALUE)) for value in listed]
     if _key(key) == POSITION:
-        codes = set(map(parse_position, texts))
-        codes |= {plain for plain, rolled in PLAIN_THUMBS.items() if rolled in codes}
-        texts = list(map(str, codes))
-    return frozenset((_key(key), text) for text in texts)
+        texts = [str(code) for text in texts for code in positions_showing(parse_position(text))]
+    return frozenset(itertools.product([_key(key)], texts))
 
 
 def _key(key: str) -> str:

@@ -1,21 +1,26 @@
 """Whose palm is this?"""
 
 import math
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from thenar import _core
-from thenar.base.errors import ThenarError, naming
+from thenar.base.errors import OutdatedWarning, ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.parallel import chunks, threads
+from thenar.formats.reading import Source
 from thenar.gallery import doubles, exporting, merging, people, refreshing
 from thenar.gallery.candidates import Candidate, Judge, Search
 from thenar.gallery.change import Change
-from thenar.gallery.facts import PEOPLE, Filter, Where
+from thenar.gallery.facts import PEOPLE, Facts, Filter, Meta, Where, checked_meta
+from thenar.gallery.hits import MOST_HITS, Added, AddedOne, Hit
+from thenar.gallery.kept import keep_source
 from thenar.gallery.records import Enrolment
+from thenar.gallery.refreshing import outdated_line
 from thenar.gallery.register import Register
 from thenar.matching.comparison import THRESHOLD, Comparison, compare, core_of
-from thenar.matching.decisions import search_review
+from thenar.matching.decisions import check_threshold, search_review
 from thenar.matching.search import Found, Request
 from thenar.model.template import Template
 
@@ -31,6 +36,8 @@ class Gallery(Register):
     ----------
     client
         A Dask client, to spread searches over its workers. The results are the same.
+    unencrypted
+        Allow a cluster on other machines that has no TLS.
 
     Examples
     --------
@@ -42,6 +49,72 @@ class Gallery(Register):
     True
     [('subject-17', True)]
     """
+
+    def enroll(
+        self,
+        identity: str,
+        template: Template,
+        name: str = "",
+        *,
+        image: Source | None = None,
+        meta: Meta | None = None,
+        unsolved: bool = False,
+    ) -> AddedOne:
+        """Add a print, for good once this returns. False if the identity has it already; it then gains the facts.
+
+        The result's `hits` are the unsolved marks that the print fits.
+
+        Parameters
+        ----------
+        image
+            The template's source, to keep for pictures and for `refresh`.
+        meta
+            Keys and values, which a search can filter on.
+        unsolved
+            It is a mark of unknown origin, and `identity` is its case's name. Only a search with `unsolved` finds it.
+        """
+        core_of(template)
+        kept = b"" if image is None else keep_source(image, template)
+        enrolment = Enrolment(identity, template, name, Facts(checked_meta(meta), bool(unsolved)), kept)
+        (insertion,) = self.insert([enrolment])
+        hits, damage = self.hits_of([enrolment])
+        self._warn(damage)
+        return AddedOne(insertion.new).with_hits(hits)
+
+    def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> Added:
+        """Add tuples of identity, template and optional name, all or none. Returns how many were new, with `hits`.
+
+        Examples
+        --------
+        >>> a = thenar.Template.load("left-1.thenar")
+        >>> b = thenar.Template.load("left-2.thenar")
+        >>> thenar.Gallery("palms.db").enroll_many([("ann", a), ("ann", a), ("ann", b, "left-2.png")])
+        2
+        """
+        enrolments = [Enrolment(*fields) for fields in prints]
+        insertions = self.insert(enrolments, workers=workers)
+        hits, damage = self.hits_of(enrolments, workers)
+        self._warn(damage)
+        return Added(sum(insertion.new for insertion in insertions)).with_hits(hits)
+
+    def hits_of(self, prints: Iterable[Enrolment], workers: int = -1) -> tuple[list[Hit], list[str]]:
+        """The unsolved marks that enrolled prints fit, and a line for each damaged print."""
+        hits: list[Hit] = []
+        damage: list[str] = []
+        if not self.count(unsolved=True):
+            return hits, damage
+        for one in prints:
+            (found,) = self.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
+            own = {row.print for row in self.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
+            for mark in found.candidates:
+                fits = mark.decision in ("match", "review")
+                if fits and not (mark.print in own and self._has_minutiae_of(mark.print, one.template)):
+                    hits.append(Hit.of(mark, one))
+            damage += [line for line in found.damage if line not in damage]
+        return hits, damage
+
+    def _has_minutiae_of(self, number: int, template: Template) -> bool:
+        return self.template(number).minutiae.tolist() == template.minutiae.tolist()
 
     def search(
         self,
@@ -71,7 +144,7 @@ class Gallery(Register):
         """
         wanted = Filter.of(where, unsolved)
         (found,) = self.searches([probe], top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn(found.damage)
+        self._warn_of([found])
         return found.candidates
 
     def search_many(
@@ -88,7 +161,7 @@ class Gallery(Register):
         """`search` for each probe."""
         wanted = Filter.of(where, unsolved)
         searches = self.searches(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn(line for search in searches for line in search.damage)
+        self._warn_of(searches)
         return [search.candidates for search in searches]
 
     def search_person(
@@ -115,8 +188,13 @@ class Gallery(Register):
         """
         wanted = Filter.of(where, unsolved)
         found = self.fused_search(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn(found.damage)
+        self._warn_of([found])
         return found.candidates
+
+    def _warn_of(self, searches: list[Search]) -> None:
+        self._warn((line for search in searches for line in search.damage), stacklevel=4)
+        if searches and searches[-1].outdated:
+            warnings.warn(f"{self.path}: {outdated_line(searches[-1].outdated)}", OutdatedWarning, stacklevel=3)
 
     def searches(
         self,
@@ -133,7 +211,7 @@ class Gallery(Register):
         results = []
         for some in chunks(probes, PROBES_AT_ONCE) or [[]]:
             found = self._score(some, Request(top, exhaustive), wanted, workers)
-            judge = Judge(wanted, found.prints, threshold, self.parameters, self.calibration)
+            judge = Judge(wanted, found.prints, found.outdated, threshold, self.parameters, self.calibration)
             with self._store.reading() as db:
                 results += [judge.conclude(db, *pair, top) for pair in zip(some, found.scored, strict=True)]
         return results
@@ -153,7 +231,7 @@ class Gallery(Register):
         if not 1 <= len(probes) <= people.MOST_PROBES:
             raise ThenarError(f"there are {len(probes)} probes; give from 1 to {people.MOST_PROBES} of one person")
         found = self._score(probes, Request(top, exhaustive), wanted, workers)
-        judge = Judge(wanted, found.prints, threshold, self.parameters, self.calibration)
+        judge = Judge(wanted, found.prints, found.outdated, threshold, self.parameters, self.calibration)
         with self._store.reading() as db:
             return people.rank_people(db, judge, probes, found.scored, top, workers)
 
@@ -228,8 +306,8 @@ class Gallery(Register):
         """Write every print, image and fact as plain files in a new folder. The result names any damaged print."""
         return exporting.export(self._store, Path(folder), self._progress)
 
-    def merge(self, source: PathLike, *, prefix: str = "", join: bool = False, workers: int = -1) -> int:
-        """Add all that another gallery or an export holds, or none of it. Returns how many prints were new.
+    def merge(self, source: PathLike, *, prefix: str = "", join: bool = False, workers: int = -1) -> Added:
+        """Add all that another gallery or an export holds, or none of it. Returns how many were new, with `hits`.
 
         A name that is in both is refused, unless it has one of the same prints in both. Nothing that is here
         already is replaced.
@@ -243,21 +321,22 @@ class Gallery(Register):
         """
         merger = self.merger(source, prefix, join, workers)
         self._warn(merger.damage)
-        return len(merger.keys)
+        return merger.added
 
     def merger(self, source: PathLike, prefix: str, join: bool, workers: int) -> merging.Merger:
-        """As `merge`, but says which prints were new, and what an export had to leave out."""
+        """As `merge`, but damage is part of the result."""
         if Path(source).resolve() == self.path:
             raise ThenarError(f"{source}: a gallery cannot be merged into itself; name another")
         with merging.opened(Path(source), prefix) as incoming, self._changing(create=True, bulk=True) as db:
             merging.check_names(db, incoming, join)
             prints = self._progress(incoming.read(), "Merging", incoming.count)
             insertions = self._insert(db, prints, workers, yielding=True)
-        return merging.Merger([one.key for one in insertions if one.key is not None and one.new], incoming.damage)
+        keys = [one.key for one in insertions if one.key is not None and one.new]
+        hits, damage = self.hits_of(self._still_there(keys), workers)
+        return merging.Merger(Added(len(keys)).with_hits(hits), incoming.damage + damage)
 
-    def merged(self, merger: merging.Merger) -> Iterator[Enrolment]:
-        """Those of a merger's prints that are still there, without their images."""
-        for key in merger.keys:
+    def _still_there(self, keys: list[int]) -> Iterator[Enrolment]:
+        for key in keys:
             with self._store.reading() as db:
                 held = db.enrolment(key, with_image=False)[1] if db.examine(key) else None
             if held:
@@ -277,7 +356,6 @@ class Gallery(Register):
 def _check_search(probes: Sequence[Template], top: int, threshold: float | None) -> None:
     if top < 1:
         raise ThenarError(f"top is {top}; ask for at least one candidate")
-    if threshold is not None and not 0 < threshold < math.inf:
-        raise ThenarError(f"`threshold=` is {threshold}; give a score above 0, such as 70")
+    check_threshold(threshold)
     for probe in probes:
         core_of(probe)

@@ -1,45 +1,39 @@
 """The unsolved marks that new prints fit."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Self
 
-from thenar.base.errors import ThenarError
 from thenar.gallery.candidates import Candidate
-from thenar.gallery.facts import Filter
-from thenar.gallery.gallery import Gallery
 from thenar.gallery.records import Enrolment
-from thenar.operations.results import damage_failures
-from thenar.operations.search import candidate_json
 
 MOST_HITS = 100  # for one print
 
 
-@dataclass(frozen=True)
-class Hit:
-    name: str  # the new print's
-    identity: str
-    mark: Candidate
+@dataclass(frozen=True, kw_only=True)
+class Hit(Candidate):
+    """An unsolved mark, whose `identity` is its case, as a candidate for a print that was enrolled."""
 
-    def to_json(self) -> dict[str, Any]:
-        return candidate_json(self.mark) | {"probe": self.name, "enrolled_as": self.identity}
+    probe: str  # that print's name
+    enrolled_as: str
 
-
-def find_hits(gallery: Gallery, prints: Iterable[Enrolment], workers: int, failures: list[ThenarError]) -> list[Hit]:
-    """Each damaged mark is added to `failures`, once."""
-    if not gallery.count(unsolved=True):
-        return []
-    hits = []
-    for one in prints:
-        (found,) = gallery.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
-        marks = [mark for mark in found.candidates if mark.decision in ("match", "review")]
-        hits += [Hit(one.name, one.identity, mark) for mark in marks if not _is_itself(gallery, one, mark)]
-        known = set(map(str, failures))
-        failures += [error for error in damage_failures(gallery.path, found.damage) if str(error) not in known]
-    return hits
+    @classmethod
+    def of(cls, mark: Candidate, print_: Enrolment) -> Self:
+        values = {one.name: getattr(mark, one.name) for one in fields(mark)}
+        return cls(**values, basis=vars(mark)["_basis"], probe=print_.name, enrolled_as=print_.identity)
 
 
-def _is_itself(gallery: Gallery, one: Enrolment, mark: Candidate) -> bool:
-    if not one.facts.unsolved or mark.print not in {row.print for row in gallery.prints(one.identity, unsolved=True)}:
-        return False
-    return gallery.template(mark.print).minutiae.tolist() == one.template.minutiae.tolist()
+class Added(int):
+    """How many prints were new, with the unsolved marks that the prints fit."""
+
+    hits: list[Hit]
+
+    def with_hits(self, hits: list[Hit]) -> Self:
+        self.hits = hits
+        return self
+
+
+class AddedOne(Added):
+    """Whether a print was new. A bool can have no attributes, so this only looks like one."""
+
+    def __repr__(self) -> str:
+        return repr(bool(self))

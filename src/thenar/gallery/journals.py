@@ -3,6 +3,10 @@
 A gallery at rest is one file in SQLite's rollback mode. So it can be copied, or read from a read-only folder, and no
 log keeps erased bytes. But that mode shuts readers out while a change is written, so a long one uses a write-ahead
 log, which is gone again when it ends.
+
+SQLite up to 3.51.2 can lose a commit if a write overlaps another connection's checkpoint. So no connection checkpoints
+by itself, each writer holds a shared lock on the log's file, and a checkpoint holds an exclusive one. SQLite takes no
+lock on that file, so closing it here releases none of SQLite's.
 """
 
 import sqlite3
@@ -14,7 +18,7 @@ from pathlib import Path
 
 from thenar.base.errors import naming
 from thenar.base.files import make_private
-from thenar.gallery.connections import is_busy, patiently
+from thenar.gallery.connections import busy, is_busy, patiently
 
 JOURNAL_IS_PRIVATE = sys.platform != "win32"  # there it takes its folder's permissions, and not the store's
 LEAVING = 1.0  # seconds to wait for a moment with no reader; the next writer tries again
@@ -32,7 +36,7 @@ def is_logged(db: sqlite3.Connection) -> bool:
 
 
 @contextmanager
-def ending_log(db: sqlite3.Connection) -> Iterator[None]:
+def ending_log(db: sqlite3.Connection, path: Path) -> Iterator[None]:
     """Empties any log after the change, one that a killed writer left included."""
     logged = is_logged(db)
     try:
@@ -45,16 +49,31 @@ def ending_log(db: sqlite3.Connection) -> Iterator[None]:
         raise
     if logged:
         db.rollback()
-        patiently(lambda: _empty_log(db))
+        patiently(lambda: _empty_log(db, path))
         _leave_log(db)
 
 
-def _empty_log(db: sqlite3.Connection) -> None:
-    blocked, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+@contextmanager
+def locking_log(db: sqlite3.Connection, path: Path, to_checkpoint: bool = False) -> Iterator[None]:
+    """A writer waits, since a checkpoint soon lets go. A checkpoint is busy, since a write may be long."""
+    if sys.platform == "win32" or not is_logged(db):
+        yield
+        return
+    import fcntl
+
+    with Path(f"{path}-wal").open("r+b") as log:
+        try:
+            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB if to_checkpoint else fcntl.LOCK_SH)
+        except BlockingIOError:
+            raise busy() from None
+        yield
+
+
+def _empty_log(db: sqlite3.Connection, path: Path) -> None:
+    with locking_log(db, path, to_checkpoint=True):
+        blocked, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if blocked:
-        error = sqlite3.OperationalError("database is locked")
-        error.sqlite_errorcode = sqlite3.SQLITE_BUSY
-        raise error
+        raise busy()
 
 
 def _leave_log(db: sqlite3.Connection) -> None:

@@ -9,6 +9,7 @@ from thenar.base.errors import ThenarError, naming
 from thenar.base.printable import counted
 from thenar.gallery import exporting
 from thenar.gallery.change import Change
+from thenar.gallery.hits import Added
 from thenar.gallery.records import Enrolment
 from thenar.gallery.store import Store
 from thenar.model.identities import check_new_identity, plain
@@ -30,7 +31,7 @@ class Incoming:
 
 @dataclass(frozen=True)
 class Merger:
-    keys: list[int]  # of the new prints
+    added: Added
     damage: list[str]
 
 

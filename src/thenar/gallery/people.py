@@ -43,7 +43,7 @@ def rank_people(
     sufficient = any(judge.is_sufficient(probe, ranked[0][0] if ranked else 0) for probe in probes)
     doubtful = all(map(is_poor, probes)) or not sufficient
     candidates = [judge.candidate(probes[probe], held, score, doubtful) for score, probe, held in ranked]
-    found = judge.search(candidates, sorted(damage.values()), sufficient, doubtful)
+    found = judge.search(candidates, sorted(damage.values()), sufficient)
     return replace(found, probes=[probe for _, probe, _ in ranked])
 
 

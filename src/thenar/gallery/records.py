@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thenar.base.errors import ThenarError
+from thenar.base.printable import printable
 from thenar.gallery.facts import POSITION, Facts, Tag, position_of
 from thenar.model.identities import likeness
 from thenar.model.template import EXAMINER, Template
@@ -22,6 +23,11 @@ class Row:
     identity: str
     name: str
 
+    @property
+    def title(self) -> str:
+        """For a message, which may be shown on a terminal."""
+        return f"print {self.print} of {printable(self.identity)}"
+
 
 class Enrolment(NamedTuple):
     """All that is stored of a print."""
@@ -29,9 +35,12 @@ class Enrolment(NamedTuple):
     identity: str
     template: Template
     name: str = ""
-    facts: Facts = Facts()  # a later template with the same `source` replaces it
+    facts: Facts = Facts()
     image: bytes = b""
-    recipe: bytes = b""  # a digest of how it was extracted
+    recipe: bytes = b""  # a digest of how it was extracted, if that was just now
+
+    def row(self, number: int) -> Row:
+        return Row(number, self.identity, self.name)
 
 
 class Record(NamedTuple):

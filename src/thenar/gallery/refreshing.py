@@ -10,6 +10,7 @@ import numpy as np
 
 from thenar.base.errors import NoRidgesError, ThenarError
 from thenar.base.parallel import Progress, attempt, in_parallel
+from thenar.base.printable import counted
 from thenar.extraction.reading import Reader
 from thenar.extraction.regions import Region
 from thenar.gallery.kept import pixels_of
@@ -30,6 +31,13 @@ class Refreshment:
     failures: list[ThenarError] = field(default_factory=list)  # each keeps its old template
 
 
+def outdated_line(count: int) -> str:
+    return (
+        f"it holds {counted(count, 'old template')}, by an earlier extractor, on which marks score less; "
+        "`Gallery.refresh` extracts those with kept images again, and the others must be enrolled again"
+    )
+
+
 def refresh(
     store: Store,
     replace: Callable[[dict[int, Template]], None],
@@ -47,7 +55,7 @@ def refresh(
             if held.template.extractor in (CURRENT_EXTRACTOR, EXAMINER) or held.facts.edited:
                 return "current"
             _, held = db.enrolment(key)
-        return (number, _extract(held, f"print {number} of {held.identity}", parameters)) if held.image else "bare"
+        return (number, _extract(held, held.row(number).title, parameters)) if held.image else "bare"
 
     with store.reading() as db:
         keys = db.keys_in_order().tolist()
@@ -87,6 +95,8 @@ def _extract(held: Enrolment, name: str, parameters: Parameters) -> Template:
 
 def _area_of(template: Template, shape: tuple[int, ...]) -> Region:
     """The rest of the image may have been left out for good reason: it can show another person's print."""
+    if len(template.outline):
+        return Region(template.outline)
     rows, columns = (((np.arange(side) + 0.5) * PPI / template.ppi // BLOCK).astype(int) for side in shape)
     blocks = np.dstack(np.meshgrid(np.arange(columns[-1] + 1), np.arange(rows[-1] + 1)))
     return Region(template.covers((blocks + 0.5) * BLOCK)[np.ix_(rows, columns)])

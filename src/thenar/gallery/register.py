@@ -9,19 +9,21 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from thenar.base.errors import DamagedStoreError, DamageWarning, NotFoundError, ThenarError, naming
+from thenar.base.errors import DamagedStoreError, DamageWarning, ErasureWarning, NotFoundError, ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.parallel import Progress, silent, threads
-from thenar.formats.reading import Source
+from thenar.gallery.backups import back_up
 from thenar.gallery.cache import Cache
 from thenar.gallery.change import Change, Insertion
-from thenar.gallery.facts import UNSOLVED, Facts, Meta, checked_meta
-from thenar.gallery.kept import keep_source, pixels_of
+from thenar.gallery.erasure import Erasure, still_shown
+from thenar.gallery.facts import UNSOLVED, Facts
+from thenar.gallery.kept import pixels_of
 from thenar.gallery.records import Enrolment, Record, Row
 from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
 from thenar.gallery.transaction import Finding, Transaction
 from thenar.matching.comparison import core_matcher, core_of
+from thenar.matching.search import Request
 from thenar.model.calibration import Calibration
 from thenar.model.identities import check_identity, check_new_identity, plain
 from thenar.model.parameters import DEFAULTS, Parameters
@@ -32,9 +34,11 @@ if TYPE_CHECKING:
 
 BULK = 64  # prints; committing more would keep searches waiting
 
+Numbers = Iterable[int] | None  # of chosen prints; None for all of an identity's
+
 
 class Register:
-    """The part of a `Gallery` that enrols, lists and erases."""
+    """The part of a `Gallery` that stores, lists and erases."""
 
     def __init__(
         self,
@@ -43,6 +47,7 @@ class Register:
         parameters: Parameters | None = None,
         calibration: Calibration | None = None,
         client: "Client | None" = None,
+        unencrypted: bool = False,
         progress: Progress = silent,
     ) -> None:
         self.path = Path(path).resolve()
@@ -55,52 +60,15 @@ class Register:
         self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
         self._cache, self._shards = self._open_cache(), None
         if client:
+            from thenar.cluster.connection import refuse_clear_links
             from thenar.cluster.shards import Shards
 
+            if not unencrypted:
+                refuse_clear_links(client)
             self._shards = Shards(client, SharedPrints(self._store), parameters, calibration)
 
-    def enroll(
-        self,
-        identity: str,
-        template: Template,
-        name: str = "",
-        *,
-        image: Source | None = None,
-        meta: Meta | None = None,
-        unsolved: bool = False,
-    ) -> bool:
-        """Add a print, for good once this returns. False if the identity has it already; it then gains the facts.
-
-        Parameters
-        ----------
-        image
-            The template's source, to keep for pictures and for `refresh`.
-        meta
-            Keys and values, which a search can filter on.
-        unsolved
-            It is a mark of unknown origin, and `identity` is its case's name. Only a search with `unsolved` finds it.
-        """
-        core_of(template)
-        kept = b"" if image is None else keep_source(image, template)
-        facts = Facts(checked_meta(meta), bool(unsolved))
-        (insertion,) = self.insert([Enrolment(identity, template, name, facts, kept)])
-        return insertion.new
-
-    def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> int:
-        """Add tuples of identity, template and optional name, all or none. Returns how many were new.
-
-        Examples
-        --------
-        >>> a = thenar.Template.load("left-1.thenar")
-        >>> b = thenar.Template.load("left-2.thenar")
-        >>> thenar.Gallery("palms.db").enroll_many([("ann", a), ("ann", a), ("ann", b, "left-2.png")])
-        2
-        """
-        insertions = self.insert([Enrolment(*fields) for fields in prints], workers=workers)
-        return sum(insertion.new for insertion in insertions)
-
     def insert(self, enrolments: Sequence[Enrolment], *, workers: int = -1) -> list[Insertion]:
-        """As `enroll_many`, but says what became of each."""
+        """Add prints, all or none, and say what became of each."""
         for enrolment in enrolments:
             check_new_identity(enrolment.identity)
             core_of(enrolment.template)
@@ -130,15 +98,17 @@ class Register:
             if self._shards:
                 self._shards.update()
 
-    def remove(self, identity: str | None = None, *, prints: Iterable[int] = (), look_alikes: bool = False) -> int:
+    def remove(self, identity: str | None = None, *, prints: Numbers = None, look_alikes: bool = False) -> int:
         """Erase an identity's prints with their images and facts, and return how many there were.
 
         If several identities look like this one, nothing is erased, and the error lists them with their prints.
+        Another print whose kept image still shows one of them gives an `ErasureWarning`.
 
         Parameters
         ----------
         prints
             The numbers of the only prints to erase. With an identity, they must be its own or its look-alikes'.
+            An empty list erases nothing.
         look_alikes
             Erase every identity that looks like this one.
 
@@ -150,10 +120,19 @@ class Register:
         >>> gallery.remove("ann"), len(gallery)
         (1, 0)
         """
-        with self._changing() as db:
-            return len(db.erase(self._chosen(db, identity, prints, look_alikes, "erase")))
+        erasure = self.erasure(identity, prints, look_alikes)
+        for line in erasure.still_shown:
+            warnings.warn(f"{self.path}: {line}", ErasureWarning, stacklevel=2)
+        return erasure.prints
 
-    def rename(self, identity: str | None, new: str, *, prints: Iterable[int] = (), join: bool = False) -> int:
+    def erasure(self, identity: str | None, prints: Numbers, look_alikes: bool) -> Erasure:
+        """As `remove`, with any warning as part of the result."""
+        with self._changing() as db:
+            records = self._chosen(db, identity, prints, look_alikes, "erase")
+            shown = still_shown(db, records)
+            return Erasure(len(db.erase(records)), shown)
+
+    def rename(self, identity: str | None, new: str, *, prints: Numbers = None, join: bool = False) -> int:
         """Move an identity's prints, or chosen ones, to another name, and return how many. They get new numbers.
 
         Parameters
@@ -175,7 +154,7 @@ class Register:
             with naming(self.path):
                 moved = [db.enrolment(record.key)[1]._replace(identity=new) for record in records]
             db.erase(records)
-            if not join and len(db.keys_of(new)):
+            if moved and not join and len(db.keys_of(new)):
                 raise ThenarError(f"{self.path}: {new!r} is enrolled already; if they are one person, give `join=True`")
             if not join and len({record.owner for record in records}) > 1:
                 raise ThenarError(f"{self.path}: these prints are of several identities; `join=True` makes them one")
@@ -183,20 +162,22 @@ class Register:
         return len(moved)
 
     def _chosen(
-        self, db: Transaction, identity: str | None, prints: Iterable[int], look_alikes: bool, verb: str
+        self, db: Transaction, identity: str | None, prints: Numbers, look_alikes: bool, verb: str
     ) -> list[Record]:
-        numbers = sorted(set(map(operator.index, prints)))
+        numbers = None if prints is None else set(map(operator.index, prints))
         if identity is not None:
             check_identity(identity)
-            records = self._records_of(db, identity, look_alikes or bool(numbers), verb)
-        elif numbers:
-            records = [record for number in numbers for record in db.numbered(number)]
+            records = self._records_of(db, identity, look_alikes or numbers is not None, verb)
+        elif numbers is not None:
+            records = [record for number in sorted(numbers) for record in db.numbered(number)]
         else:
             raise ThenarError(f"give the identity to {verb}, or the number of a print")
-        if absent := set(numbers) - {record.print for record in records}:
+        if numbers is None:
+            return records
+        if absent := numbers - {record.print for record in records}:
             whose = "" if identity is None else f" of {identity!r}"
             raise NotFoundError(f"{self.path}: there is no print {min(absent)}{whose}, so nothing was {verb}d")
-        return [record for record in records if not numbers or record.print in numbers]
+        return [record for record in records if record.print in numbers]
 
     def _records_of(self, db: Transaction, identity: str, look_alikes: bool, verb: str) -> list[Record]:
         spellings = db.look_alikes(identity)
@@ -294,6 +275,28 @@ class Register:
             self._cache.check(threads(workers))
         return problems
 
+    def backup(self, copy: PathLike) -> None:
+        """Write a sound copy as a new file, while others go on using the gallery. Damage gives a `DamageWarning`.
+
+        Examples
+        --------
+        >>> gallery = thenar.Gallery("palms.db")
+        >>> gallery.enroll("ann", thenar.Template.load("left-1.thenar"))
+        True
+        >>> gallery.backup("copy.db")
+        >>> len(thenar.Gallery("copy.db"))
+        1
+        """
+        self._warn(self.backed_up(copy))
+
+    def backed_up(self, copy: PathLike) -> list[str]:
+        """As `backup`, but returns the damage."""
+        return back_up(self._store, Path(copy))
+
+    def outdated(self, *, workers: int = -1) -> int:
+        """How many templates are by an earlier extractor."""
+        return self._cache.search([], Request(1, False), threads(workers)).outdated
+
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
         if problems := self._problems():  # what is left of a print may still be of use in restoring it
@@ -306,9 +309,9 @@ class Register:
         with self._store.reading(alone=self._store.is_writable()) as db:
             return db.problems()
 
-    def _warn(self, damage: Iterable[str]) -> None:
+    def _warn(self, damage: Iterable[str], stacklevel: int = 3) -> None:
         for line in dict.fromkeys(damage):
-            warnings.warn(f"{self.path}: {line}", DamageWarning, stacklevel=3)
+            warnings.warn(f"{self.path}: {line}", DamageWarning, stacklevel=stacklevel)
 
     def close(self) -> None:
         """Let go of the memory that searches mapped. Nothing is lost without this."""

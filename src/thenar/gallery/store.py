@@ -12,7 +12,7 @@ from thenar.gallery import schema
 from thenar.gallery.change import Change
 from thenar.gallery.compaction import copy_back, copy_live_rows
 from thenar.gallery.connections import connected, patiently
-from thenar.gallery.journals import begin_writing, ending_log, private_journal
+from thenar.gallery.journals import begin_writing, ending_log, locking_log, private_journal
 from thenar.gallery.transaction import Transaction
 
 
@@ -55,15 +55,16 @@ class Store:
             with naming(self.path), suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         logged = bulk and self._version() == len(schema.STEPS)
-        with self._opened(begin_writing(logged), create) as (db, version), ending_log(db):
+        with self._opened(begin_writing(logged), create) as (db, version), ending_log(db, self.path):
             with naming(self.path):
                 draft_of(self.path).unlink(missing_ok=True)
             if not version:
                 make_private(self.path)
-            with private_journal(self.path):
-                schema.migrate(db, version)
-                yield Change(db, self._suspects)
-            patiently(lambda: db.execute("COMMIT"))
+            with locking_log(db, self.path):
+                with private_journal(self.path):
+                    schema.migrate(db, version)
+                    yield Change(db, self._suspects)
+                patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:
         """Copy what is live to a private file beside the store, and copy that back in one transaction.
@@ -76,7 +77,7 @@ class Store:
     def _try_to_compact(self) -> bool:
         """False if another writer got in between the two copies."""
         draft = draft_of(self.path)
-        with self._opened(begin_writing(logged=True)) as (db, _), ending_log(db):
+        with self._opened(begin_writing(logged=True)) as (db, _), ending_log(db, self.path):
             try:
                 with naming(draft):
                     draft.unlink(missing_ok=True)

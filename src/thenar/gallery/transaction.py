@@ -152,7 +152,7 @@ class Transaction:
         row = found.row
         image = self.image(row.print, found.facts) if with_image else b""
         if image is None:
-            raise DamagedStoreError(f"print {row.print} of {row.identity}: the kept image is damaged; {_advice(row)}")
+            raise DamagedStoreError(f"{row.title}: the kept image is damaged; {_advice(row)}")
         return row.print, Enrolment(row.identity, Template.from_bytes(found.template), row.name, found.facts, image)
 
     def examine(self, key: int, parse: bool = False) -> Finding | None:
@@ -168,9 +168,7 @@ class Transaction:
             try:
                 Template.from_bytes(found.template)
             except ThenarError as error:
-                found = Finding(
-                    found.row, None, f"print {found.row.print} of {found.row.identity}: {error}", found.facts
-                )
+                found = Finding(found.row, None, f"{found.row.title}: {error}", found.facts)
         if found and found.damage:
             self._suspects.add(key)
         else:
@@ -263,6 +261,11 @@ class Transaction:
             return []
         return list(select(self._db, "WHERE print = ?", number, templates=False))
 
+    def pictured_from(self, digest: str) -> list[int]:
+        """The keys of the prints that keep an image, and whose facts name this file or this image."""
+        query = "SELECT key FROM dossiers JOIN prints USING (print) WHERE length(image) AND instr(facts, ?)"
+        return self._keys(query, digest.encode()).tolist()
+
     def problems(self) -> list[str]:
         """Everything that is wrong with the file and its prints."""
         problems = sorted(filter(None, map(self._problem_of, map(int, self.keys_in_order()))))
@@ -288,7 +291,7 @@ class Transaction:
                 raise
             return f"the print with key {key}: a page of its facts is damaged; restore the gallery"
         if self._tagged and tags != set(map(self._digests.tag, held.facts.tags(position_of(held.template)))):
-            return f"print {number} of {held.identity}: its tags are damaged, so filters miss it; restore the gallery"
+            return f"{held.row(number).title}: its tags are damaged, so filters miss it; restore the gallery"
         return ""
 
     def _judge(self, record: Record, templates: bool = True) -> Finding:
@@ -306,7 +309,7 @@ class Transaction:
         if templates and record.content != self._digests.of(row.identity, record.template):
             template = None
             part = "the template"
-        damage = part and f"print {row.print} of {row.identity}: {part} is damaged; {_advice(row)}"
+        damage = part and f"{row.title}: {part} is damaged; {_advice(row)}"
         return Finding(row, template, damage, facts)
 
 

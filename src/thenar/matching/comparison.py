@@ -9,10 +9,11 @@ import numpy as np
 from thenar import _core
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import threads
-from thenar.matching.decisions import REVIEW, TOO_LITTLE, TOO_POOR, Decision, decide, is_poor
+from thenar.matching.decisions import REVIEW, TOO_LITTLE, TOO_POOR, Decision, check_threshold, decide, is_poor
 from thenar.matching.placement import Placement
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import DEFAULTS, MATCHING, Parameters
+from thenar.model.positions import posed_position, positions_differ
 from thenar.model.template import Template
 
 THRESHOLD = _core.DEFAULT_THRESHOLD
@@ -92,6 +93,17 @@ class Comparison:
         return self._raw.skipped
 
     @property
+    def positions(self) -> tuple[int, int]:
+        """Each print's ANSI/NIST-ITL code, made more exact by a palm's pose. They never bear on the score."""
+        a, b = self.templates
+        return posed_position(a.position, a.pose), posed_position(b.position, b.pose)
+
+    @property
+    def positions_differ(self) -> bool:
+        """Whether the positions name different skin. If the prints match, one of them is labelled wrongly."""
+        return positions_differ(*self.positions)
+
+    @property
     def sufficient(self) -> bool:
         """False when a print has too little detail to reach the threshold with any mate."""
         a, b = self.templates
@@ -99,7 +111,7 @@ class Comparison:
 
     @property
     def calibrated(self) -> bool:
-        """False when the calibration was fitted for other parameters or extractors, so that the score only ranks."""
+        """False when the calibration was not fitted for these parameters, extractors or marks: the score only ranks."""
         return all(self._matcher.calibrated_for(template.core) for template in self.templates)
 
     @property
@@ -148,6 +160,7 @@ def compare(
     >>> result.match, result.gate
     (True, 'full')
     """
+    check_threshold(threshold)
     matcher = core_matcher(parameters or DEFAULTS, calibration)
     return Comparison(matcher.compare(core_of(a), core_of(b), threads(workers)), threshold, matcher, a, b)
 

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from thenar import _core
+from thenar.base.errors import ThenarError
 from thenar.model.template import Template
 
 Decision = Literal["match", "review", "no match", "inconclusive"]
@@ -13,6 +14,13 @@ CALIBRATION_MARGIN = 5  # as in the threshold of a search
 
 TOO_LITTLE = "inconclusive: too little detail ever to reach the threshold"
 TOO_POOR = "inconclusive: a print is too poor to rule a match out"
+NOTHING_SEARCHED = "inconclusive: nothing was searched, as there is no print or none passes the filter"
+
+
+def check_threshold(threshold: float | None) -> None:
+    """Every stranger scores 0 or more, and no mate scores infinity."""
+    if threshold is not None and not 0 < threshold < math.inf:
+        raise ThenarError(f"`threshold=` is {threshold}; give a score above 0, such as 70")
 
 
 def decide(score: float, threshold: float, review: float, doubtful: bool) -> Decision:

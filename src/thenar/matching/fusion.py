@@ -5,18 +5,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from thenar.matching.comparison import THRESHOLD
 from thenar.matching.decisions import REVIEW
 
 NATS = math.log(10) / 10  # in one point of score
 
 
 def group_probes(mutual: np.ndarray) -> list[list[int]]:
-    """From the probes' scores against each other. Those that may show the same skin are one piece of evidence."""
+    """From the probes' scores against each other. Those that may show the same skin are one piece of evidence.
+
+    A probe too small to match itself cannot be told from any other, so it joins the one that it fits best.
+    """
+    linked = mutual >= REVIEW
+    matchable = np.diagonal(mutual) >= THRESHOLD
+    hosts = np.flatnonzero(matchable) if matchable.any() else np.zeros(1, int)
+    for probe in np.flatnonzero(~matchable).tolist():
+        host = hosts[mutual[probe, hosts].argmax()]
+        linked[probe, host] = linked[host, probe] = True
     groups: list[list[int]] = []
-    for probe, scores in enumerate(mutual):
-        linked = [group for group in groups if (scores[group] >= REVIEW).any()]
-        groups = [group for group in groups if group not in linked]
-        groups.append([probe, *(member for group in linked for member in group)])
+    for probe, links in enumerate(linked):
+        joined = [group for group in groups if links[group].any()]
+        groups = [group for group in groups if group not in joined]
+        groups.append([probe, *(member for group in joined for member in group)])
     return groups
 
 
@@ -28,7 +38,7 @@ def fuse(scores: np.ndarray, groups: Sequence[list[int]]) -> float:
     """
     prints = scores.shape[1]
     best = [float(scores[group].max()) for group in groups]
-    tries = [prints * len(group) for group in groups]
+    tries = [prints * len(np.unique(scores[group], axis=0)) for group in groups]  # a copy is no further try
     surprises = sorted((max(NATS * score - math.log(n), 0) for score, n in zip(best, tries, strict=True)), reverse=True)
     count = len(groups)
     log_chances = []

@@ -40,6 +40,7 @@ class Request(NamedTuple):
 class Found(NamedTuple):
     prints: int  # how many were searched
     scored: list[np.ndarray]  # for each probe: the id, score and support of each print that was matched, best first
+    outdated: int  # how many of all the prints are by an earlier extractor
 
 
 def merge(shares: Sequence[np.ndarray], shortlist: int) -> np.ndarray:

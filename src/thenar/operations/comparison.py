@@ -8,6 +8,7 @@ from thenar.base.files import refuse_overwrite, write_private
 from thenar.extraction.inputs import Reader, with_image
 from thenar.extraction.prints import Print
 from thenar.matching import comparison as matching
+from thenar.matching.decisions import check_threshold
 from thenar.model.calibration import Calibration
 from thenar.operations.inputs import Input, digest_of, notes_on, paths_of
 from thenar.operations.results import Result
@@ -37,7 +38,6 @@ class Compared(Result):
             "gate": comparison.gate,
             "skipped": comparison.skipped,
             "sufficient": comparison.sufficient,
-            "calibrated": comparison.calibrated,
             **fit_json(comparison),
             "ppi_a": self.a.template.ppi,
             "ppi_source_a": self.a.template.ppi_source,
@@ -53,6 +53,8 @@ def fit_json(comparison: matching.Comparison | None) -> dict[str, Any]:
         "scale": None if comparison is None else comparison.scale,
         "mirrored": None if comparison is None else comparison.mirrored,
         "ridges_checked": None if comparison is None else comparison.ridges_checked,
+        "calibrated": None if comparison is None else comparison.calibrated,
+        "positions_differ": None if comparison is None else comparison.positions_differ,
         "rotation": placement and round(placement.rotation, 1),
         "centre": placement and [round(value, 1) for value in placement.centre],
         "box": placement and [round(value, 1) for value in placement.box],
@@ -73,6 +75,7 @@ def compare(
     workers: int = -1,
 ) -> Compared:
     """The reader's `mark` and `region` describe `a`."""
+    check_threshold(threshold)
     refuse_overwrite(plot, paths_of(a, b))
     refuse_overwrite(report, paths_of(a, b))
     entries = a.choose(reader), b.choose(reader.for_references())

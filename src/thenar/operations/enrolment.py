@@ -18,14 +18,15 @@ from thenar.formats.labels import hand_name
 from thenar.formats.owners import Sample, label_people
 from thenar.gallery.facts import Facts, checked_meta
 from thenar.gallery.gallery import Gallery
+from thenar.gallery.hits import Hit
 from thenar.gallery.kept import keep_record
 from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
 from thenar.model.positions import SLAPS, UNKNOWN_FINGER
 from thenar.model.template import Template
-from thenar.operations.hits import Hit, find_hits
 from thenar.operations.inputs import Input, digest_of, identify_files, notes_on, overruled
-from thenar.operations.results import Result
+from thenar.operations.results import Result, damage_failures
+from thenar.operations.search import candidate_json
 from thenar.operations.workforce import LOCAL, Workforce
 
 BATCH = 2048  # prints
@@ -70,7 +71,7 @@ class Enrolled(Result):
             "replaced": self.replaced,
             "present": self.present,
             "recapture": [asdict(poor) | {"reasons": list(poor.reasons)} for poor in self.recapture],
-            "hits": [hit.to_json() for hit in self.hits],
+            "hits": list(map(candidate_json, self.hits)),
             "failed": len(self.failures),
             "failures": list(map(str, self.failures)),
             "left_out": self.left_out,
@@ -153,6 +154,7 @@ def enroll(
     failures: list[ThenarError] = []
     recapture: list[Recapture] = []
     hits: list[Hit] = []
+    damage: list[str] = []
     waiting: list[Enrolment] = []
     present: list[Enrolment] = []
 
@@ -169,7 +171,9 @@ def enroll(
             else:
                 counts["enrolled" if insertion.new else "present"] += 1
         # Those that were there already count too, so that running it again gives the hits of an interrupted run.
-        hits.extend(find_hits(gallery, [*present, *waiting], workforce.workers, failures))
+        found, damaged = gallery.hits_of([*present, *waiting], workforce.workers)
+        hits.extend(found)
+        damage.extend(damaged)
         counts["present"] += len(present)
         present.clear()
         waiting.clear()
@@ -195,7 +199,7 @@ def enroll(
         hits,
         left_out,
         notes=notes,
-        failures=failures,
+        failures=failures + damage_failures(gallery.path, dict.fromkeys(damage)),
     )
 
 
@@ -219,7 +223,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
     for entry in entries:
         whole = not reader.region and not entry.record.region
         source = digest + str(entry.number).encode().hex()
-        facts = Facts(filing.meta, filing.unsolved, source, whole=whole, edited=bool(one.edits))
+        facts = Facts(filing.meta, filing.unsolved, source, whole=whole)
         stored_name = PurePath(name).name + entry.name.removeprefix(name)
         keeps = filing.keep_images and entry.record.pixels is not None
         try:
@@ -231,7 +235,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
             print_ = one.decode(reader, entry)
             if not len(print_.template):
                 raise NoRidgesError(f"{entry.name}: it has no minutiae, so it could never be found; scan it again")
-            image = _kept_image(entry, print_.template.ppi) if keeps else b""
+            image = _kept_image(entry, print_.template) if keeps else b""
         except ThenarError as error:
             prepared.failures.append(error.detached())
             continue
@@ -244,6 +248,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
             )
         if template.verdict == "recapture" and not filing.unsolved:
             prepared.recapture.append(Recapture(entry.name, identity, template.quality, print_.reasons))
+        facts = replace(facts, edited=print_.edited)
         prepared.enrolments.append(Enrolment(identity, template, stored_name, facts, image, recipe))
     return prepared
 
@@ -277,6 +282,6 @@ def _positioned(template: Template, entry: Entry, position: int | None) -> Templ
     return template if template.position in SLAPS[position] else template.with_position(UNKNOWN_FINGER)
 
 
-def _kept_image(entry: Entry, ppi: float) -> bytes:
+def _kept_image(entry: Entry, template: Template) -> bytes:
     with naming(entry.name):
-        return keep_record(entry.record, entry.source if entry.number is None else None, ppi)
+        return keep_record(entry.record, entry.source if entry.number is None else None, template)

@@ -28,6 +28,7 @@ from thenar.formats.folders import passed_over
 from thenar.formats.labels import label_files
 from thenar.formats.owners import BY_NAME, Sample, label_people
 from thenar.matching.comparison import THRESHOLD
+from thenar.matching.decisions import check_threshold
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import PRESETS, Parameters
 from thenar.operations.inputs import overruled
@@ -60,6 +61,9 @@ class Evaluation:
     page: Path | None = None
     score_folder: Path | None = None
     workforce: Workforce = LOCAL
+
+    def __post_init__(self) -> None:
+        check_threshold(self.threshold)
 
     def every_pair(self, folder: Path, protocol: str | None = None) -> Evaluated:
         samples = label_files([folder], self.labels)

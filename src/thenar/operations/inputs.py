@@ -40,7 +40,7 @@ class Input:
 
     def entries(self, reader: Reader) -> list[Entry]:
         """All its prints, unless one was chosen or edited."""
-        if self.number or self.edits:
+        if self.number is not None or self.edits:
             return [self.choose(reader)]
         return self.adapt(reader).entries(self.source, str(self))
 

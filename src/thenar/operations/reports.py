@@ -19,7 +19,6 @@ from thenar.model.parameters import DEFAULTS
 from thenar.pictures import report
 from thenar.pictures.exhibits import Exhibit
 
-SHA256_DIGITS = 64
 MOST_CORNERS = 100  # of a region that is written out
 
 
@@ -36,7 +35,7 @@ def stored_exhibit(gallery: Gallery, number: int) -> Exhibit:
         return Exhibit(f"print {number}, whose entry is damaged", gallery.template(number))
     source = functools.partial(pixels_of, held.image) if held.image else None
     print_ = Print(held.name or f"print {number}", held.template, source=source)
-    return exhibit_of(print_, held.facts.source[:SHA256_DIGITS] or held.facts.image)
+    return exhibit_of(print_, held.facts.file or held.facts.image)
 
 
 def lead_of(gallery: Gallery, rank: int, probe: Exhibit, candidate: Candidate) -> report.Lead:

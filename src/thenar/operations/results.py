@@ -8,7 +8,7 @@ from typing import Any
 
 from thenar.base.errors import DamagedStoreError, ThenarError
 
-MESSAGE_LISTS = ("failures", "damage", "problems", "left_out")  # the keys in JSON that hold the library's messages
+MESSAGE_LISTS = ("failures", "damage", "problems", "left_out", "still_shown")  # the JSON keys of our messages
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,8 @@ from thenar.gallery.candidates import Candidate, Search
 from thenar.gallery.facts import Filter
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.people import MOST_PROBES
-from thenar.matching.decisions import TOO_LITTLE, TOO_POOR
+from thenar.gallery.refreshing import outdated_line
+from thenar.matching.decisions import NOTHING_SEARCHED, TOO_LITTLE, TOO_POOR, check_threshold
 from thenar.model.template import Template
 from thenar.operations import reports
 from thenar.operations.comparison import fit_json
@@ -74,6 +75,8 @@ class Answer:
         found = self.found
         if found.decision in ("match", "review"):
             return f"{found.decision}: {found.candidates[0].identity}"
+        if not found.candidates:
+            return "inconclusive: no sound print was found to compare" if found.prints else NOTHING_SEARCHED
         if found.decision == "inconclusive":
             return TOO_POOR if found.sufficient else TOO_LITTLE
         return "no match among the sound prints" if found.damage else "no match"
@@ -89,6 +92,7 @@ class Answer:
             "probe": self.name,
             "match": self.match,
             "decision": self.found.decision,
+            "verdict": self.verdict,
             "sufficient": self.found.sufficient,
             "candidates": [
                 candidate_json(one) | ({"probe": probe.name} if fused else {}) for probe, one in self.pairs()
@@ -103,6 +107,7 @@ class Searched(Result):
     threshold: float
     damage: list[str]  # a line for each damaged print
     unread: list[ThenarError]  # the probes that failed
+    outdated: int  # templates in the gallery that are by an earlier extractor
     batch: bool  # false for one probe or one person, whose JSON is flat
     page: str = ""  # the report
 
@@ -114,7 +119,8 @@ class Searched(Result):
         searches = [answer.to_json() for answer in self.answers]
         failures = {"failures": list(map(str, self.unread))} if self.batch or self.unread else {}
         body = {"searches": searches} if self.batch else searches[0]
-        return {"threshold": self.threshold, "searched": self.prints, **body, **failures, "damage": self.damage}
+        counts = {"searched": self.prints, "outdated": self.outdated}
+        return {"threshold": self.threshold, **counts, **body, **failures, "damage": self.damage}
 
 
 def candidate_json(candidate: Candidate) -> dict[str, Any]:
@@ -136,6 +142,7 @@ def search(
     """
     several = len(probes) != 1 or (isinstance(probes[0].source, Path) and probes[0].source.is_dir())
     wanted = Filter.of(terms.where, terms.unsolved)
+    check_threshold(terms.threshold)
     gallery.require()  # a missing gallery is reported before any extraction
     inputs, unread = open_folders(probes)
     if isinstance(report, Path):
@@ -161,16 +168,22 @@ def search(
     page = _page(gallery, answers, reader, terms, damage, inputs) if report and answers else ""
     if isinstance(report, Path) and page:
         write_private(report, page.encode())
-    nothing = [f"{gallery.path}: no print passes the filter, so none was searched"] * bool(answers and terms.where)
+    notes = [note for probe in read for note in probe.notes]
+    outdated = answers[-1].found.outdated if answers else 0
+    if outdated:
+        notes.append(f"{gallery.path}: {outdated_line(outdated)}")
+    if answers and terms.where and not prints:
+        notes.append(f"{gallery.path}: no print passes the filter, so none was searched")
     return Searched(
         answers,
         prints,
         answers[-1].found.threshold if answers else terms.threshold or gallery.threshold,
         damage,
         unread,
+        outdated,
         several and not terms.one_person,
         page,
-        notes=[note for probe in read for note in probe.notes] + nothing * (not prints),
+        notes=notes,
         failures=[*unread, *damage_failures(gallery.path, damage)],
     )
 
@@ -215,7 +228,10 @@ def _page(
         searched = counted(found.prints, "unsolved mark" if terms.unsolved else "print")
         words = f"The result is “{answer.verdict}”."
         words += f" The search covered {searched}, and a match needed a score of {found.threshold:.0f}."
-        words += f" It passed over {counted(len(damage), 'damaged print')}." * bool(damage)
+        if damage:
+            words += f" It passed over {counted(len(damage), 'damaged print')}."
+        if found.outdated:
+            words += f" The gallery holds {counted(found.outdated, 'old template')}, on which marks score less."
         parts.append(report.ranking(f"Candidates for {', '.join(one.name for one in own)}", words, leads))
         parts += [report.lead_page(lead, found.prints) for lead in leads]
     chosen = "; ".join(f"{key}={' or '.join(values)}" for key, values in terms.where.items())

@@ -31,7 +31,8 @@ class Viewed(Result):
     def to_json(self) -> dict[str, Any]:
         print_ = self.inspected.print
         layers = _layers(print_.template, self.image) if print_ else {"image": _data_url(self.image), "minutiae": []}
-        return self.inspected.to_json() | {"number": self.number, "zoom": self.zoom, "layers": layers}
+        imported = {"imported": bool(print_ and print_.imported)}
+        return self.inspected.to_json() | {"number": self.number, "zoom": self.zoom, "layers": layers, **imported}
 
 
 @dataclass(frozen=True)

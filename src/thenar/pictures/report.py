@@ -124,6 +124,8 @@ def _placement_rows(comparison: Comparison) -> list[tuple[str, str]]:
         ("Mirrored", "yes" if comparison.mirrored else "no"),
         ("Ridges checked", "yes" if comparison.ridges_checked else "no"),
     ]
+    if comparison.positions_differ:
+        rows.append(("The positions differ", " against ".join(map(position_name, comparison.positions))))
     return [row for row in rows if row[1]]
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import ipaddress
 import os
 import secrets
 from dataclasses import dataclass, field
@@ -41,13 +40,6 @@ class Tokens:
         offered = _digest(token.strip())
         roles = [role for role, known in self.by_role.items() if hmac.compare_digest(offered, _digest(known))]
         return roles[0] if roles and scheme.lower() == "bearer" else None
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _digest(token: str) -> bytes:

@@ -18,6 +18,7 @@ from thenar.formats.reading import parse_size
 from thenar.formats.text import Convention
 from thenar.gallery.facts import parse_meta, parse_settings
 from thenar.gallery.people import MOST_PROBES
+from thenar.matching.comparison import THRESHOLD
 from thenar.model.positions import parse_position
 from thenar.operations.enrolment import Filing
 from thenar.operations.inputs import Input
@@ -28,7 +29,6 @@ MOST_CANDIDATES = 1000
 
 File = Annotated[InstanceOf[Input], WithJsonSchema({"type": "string", "format": "binary"})]
 Number = Annotated[int, Field(ge=1, le=10_000)]
-Threshold = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class _InMemory(MultiPartParser):
@@ -108,6 +108,7 @@ class Reading(Form):
     card: Card | None = Field(None, description="It is an ISO 19794-2 card of this format.")
     convention: Convention | None = Field(None, description="How an .xyt file measures.")
     afresh: bool = Field(False, description="Extract from the image even where minutiae come with it.")
+    own_minutiae: bool = Field(False, description="With a region, keep the file's own minutiae that lie in it.")
     split: bool = Field(True, description="Take the fingers of a slap or a card as prints too.")
 
     def reader(self) -> Reader:
@@ -157,7 +158,7 @@ class Comparing(Reading):
     print_b: Number | None = None
     ppi_a: float | None = None
     ppi_b: float | None = None
-    threshold: Threshold | None = None
+    threshold: float = THRESHOLD
 
 
 class OneProbe(Marked):
@@ -165,13 +166,13 @@ class OneProbe(Marked):
 
 
 class Verifying(OneProbe):
-    threshold: Threshold | None = None
+    threshold: float | None = None
 
 
 class Searching(Marked):
     probe: list[File]
     top: int = Field(10, ge=1, le=MOST_CANDIDATES)
-    threshold: Threshold | None = Field(None, description="By default it follows the number of prints searched.")
+    threshold: float | None = Field(None, description="By default it follows the number of prints searched.")
     where: list[str] = Field([], description="KEY=VALUE: search only prints with this fact or position.")
     one_person: bool = Field(False, description="The probes are one person's: give one list.")
     unsolved: bool = Field(False, description="Search the unsolved marks, and not the people.")

@@ -9,7 +9,6 @@ from starlette.responses import Response
 
 from thenar.base.errors import NotFoundError
 from thenar.gallery.gallery import Gallery
-from thenar.matching.comparison import THRESHOLD
 from thenar.operations import comparison, enrolment, inspection, upkeep, verification, viewing, writing
 from thenar.operations import search as searching
 from thenar.operations.workforce import Workforce
@@ -91,7 +90,7 @@ def compare(form: forms.Comparing, call: Call) -> Response:
         replace(form.a, number=form.print_a, ppi=form.ppi_a),
         replace(form.b, number=form.print_b, ppi=form.ppi_b),
         form.reader(),
-        threshold=form.threshold or THRESHOLD,
+        threshold=form.threshold,
         calibration=call.gallery.calibration,
         workers=call.workers,
     )
@@ -150,7 +149,8 @@ def list_prints(form: forms.Listing, call: Call) -> Response:
 @route("DELETE", "/v1/identities/{id:path}", forms.Removing, changes=True)
 def remove(form: forms.Removing, call: Call) -> Response:
     """Erase an identity or an unsolved mark, as `thenar gallery remove` does."""
-    return call.say.result(upkeep.remove(call.gallery, call.identity, prints=form.prints, look_alikes=form.look_alikes))
+    prints = form.prints or None  # a query has no way to give an empty list
+    return call.say.result(upkeep.remove(call.gallery, call.identity, prints=prints, look_alikes=form.look_alikes))
 
 
 @route("POST", "/v1/view", forms.OnePrint)

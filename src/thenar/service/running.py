@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from thenar.base.addresses import is_loopback
 from thenar.base.errors import ThenarError, require
 from thenar.base.parallel import threads
 from thenar.gallery.gallery import Gallery
-from thenar.service.access import LOOPBACK_NAMES, Tokens, is_loopback
+from thenar.service.access import LOOPBACK_NAMES, Tokens
 
 PORT = 8420
 QUEUE = 32  # requests

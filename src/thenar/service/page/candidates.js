@@ -30,7 +30,9 @@ export class Candidates {
     Object.assign(this, { found, probe });
     const size = `${counted(found.searched, "print")} searched, with a threshold of ${found.threshold.toFixed(0)}.`;
     const damage = found.damage.length ? ` ${counted(found.damage.length, "print")} could not be read.` : "";
-    byId("verdict").textContent = `${VERDICTS[found.decision]} ${size}${damage}`;
+    const old = found.outdated ? ` The gallery holds ${counted(found.outdated, "old template")} to refresh.` : "";
+    const verdict = found.candidates.length ? VERDICTS[found.decision] : "Nothing was searched, so nobody is ruled out.";
+    byId("verdict").textContent = `${verdict} ${size}${damage}${old}`;
     byId("candidates").replaceChildren(...found.candidates.map((one, rank) => this.item(one, rank)));
     byId("results").hidden = false;
     return found.candidates.length ? this.open(0) : "There was no print to search.";
@@ -63,6 +65,8 @@ export class Candidates {
       fit.regions.length && `on the ${fit.regions.join(" and the ")}`,
       fit.rotation !== null && `turned ${Math.abs(fit.rotation).toFixed(0)}°`,
       fit.mirrored && "mirrored",
+      !fit.calibrated && "uncalibrated",
+      candidate.positions_differ && "the positions differ",
       ...Object.entries(candidate.meta).map((fact) => fact.join("=")),
     ];
     const described = facts.filter(Boolean).join(", ");

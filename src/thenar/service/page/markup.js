@@ -35,6 +35,7 @@ export class Markup {
     const moved = (points) => points.map(([x, y, ...rest]) => [scaled(x), scaled(y), ...rest]);
     const layers = await loadLayers(view.layers);
     this.undoing = region === this.region ? [] : [...this.undoing, { ...this }]; // a new outline can be undone
+    if (!region.length) this.unoutlined = layers.minutiae.length;
     this.layers = layers;
     this.view = view;
     this.number = view.prints.length > 1 ? view.number : null;
@@ -48,6 +49,11 @@ export class Markup {
 
   get kept() {
     return this.layers.minutiae.filter((minutia) => !this.deleted.includes(minutia));
+  }
+
+  // An outline leaves out those of a file's own minutiae that lie beyond it.
+  get leftOut() {
+    return this.deleted.length + (this.view.imported ? this.unoutlined - this.layers.minutiae.length : 0);
   }
 
   // An outline lies on the pixels as they are stored, and a minutia on them once they are square.
@@ -86,14 +92,6 @@ export class Markup {
     if (distance > reach) return;
     if (this.added.includes(minutia)) this.change({ added: this.added.filter((one) => one !== minutia) });
     else this.change({ deleted: [...this.deleted, minutia] });
-  }
-
-  // For minutiae that came with the file, which reading inside an outline would replace.
-  deleteOutsideCorners() {
-    const outline = new Path2D(`M${this.corners.join("L")}Z`);
-    const context = new OffscreenCanvas(1, 1).getContext("2d");
-    const outside = this.kept.filter(([x, y]) => !context.isPointInPath(outline, x, y));
-    this.change({ corners: [], deleted: [...this.deleted, ...outside] });
   }
 
   change(lists) {

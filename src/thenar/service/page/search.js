@@ -29,13 +29,13 @@ function edit(change) {
 }
 
 function changed() {
-  const { file, view, kept, added, deleted, corners } = bench.markup;
+  const { file, view, kept, added, leftOut, corners } = bench.markup;
   edits++;
   candidates.clear();
   byId("searching").disabled = byId("keeping").disabled = Boolean(view.error);
-  const changes = added.length || deleted.length ? ` (${added.length} added, ${deleted.length} deleted)` : "";
+  const changes = added.length || leftOut ? ` (${added.length} added, ${leftOut} deleted)` : "";
   const minutiae = `${counted(kept.length + added.length, "minutia", "minutiae")}${changes}`;
-  const whose = view.extracted ? "" : ", as the file gives them,";
+  const whose = view.imported ? ", as the file gives them," : "";
   const read = view.error ? "not read" : `${minutiae}${whose} at ${view.ppi} ppi (${view.ppi_source})`;
   byId("mark-caption").textContent = `${file.name}: ${read}`;
   return corners.length ? `The outline has ${counted(corners.length, "corner")}.` : `The mark has ${minutiae}.`;
@@ -45,7 +45,7 @@ function changed() {
 async function read(markup, region) {
   byId("searching").disabled = byId("keeping").disabled = true;
   const options = { mark: byId("is-mark").checked, ppi: byId("mark-ppi").value, afresh: byId("afresh").checked };
-  await markup.read(options, region);
+  await markup.read({ ...options, own_minutiae: true }, region);
   const { view, layers } = (bench.markup = markup);
   const choices = view.prints.map((one) => new Option(`${one.number}: ${one.label}`, one.number));
   byId("mark-number").replaceChildren(...choices);
@@ -78,9 +78,7 @@ function open(file, number = null) {
 function useOutline() {
   const { markup } = bench;
   if (markup.corners.length < 3) throw new Error("An outline needs three corners. Place them with the Outline tool.");
-  if (markup.view.extracted !== false) return read(markup, markup.corners);
-  markup.deleteOutsideCorners();
-  return changed();
+  return read(markup, markup.corners);
 }
 
 function markupFields() {

@@ -1,0 +1,38 @@
+"""What is left of erased prints in the images that other prints keep."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from thenar.base.errors import DamagedStoreError
+from thenar.gallery.kept import shows
+from thenar.gallery.records import Record
+from thenar.gallery.transaction import Transaction
+
+
+class Erasure(NamedTuple):
+    prints: int
+    still_shown: list[str]  # a line for each other print whose kept image shows one of them
+
+
+def still_shown(db: Transaction, erased: list[Record]) -> list[str]:
+    """Called before they are erased. An image that was kept whole may show several people."""
+    keys = {record.key for record in erased}
+    lines: list[str] = []
+    for key in keys:
+        with suppress(DamagedStoreError):  # damage must not stand in the way of an erasure
+            lines += _showing(db, key, keys)
+    return sorted(set(lines))
+
+
+def _showing(db: Transaction, key: int, erased: set[int]) -> Iterator[str]:
+    _, gone = db.enrolment(key, with_image=False)
+    digest = gone.facts.file or gone.facts.image
+    for other in set(db.pictured_from(digest)) - erased if digest else ():
+        number, held = db.enrolment(other)
+        same_image = held.facts.source == gone.facts.source or not held.facts.whole  # or else another of a card's
+        if same_image and shows(held.image, gone.template):
+            yield (
+                f"{held.row(number).title} keeps an image that still shows what was erased; enrol it again "
+                f"with its own `region=`, or erase it too with `Gallery.remove(prints=[{number}])`"
+            )
