@@ -48,6 +48,43 @@ def ihead(image, compression=0, size=None):
     return b"288".ljust(8, b"\0") + header.ljust(288, b"\0") + image.tobytes()
 
 
+def piv(record, tags=(b"\xbc",)):
+    """With a signature after the record. The tags go from the inside out."""
+    content = struct.pack(">BBIH", 3, 13, len(record), 40).ljust(88, b"\0") + record + b"\x30" * 40
+    for tag in tags:
+        content = tagged(tag, content) + b"\xfe\0"
+    return content
+
+
+def tiff(channels, planar=False, order="<", changed=None):
+    """Uncompressed, from an array of channels, rows and columns. The second of two, or the fourth, is alpha."""
+    count, height, width = channels.shape
+    values = channels.astype(channels.dtype.newbyteorder(order))
+    strips = [plane.tobytes() for plane in values] if planar else [values.transpose(1, 2, 0).tobytes()]
+    tags = {
+        256: [width],
+        257: [height],
+        258: [8 * channels.itemsize] * count,
+        259: [1],
+        262: [2 if count > 2 else 1],
+        273: [8 + number * len(strips[0]) for number in range(len(strips))],
+        277: [count],
+        279: list(map(len, strips)),
+        284: [2 if planar else 1],
+        338: [2] if count in (2, 4) else [],
+        339: [3 if channels.dtype.kind == "f" else 1] * count,
+    }
+    body, entries = b"".join(strips), []
+    for tag, numbers in (tags | (changed or {})).items():
+        if numbers:
+            entries.append(
+                struct.pack(order + "2H2I", tag, 4, len(numbers), 8 + len(body) if numbers[1:] else numbers[0])
+            )
+            body += struct.pack(f"{order}{len(numbers)}I", *numbers)
+    header = (b"II" if order == "<" else b"MM") + struct.pack(order + "HI", 42, 8 + len(body))
+    return header + body + struct.pack(order + "H", len(entries)) + b"".join(entries) + bytes(4)
+
+
 def nist_jpegl(image, predictor=1):
     """Each pixel is predicted by the one on its left, and each size of difference has a code of four bits."""
     values = image.astype(int)
@@ -101,6 +138,34 @@ def xml_image(image, position, *others, record="PackageFingerprintImageRecord"):
     return element(record, link, element("FingerImpressionImage", *others, **leaves))
 
 
+def niem4_image(image, position, record="FingerImpression", detail="FingerImpressionImage", code="ExemplarFinger"):
+    """With uncompressed pixels, which need every fact to be found."""
+    facts = {
+        "ImageCompressionAlgorithmCode": 0,
+        "HorizontalLineLengthPixelQuantity": image.shape[1],
+        "VerticalLineLengthPixelQuantity": image.shape[0],
+        "ImageScaleUnitsCode": 1,
+        "ImageHorizontalPixelDensityValue": 500,
+        f"{code}PositionCode": position,
+    }
+    details = (
+        element("UserDefinedImageRecordFields"),
+        element(f"{detail}Detail", element("ImageCaptureDetail"), **facts),
+    )
+    data = base64.b64encode(image.tobytes()).decode()
+    return element(f"Package{record}ImageRecord", *details, ImageReferenceID=position, Base64BinaryObject=data)
+
+
+def bir(data, kind="Finger", subtype="", **facts):
+    """One of CBEFF's records. Its format has a `Type` too."""
+    info = element("BDBInfo", element("Format", Type=7), element("Type", kind), Subtype=subtype, **facts)
+    return element("BIR", info, element("BDB", base64.b64encode(data).decode()))
+
+
+def cbeff(*records):
+    return f'<?xml version="1.0"?>\n<n:BIR xmlns:n="urn:any">{"".join(records)}</n:BIR>'.encode()
+
+
 def xml_missing(position):
     return element("FingerprintImageFingerMissing", FingerPositionCode=position, FingerMissingCode="XX")
 
@@ -118,32 +183,35 @@ def xml_efs(minutiae, position, *others):
     return element("PackageMinutiaeRecord", link, element("ExtendedFeatureSetMinutiae", region, place, *others, *rows))
 
 
+def pdf_stream(entries, data):
+    return b"<<%s/Length %d>>stream\n%s\nendstream" % (entries, len(data), data)
+
+
+def pdf_image(image, entries=b"", stated=None):
+    grey = b"/Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 8/Width %d/Height %d"
+    return pdf_stream(grey % (stated or image.shape[::-1]) + entries, image.tobytes())
+
+
+def pdf_file(*objects):
+    """They are numbered from 1, which is the catalogue."""
+    content, table = bytearray(b"%PDF-1.6\n"), bytearray(b"0000000000 65535 f \n")
+    for number, body in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(content)
+        content += b"%d 0 obj\n%s\nendobj\n" % (number, body)
+    count = len(objects) + 1
+    trailer = b"trailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF" % (count, len(content))
+    return bytes(content + b"xref\n0 %d\n" % count + table + trailer)
+
+
 def pdf(placed, pages=1, rotate=0, size=(600, 600), stated=None):
     """Each page shows the same grey images, each under its matrix."""
-
-    def stream(entries, data):
-        return b"<<%s/Length %d>>stream\n%s\nendstream" % (entries, len(data), data)
-
-    grey = b"/Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 8/Width %d/Height %d"
-    images = [stream(grey % (stated or image.shape[::-1]), image.tobytes()) for image, _ in placed]
+    images = [pdf_image(image, stated=stated) for image, _ in placed]
     drawing = b"".join(b"q %f %f %f %f %f %f cm /I%d Do Q\n" % (*matrix, n) for n, (_, matrix) in enumerate(placed))
     names = b"".join(b"/I%d %d 0 R" % (n, 4 + n) for n in range(len(placed)))
     page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 %f %f]/Rotate %d/Contents 3 0 R/Resources<</XObject<<%s>>>>>>"
     kids = b" ".join(b"%d 0 R" % (4 + len(placed) + n) for n in range(pages))
     tree = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%s]>>" % (pages, kids)]
-    objects = [*tree, stream(b"", drawing), *images, *[page % (*size, rotate, names)] * pages]
-    content, table = bytearray(b"%PDF-1.4\n"), bytearray(b"0000000000 65535 f \n")
-    for number, body in enumerate(objects, 1):
-        table += b"%010d 00000 n \n" % len(content)
-        content += b"%d 0 obj\n%s\nendobj\n" % (number, body)
-    count = len(objects) + 1
-    ending = b"xref\n0 %d\n%strailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF" % (
-        count,
-        table,
-        count,
-        len(content),
-    )
-    return bytes(content + ending)
+    return pdf_file(*tree, pdf_stream(b"", drawing), *images, *[page % (*size, rotate, names)] * pages)
 
 
 def parser_seeds():
@@ -152,6 +220,11 @@ def parser_seeds():
     raw, png = image.tobytes(), saved(image, "PNG")
     first, second = fir_2005([(2, raw), (3, raw)], (8, 8)), fir_2011([(7, png)], (8, 8), 6)
     records = [first, second, fir_2005([(1, raw)], (8, 8), 1, 4, bytes(4)), passport(first, second), ihead(image)]
+    records += [piv(first), piv(second, (b"\xbc", b"\x53"))]
+    deep = np.stack([image] * 3).astype(np.uint16) * 257
+    frames = {"save_all": True, "append_images": [Image.fromarray(image.T)]}
+    images = [tiff(deep, planar=True), tiff(deep[:2], order=">"), tiff(deep[:1].astype(np.uint32))]
+    images += [saved(image, format, **frames) for format in ("TIFF", "GIF", "PNG")]
     slap = type14(image, 13, {18: [(5, "XX")], 21: [(2, 0, 4, 0, 8)]})
     transactions = [
         transaction(type7(image)),
@@ -166,6 +239,8 @@ def parser_seeds():
     trees = [
         xml(xml_image(image, 2), xml_efs([(10, 20, 30, "E")], 2), xml_image(None, 3, xml_missing(3))),
         xml(xml_image(image, 4, record="PackageHighResolutionGrayscaleImageRecord")),
+        xml(niem4_image(image, 2), niem4_image(image, 21, "PalmPrint", "PalmPrintImage", "Palm")),
+        cbeff(bir(second), bir(b"FAC\0", "Face"), bir(b"", subtype="Left Thumb"), bir(png, subtype="Right Thumb")),
         xml(xml_image(image, 4, record="PackageUserDefinedImageRecord")),
         xml(element("PackageMinutiaeRecord", element("Minutiae", legacy))),
         xml(element("PackageMinutiaeRecord", element("INCITSMinutiae", incits, **scale))),
@@ -175,16 +250,29 @@ def parser_seeds():
         card,
         tagged(b"\x7f\x2e", tagged(b"\x81", card)),
         raw,
+        bytes(range(0, 256, 17)) * 2,  # two pixels a byte
         base64.urlsafe_b64encode(second).rstrip(b"="),
         b"data:image/png;base64," + base64.b64encode(png),
     ]
     wide = np.full((64, 64), 32, np.uint8)
     strips = [(image, (8, 0, 0, 8, 0, 0)), (image, (8, 0, 0, 8, 0, 8))]
     documents = [pdf([(wide, (0, 9, -9, 0, 20, 5))], 2, 90), pdf(strips, size=(8, 16)), saved(wide, "PDF")]
+    boxes = b"/UserUnit 2/CropBox[1 1 30 20]/Annots[<</Subtype/Widget/F 4/Rect[15 2 25 12]/AP<</N 5 0 R>>>>]"
+    documents.append(
+        pdf_file(
+            b"<</Type/Catalog/Pages 2 0 R>>",
+            b"<</Type/Pages/Count 1/Kids[3 0 R]/MediaBox[0 0 30 30]/Resources<</XObject<</F 5 0 R>>>>>>",
+            b"<</Type/Page/Parent 2 0 R/Contents 4 0 R%s>>" % boxes,
+            pdf_stream(b"", b"9 3 -3 9 2 0 cm /F Do"),
+            pdf_stream(b"/Subtype/Form/BBox[0 0 1 1]/Resources<</XObject<</I 6 0 R>>>>", b"/I Do"),
+            pdf_image(np.tile(image, (8, 8))),
+        )
+    )
     return {
         "records": (records, [Hints()]),
         "transactions": (transactions, [Hints()]),
         "xml": (trees, [Hints()]),
         "bare": (bare, [Hints(size=(8, 8), card="compact"), Hints(card="normal")]),
+        "images": (images, [Hints()]),
         "pdf": (documents, [Hints()]),
     }

@@ -1,15 +1,19 @@
 """Transactions as other systems write and read them. `nistitl` is the independent reader."""
 
 import io
+from pathlib import Path
 
 import nistitl
 import numpy as np
+import packing
 import pytest
 from constellations import scatter
 from PIL import Image
 
 from thenar import Template, ThenarError, compare, export, extract, extract_all
+from thenar.formats.exporting import encode
 from thenar.formats.images import encode_png
+from thenar.formats.record import Markup
 from thenar.formats.transaction import write_record
 from thenar.model.template import EXAMINER
 
@@ -61,7 +65,9 @@ def out(tmp_path):
 def test_a_registered_palm_goes_out_with_its_hand_and_orientation(real_images, out):
     directions = []
     for degrees in (0, 40):  # Pillow turns counter-clockwise
-        export(extract(Image.fromarray(real_images[0]).rotate(degrees, fillcolor=255, expand=True)), out, "efs")
+        export(
+            extract(Image.fromarray(real_images[0]).rotate(degrees, fillcolor=255, expand=True)), out, "efs", best=True
+        )
         assert field(out, "9.302") == [["23"]]
         directions.append(int(field(out, "9.301")[0][0]))
     assert directions[1] - directions[0] == pytest.approx(40, abs=6)
@@ -233,7 +239,7 @@ def test_a_mark_goes_out_as_a_latent_and_comes_back_as_the_same_persons_work(mar
     bare = Template.from_minutiae(mark.minutiae, mark=True)
     for template, extractor in ((marked, EXAMINER), (bare, None), (mark.as_mark(), None)):
         export(template, out, "efs")
-        assert field(out, "9.003") == [["4"]]
+        assert field(out, "9.003") == [["36"]]
         assert (extract(out).mark, extract(out).extractor) == (True, extractor)
     assert field(out, "9.350") == [["ALL", "AUTO", "thenar", "thenar 2"]]
 
@@ -242,3 +248,56 @@ def test_a_region_is_drawn_on_a_reversed_image_as_it_is_stored(patch):
     stored = transaction(picture(np.ascontiguousarray(patch[:, ::-1])), (9, {300: [(2601, 2601)], 315: "L"}))
     left = extract(stored, mark=False, region=[(0, 0), (250, 0), (250, 511), (0, 511)])
     assert left.minutiae[:, 0].min() > 250
+
+
+def test_a_palm_of_over_999_minutiae_goes_out_with_its_best_and_says_so(run, out):
+    qualities = np.arange(1037) % 100 + 1
+    palm = Template.from_minutiae(scatter(1, 1037), qualities=qualities)
+    palm.save("palm.thenar")
+    written = run("convert", "palm.thenar", "-o", ".", "--to", "efs")
+    assert written.status == 0 and "the best 999 of its 1,037 minutiae" in written.err
+    assert "999 of 1037" in field(Path("palm.an2"), "9.351")[0][0]
+    kept = set(map(tuple, extract("palm.an2").minutiae[:, :2].tolist()))
+    left_out = [tuple(place) not in kept for place in palm.minutiae[:, :2].tolist()]
+    assert (sum(left_out), qualities[left_out].max()) == (38, 4)
+    with pytest.warns(UserWarning, match="the best 999"):
+        export(palm, out, "efs")
+    assert not run("convert", "palm.thenar", "-o", ".", "--to", "efs", "--best").err
+
+
+def test_of_over_999_minutiae_with_no_quality_the_middle_goes_out(out):
+    points = scatter(1, 1200, 2000)
+    export(Template.from_minutiae(points), out, "efs", best=True)
+    reach = np.hypot(*(extract(out).minutiae[:, :2] - 1000).T)
+    assert len(reach) == 999 and reach.max() < 1150
+
+
+@pytest.mark.parametrize(("position", "in_efs", "in_iso"), [(2, 4, 4), (36, 12, 12), (20, 12, 12), (18, 36, 4)])
+def test_a_latent_has_the_impression_type_of_its_skin(patch, mark, out, position, in_efs, in_iso):
+    export(mark, out, "efs", image=patch, latent=True, position=position)
+    assert field(out, "9.003") == field(out, "13.003") == [[str(in_efs)]]
+    export(mark, out, "efs", latent=True, position=position)
+    assert extract(out).mark
+    export(mark, out, "iso-image", image=patch, latent=True, position=position)
+    assert out.read_bytes()[48] == in_iso
+
+
+def test_a_latent_impression_type_makes_any_record_a_mark(patch, mark):
+    assert extract(packing.transaction(packing.type14(patch, 2, {3: 4}))).mark
+    assert extract(packing.transaction((9, {3: 36, 331: [(10, 20, 30, "E")]}))).mark
+
+
+def test_convert_says_when_a_format_forgets_that_a_print_is_a_mark(run, mark):
+    mark.as_mark().save("a.thenar")
+    for format in ("iso", "csv", "json", "efs"):
+        said = run("convert", "a.thenar", "-o", "out", "--to", format).err
+        assert ("it is a mark" in said and "--mark" in said) == (format in ("iso", "csv"))
+
+
+def test_an_outline_of_many_corners_is_smoothed_and_not_left_out(mark, out):
+    turns = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    circle = 256 + 200 * np.column_stack([np.cos(turns), np.sin(turns)])
+    out.write_bytes(encode(mark, "efs", None, False, None, markup=Markup(outline=tuple(map(tuple, circle)))))
+    vertices = np.array([vertex.split(",") for vertex in field(out, "9.300")[0][4].split("-")], float) * 500 / 2540
+    assert 40 < len(vertices) <= 99
+    assert np.hypot(*(vertices - 256).T) == pytest.approx(200, abs=1)

@@ -60,8 +60,8 @@ def test_a_format_of_255_minutiae_drops_none_unasked(templates, format):
     assert compare(best, templates[1]).match
 
 
-@pytest.mark.parametrize("count", [0, 1, 5000])
-def test_efs_holds_any_number_of_minutiae(count):
+@pytest.mark.parametrize("count", [0, 1, 999])
+def test_efs_holds_up_to_999_minutiae(count):
     content = encode(Template.from_minutiae(scatter(1, count)), "efs", None, False, None)
     assert len(extract(content)) == count
 
@@ -85,7 +85,7 @@ def test_the_real_palm_matches_its_mate_in_every_agency_format(real_images, real
     image, (template, mate) = real_images[0], real_templates
     large = Image.fromarray(image).resize((4080, 4088), Image.BICUBIC)
     large.save(tmp_path / "a.jp2", quality_layers=[30], irreversible=True)
-    export(template, tmp_path / "a.an2", "efs", image=image)
+    export(template, tmp_path / "a.an2", "efs", image=image, best=True)
     for other in (
         extract(as_wsq(image)),
         extract(tmp_path / "a.jp2", ppi=1000),

@@ -46,7 +46,7 @@ def convert(
         ),
     ],
     image: Annotated[bool, Option("--image", help="With efs, include the image.")] = False,
-    best: Annotated[bool, Option("--best", help="With iso, ansi or compact, keep the best minutiae that fit.")] = False,
+    best: Annotated[bool, Option("--best", help="Keep the best minutiae that fit, as efs does with a note.")] = False,
     position: Annotated[int | None, Option(help="With efs or iso-image, the ANSI/NIST position code.")] = None,
     latent: Annotated[bool, Option("--latent", help="With efs or iso-image, the prints are marks.")] = False,
     transaction_type: Annotated[str, Option(help="With efs, field 1.004.")] = Submission.transaction_type,

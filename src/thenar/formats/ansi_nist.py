@@ -145,7 +145,6 @@ def _picture(record: Fields, header: Fields) -> Picture:
     ppi = (nominal_ppi(25.4 * float(stated[0])) if stated else None) or (500 if record.text(5) == "0" else None)
     return replace(
         picture,
-        type=LATENT_TYPE if record.number(3) in LATENT_IMPRESSIONS else record.type,  # older files have no Type-13
         ppi=ppi or picture.ppi,
         positions=[code for place, code in enumerate(picture.positions) if code != NO_POSITION and (code or not place)],
     )
@@ -182,7 +181,8 @@ def _tagged_picture(record: Fields) -> Picture:
     aspect = aspect_of(across, down)
     missing = _missing(record, MISSING) if record.type != LATENT_TYPE else {}
     segments = _segments(record, aspect) if record.type == 14 else ()
-    return Picture(record.type, record.number(2), image, ppi, record.numbers(13), aspect, missing, segments)
+    kind = LATENT_TYPE if record.number(3) in LATENT_IMPRESSIONS else record.type  # older files have no Type-13
+    return Picture(kind, record.number(2), image, ppi, record.numbers(13), aspect, missing, segments)
 
 
 def _missing(record: Fields, field: int) -> dict[int, str]:

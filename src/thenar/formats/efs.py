@@ -22,10 +22,10 @@ from thenar.model.positions import (
 from thenar.model.template import EXAMINER, Template
 
 REGION, ORIENTATION, POSITIONS, TONAL_REVERSAL, LATERAL_REVERSAL = 300, 301, 302, 314, 315
-MINUTIAE, NONE_PRESENT, METHOD = 331, 334, 350
+MINUTIAE, NONE_PRESENT, METHOD, COMMENT = 331, 334, 350, 351
 AUTOMATIC, BY_A_PERSON = "AUTO", {"REV", "EDIT", "MAN"}  # methods: reviewed, edited and manual
 UNITS_PER_INCH = 2540  # coordinates are in 10 µm
-MAX_UNITS, MAX_POSITIONS, MAX_VERTICES = 50000, 20, 99
+MAX_UNITS, MAX_POSITIONS, MAX_VERTICES, MAX_MINUTIAE = 50000, 20, 99, 999
 KINDS = "XEB"
 EXTRA_DIGITS = (16, 17)
 SEGMENTS, OFF_CENTRE = ("PRX", "MED", "DST", "UNK"), ("T", "R", "L")
@@ -114,7 +114,8 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
     scale = UNITS_PER_INCH / template.ppi
     rows, size = source_rows(template, (MAX_UNITS - 1) / scale - 1)
     minutiae = [
-        (round(x * scale), round(y * scale), round(degrees) % 360, KINDS[int(kind)]) for x, y, degrees, kind, _ in rows
+        (round(x * scale), round(y * scale), round(degrees) % 360, KINDS[int(kind)])
+        for x, y, degrees, kind, _ in _that_fit(rows)
     ]
     orientation = markup.orientation or UNKNOWN_ORIENTATION
     if template.pose:
@@ -130,14 +131,25 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
     if template.extractor != EXAMINER:  # or else a mark's minutiae would be read back as an examiner's
         name, revision = template.extractor or ("unknown", 0)
         fields[METHOD] = [("ALL", AUTOMATIC, name, f"{name} {revision}" if revision else name)]
+    if len(minutiae) < len(rows):
+        fields[COMMENT] = f"Field 9.331 holds the best {len(minutiae)} of {len(rows)} minutiae."
     return fields
 
 
+def _that_fit(rows: np.ndarray) -> np.ndarray:
+    """Those of the highest quality and, among equals, those nearest the middle, whose neighbours then stay."""
+    if len(rows) <= MAX_MINUTIAE:
+        return rows
+    x, y, _, _, quality = rows.T
+    order = np.lexsort((np.hypot(x - np.median(x), y - np.median(y)), -quality))
+    return rows[np.sort(order[:MAX_MINUTIAE])]
+
+
 def _polygon(corners: np.ndarray, width: int, height: int) -> list[str]:
-    """The last item of field 9.300, or none where the corners do not fit it."""
+    """The last item of field 9.300, or none without an outline. A template's has no more corners than fit."""
     points = (f"{x:.0f},{y:.0f}" for x, y in corners.clip(0, (width, height)))
     vertices = [point for point, _ in itertools.groupby(points)]
-    return ["-".join(vertices)] if 3 <= len(vertices) <= MAX_VERTICES else []
+    return ["-".join(vertices)] if len(vertices) >= 3 else []
 
 
 def _legal_subfield(code: str, segment: str = "", off_centre: str = "") -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """Writing templates in other people's formats."""
 
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -9,8 +10,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike, refuse_overwrite, write_private
-from thenar.formats import cards, fir, fmr, text
-from thenar.formats.efs import known_position
+from thenar.formats import cards, efs, fir, fmr, json_minutiae, text
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Markup
@@ -30,6 +30,7 @@ SUFFIXES: dict[Format, str] = {
     "iso-image": ".fir",
 }
 WITH_IMAGES = ("efs", "iso-image")
+WITH_MARKS = (*WITH_IMAGES, "json")
 
 
 def export(
@@ -58,6 +59,7 @@ def export(
     best
         For "iso" and "ansi": keep the 255 best minutiae rather than refuse a print that has more.
         For "compact": also keep only the 25.5 mm in the middle of a larger print.
+        For "efs": keep the 999 best without the warning that a print has more.
     convention
         For "xyt": "nbis" or "m1".
     position
@@ -81,6 +83,8 @@ def export(
         submission = Submission(transaction_type, destination_agency, originating_agency, position, latent)
         content = encode(template, format, image, best, convention, submission)
     write_private(path, content)
+    if note := _too_many(template, format, best):
+        warnings.warn(f"{path}: {note}", stacklevel=2)
 
 
 def encode(
@@ -107,7 +111,7 @@ def encode(
         case "iso-image":
             if pixels is None:
                 raise ThenarError("an ISO 19794-4 record is an image, and this has none; give the image itself")
-            position = known_position(template) if submission.position is None else submission.position
+            position = efs.known_position(template) if submission.position is None else submission.position
             return fir.write_fir(pixels, template.ppi, position, submission.latent or markup.latent or template.mark)
         case "compact":
             return cards.write_compact(template, best)
@@ -118,11 +122,27 @@ def encode(
         case "csv":
             return text.write_csv(template)
         case "json":
-            return text.write_json(template)
+            return json_minutiae.write_json(template)
     raise ThenarError(f"there is no format named {format!r}; choose from {', '.join(SUFFIXES)}")
 
 
-def declares_a_guess(template: Template, format: Format, with_image: bool) -> bool:
+def losses(template: Template, format: Format, with_image: bool, best: bool) -> list[str]:
+    """What the user should know that the file will not hold, or not say."""
+    notes = [note] if (note := _too_many(template, format, best)) else []
+    if template.mark and format not in WITH_MARKS:
+        notes.append("it is a mark, which this format cannot say; read it back with `mark=True`")
+    if _declares_a_guess(template, format, with_image):
+        notes.append(f"{template.ppi:g} ppi was only assumed, and this format states it as a fact; `ppi=` sets another")
+    return notes
+
+
+def _too_many(template: Template, format: Format, best: bool) -> str:
+    if format != "efs" or best or len(template) <= efs.MAX_MINUTIAE:
+        return ""
+    return f"EFS holds the best {efs.MAX_MINUTIAE} of its {len(template):,} minutiae; CSV and JSON hold them all"
+
+
+def _declares_a_guess(template: Template, format: Format, with_image: bool) -> bool:
     """Whether the resolution was only assumed, and the file will state it as a fact."""
     can_say_unknown = format in ("xyt", "csv") or (format == "efs" and with_image)
     return template.ppi_source == "assumed" and format != "json" and not (can_say_unknown and is_unscaled(template))

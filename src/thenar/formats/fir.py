@@ -9,15 +9,23 @@ import numpy as np
 
 from thenar.base.errors import LimitError, UnreadableError
 from thenar.formats.embedded import Embedded
-from thenar.formats.record import LATENT_IMPRESSIONS, Markup, Record, aspect_of, scaled_ppi
+from thenar.formats.record import (
+    LATENT_FINGER,
+    LATENT_IMPRESSIONS,
+    LATENT_PALM,
+    UNKNOWN_IMPRESSION,
+    Markup,
+    Record,
+    aspect_of,
+    scaled_ppi,
+)
 from thenar.formats.signatures import kind_of
 from thenar.formats.transaction import MAX_RECORDS
-from thenar.model.positions import FINGER_CODES, PLAIN_THUMBS
+from thenar.model.positions import FINGER_CODES, PALM_CODES, PLAIN_THUMBS
 
 MAGIC, FIRST_EDITION, SECOND_EDITION = b"FIR\0", b"010\0", b"020\0"
 RAW, BIT_PACKED, LOSSLESS_JPEG_2000 = 0, 1, 5  # the last is the 2011 edition's code
 PER_INCH = 1
-LATENT_IMPRESSION, UNKNOWN_IMPRESSION = 4, 29
 POSITIONS = {*range(11), 13, 14, 15, *range(20, 37), *range(40, 51)}  # of the 2011 edition
 
 # The 2005 layouts differ only in the four vendor bytes that ANSI puts after the length.
@@ -136,7 +144,9 @@ def write_fir(pixels: np.ndarray, ppi: float, position: int, latent: bool) -> by
     position = PLAIN_THUMBS.get(position, position)
     if position not in POSITIONS:
         position = 0 if position in FINGER_CODES or position < 20 else 20
-    impression = LATENT_IMPRESSION if latent else UNKNOWN_IMPRESSION
+    impression = UNKNOWN_IMPRESSION
+    if latent:
+        impression = LATENT_PALM if position in PALM_CODES else LATENT_FINGER
     scale = PER_INCH, *[round(ppi)] * 4
     view = VIEW_2011.pack(position, 0, *scale, 8, LOSSLESS_JPEG_2000, impression, width, height, len(data))
     length = CAPTURE_2011.size + len(view) + len(data)

@@ -2,8 +2,12 @@
 
 import functools
 import io
+import struct
 import sys
-from collections.abc import Callable
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -22,10 +26,10 @@ WRITTEN = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
 FORMATS = (*WRITTEN, "GIF", "WEBP", "AVIF")
 NAMES = {"PPM": "PGM", "JPEG2000": "JPEG 2000", "WEBP": "WebP", "MPO": "JPEG"}  # where Pillow's are not the usual ones
 MAX_PAGES = 100
-SUBFILE_TYPE, THUMBNAIL = 254, 1  # a TIFF tag, and its flag for a reduced copy
-PHOTOMETRIC_INTERPRETATION, WHITE_IS_ZERO = 262, 0  # another, and its value for a negative
+DECODING_ERRORS = OSError, ValueError, SyntaxError, EOFError, RuntimeError  # the last is the AVIF decoder's
 QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 SCREEN_PPI = 200  # unequal tags below it describe a screen or a fax, not the pixels of a print
+WARNING_FILTERS = threading.Lock()  # they are shared by all threads
 
 
 def check_size(width: float, height: float) -> None:
@@ -41,18 +45,31 @@ def is_pil_image(source: object) -> TypeGuard["PilImage"]:
     return module is not None and isinstance(source, module.Image)
 
 
+@contextmanager
+def _no_size_warning() -> Iterator[None]:
+    """Pillow warns from 89 megapixels, which a letter page at 1000 ppi passes. `check_size` stands in for it."""
+    from PIL.Image import DecompressionBombWarning
+
+    with WARNING_FILTERS, warnings.catch_warnings(action="ignore", category=DecompressionBombWarning):
+        yield
+
+
 def open_image(content: bytes) -> "PilImage":
     """Read the header alone."""
     from PIL import Image
 
+    from thenar.formats import tiff
+
     content = standard_jpeg(content)
     try:
-        image = Image.open(io.BytesIO(content), formats=FORMATS)
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        with _no_size_warning():
+            image = Image.open(io.BytesIO(content), formats=FORMATS)
+    except Image.DecompressionBombError:
         raise LimitError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels; crop it") from None
     except MemoryError:  # which is no fault of the file
         raise
     except Exception:  # Pillow's plug-ins raise many types
+        tiff.refuse_layout(tiff.first_tags(content))
         raise UnreadableError(
             "the file is damaged, or in no format that Thenar reads; save it as PNG, or see docs/formats.md"
         ) from None
@@ -61,28 +78,52 @@ def open_image(content: bytes) -> "PilImage":
 
 
 def read_pages(content: bytes) -> list[Record]:
-    """One record, or one for each page of a TIFF."""
-    from PIL import ImageSequence
+    """A record for each page of a TIFF, or each frame of an animation."""
     from PIL.TiffImagePlugin import TiffImageFile
 
+    from thenar.formats import tiff
+
     image = open_image(content)
-    if not isinstance(image, TiffImageFile):
+    if image.format == "MPO":  # a camera's JPEG, whose other pictures are previews or maps of the first
         return [image_record(image)]
-
-    def pixels(page: int) -> np.ndarray:
-        image.seek(page)
-        return grey_pixels(image)
-
     pages = []
     try:
-        for page, _ in enumerate(ImageSequence.Iterator(image)):
+        for page in _page_numbers(image):
             if page == MAX_PAGES:
                 raise LimitError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
-            if not page or not image.tag_v2.get(SUBFILE_TYPE, 0) & THUMBNAIL:
-                pages.append(replace(image_record(image), pixels=functools.partial(pixels, page)))
-    except (OSError, ValueError, SyntaxError, TypeError, KeyError):
-        raise UnreadableError("the TIFF is damaged or cut short; copy or scan it again") from None
+            if not page or not isinstance(image, TiffImageFile) or tiff.is_picture(image):
+                pages.append(replace(image_record(image), pixels=functools.partial(_page_pixels, content, page)))
+    except (*DECODING_ERRORS, TypeError, KeyError, IndexError, struct.error):
+        tiff.refuse_layout(getattr(image, "tag_v2", {}))
+        raise UnreadableError(f"the {image.format} is damaged or cut short; copy or scan it again") from None
     return pages
+
+
+def _page_numbers(image: "PilImage") -> Iterable[int]:
+    """A TIFF is moved to each page, which has tags of its own. To move in an animation would be to decode it."""
+    from PIL import ImageSequence
+
+    if image.format == "TIFF":
+        return (page for page, _ in enumerate(ImageSequence.Iterator(image)))
+    return range(getattr(image, "n_frames", 1))
+
+
+def _page_pixels(content: bytes, page: int) -> np.ndarray:
+    image = open_image(content)
+    with _decoding():
+        image.seek(page)
+    return grey_pixels(image)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    from PIL.Image import DecompressionBombError
+
+    try:
+        yield
+    except (*DECODING_ERRORS, DecompressionBombError) as error:  # a frame can claim more than its file's header did
+        cause = str(error).partition("\n")[0][:80]
+        raise UnreadableError(f"the image is damaged or cut short ({cause}); copy or scan it again") from None
 
 
 def encode_png(image: np.ndarray, ppi: float | None = 500) -> bytes:
@@ -157,23 +198,29 @@ def grey_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
     from PIL import Image, ImageOps
     from PIL.TiffImagePlugin import TiffImageFile
 
+    from thenar.formats import tiff
+
     check_size(*image.size)
-    negative = isinstance(image, TiffImageFile) and image.tag_v2.get(PHOTOMETRIC_INTERPRETATION) == WHITE_IS_ZERO
-    try:
+    page = image if isinstance(image, TiffImageFile) else None
+    with _decoding():
+        if page and page.tile:  # it is not decoded yet
+            tiff.mend_layout(page)
+            with _no_size_warning():
+                page.load_prepare()
         if upright:
             image = ImageOps.exif_transpose(image)
-        if image.mode.startswith(("I", "F")):  # Pillow inverts only up to 8 bits
-            return grey_array(_inverted(np.asarray(image)) if negative else np.asarray(image))
+        if image.mode.startswith(("I", "F")):
+            values = tiff.deep_values(page, np.asarray(image)) if page else np.asarray(image)
+            return grey_array(_inverted(values) if page and tiff.is_negative(page) else values)
+        if image.mode == "LAB":
+            image = image.getchannel("L")
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.asarray(image.convert("L"))
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # the last is the AVIF decoder's
-        cause = str(error).partition("\n")[0][:80]
-        raise UnreadableError(f"the image is damaged or cut short ({cause}); copy or scan it again") from None
 
 
 def _inverted(array: np.ndarray) -> np.ndarray:
-    """Within as many bits as are used."""
+    """Within as many bits as are used. Pillow inverts only up to 8."""
     white = array.max() if array.dtype.kind == "f" else (1 << int(array.max()).bit_length()) - 1
     return white - array
 

@@ -10,7 +10,6 @@ from thenar.formats.ansi_nist import MISSING, SEGMENTS
 from thenar.formats.signatures import ISO_39794, not_read
 from thenar.formats.transaction import DATA, MAX_RECORDS, RS, US, Fields
 from thenar.formats.wrappers import from_base64
-from thenar.formats.xml_tree import parse_xml
 
 ROOT = "NISTBiometricInformationExchangePackage"
 TYPES = {
@@ -21,7 +20,21 @@ TYPES = {
     "PackageFingerprintImageRecord": 14,
     "PackagePalmprintImageRecord": 15,
 }
+# The names of NIEM 4 (FBI EBTS 11), and what the 2011 schema calls the same things.
+OLDER_NAMES = {
+    "PackageLegacyFingerprintImageRecord": "PackageHighResolutionGrayscaleImageRecord",
+    "PackageFingerImpressionImageRecord": "PackageFingerprintImageRecord",
+    "PackagePalmPrintImageRecord": "PackagePalmprintImageRecord",
+    "Base64BinaryObject": "BinaryBase64Object",
+    "HorizontalLineLengthPixelQuantity": "ImageHorizontalLineLengthPixelQuantity",
+    "VerticalLineLengthPixelQuantity": "ImageVerticalLineLengthPixelQuantity",
+    "ExemplarFingerPositionCode": "FingerPositionCode",
+    "LatentFrictionRidgePositionCode": "FrictionRidgePositionCode",
+    "FingerprintPositionList": "FingerprintImagePosition",
+    "FrictionRidgeImageSegmentPositionSquare": "FingerprintImageSegmentPositionSquare",
+}
 POSITION = re.compile(r"(Minutiae)?(Finger|Palm|FrictionRidge)PositionCode")
+WRAPPER = re.compile(r"(Image|(Image|FrictionRidge|[Pp]rint)Detail)$")
 GEOMETRY = (
     "ImageHorizontalLineLengthPixelQuantity",
     "ImageVerticalLineLengthPixelQuantity",
@@ -40,9 +53,8 @@ BOX = (
 Subfields = list[list[str]]
 
 
-def read_xml(content: bytes) -> list[Fields]:
+def read_xml(root: Element) -> list[Fields]:
     """The Type-1 record, and then those that can hold a print."""
-    root = parse_xml(content)
     if root.tag == "FingerImageData":
         raise not_read(*ISO_39794)
     if root.tag != ROOT:
@@ -51,21 +63,24 @@ def read_xml(content: bytes) -> list[Fields]:
         )
     if len(root) > MAX_RECORDS:
         raise LimitError(f"it lists more than {MAX_RECORDS} records; give one subject's prints")
+    for element in root.iter():
+        element.tag = OLDER_NAMES.get(element.tag, element.tag)
     header = _fields(1, {12: [[_text(root, "NominalTransmittingResolutionValue")]]})
     return [header, *(_record(TYPES[element.tag], element) for element in root if element.tag in TYPES)]
 
 
 def _record(kind: int, record: Element) -> Fields:
     impression = next((one.text for one in record.iter() if one.tag.endswith("ImpressionCaptureCategoryCode")), "")
-    shared = {2: [[record.findtext("ImageReferenceIdentification/IdentificationID", "")]], 3: [[impression or ""]]}
+    link = record.findtext("ImageReferenceIdentification/IdentificationID") or record.findtext("ImageReferenceID", "")
+    shared = {2: [[link]], 3: [[impression or ""]]}
     if kind == 9:
         return _fields(kind, shared | _legacy(record) | _incits(record) | _extended(record))
-    # The wrapper's name varies, and an amputated finger's has no data.
-    image = record.find(".//BinaryBase64Object/..")
-    if image is None:
-        image = next((child for child in record if child.tag.endswith("Image")), record)
+    data = record.findtext("BinaryBase64Object")  # NIEM 4 has it beside the image's facts, and not among them
+    image = record.find(".//BinaryBase64Object/..") if data is None else None
+    if image is None:  # the wrapper's name varies, and an amputated finger's has no data
+        image = next((child for child in record if WRAPPER.search(child.tag)), record)
     fields = _fields(kind, shared | _image(image))
-    fields.values[DATA] = from_base64(image.findtext("BinaryBase64Object", "").encode())
+    fields.values[DATA] = from_base64((data or image.findtext("BinaryBase64Object", "")).encode())
     return fields
 
 
@@ -107,7 +122,7 @@ def _incits(record: Element) -> dict[int, Subfields]:
     rows = _rows(block, "INCITSMinutia", *names)
     return {field: [[_text(block, name)]] for field, name in enumerate(GEOMETRY, 128)} | {
         type9.INCITS: [["0", x, y, turn, kind or "0", quality or "0"] for x, y, turn, kind, quality in rows],
-        type9.POSITIONS[type9.INCITS]: _positions(block.findall("FingerImpressionImage/*")),
+        type9.POSITIONS[type9.INCITS]: _positions([*block, *block.findall("FingerImpressionImage/*")]),
     }
 
 

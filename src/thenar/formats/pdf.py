@@ -1,49 +1,35 @@
-"""The images in a scanned PDF, each at its own resolution."""
+"""The scans in a PDF, as its pages show them, each at its own resolution.
 
+A print is always drawn from its page, so that nothing is read which a viewer hides. The images on the page say only
+where to draw, and on which grid of pixels.
+"""
+
+import ctypes
 import functools
+import io
 import itertools
 import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from thenar.base.errors import LimitError, UnreadableError, require
-from thenar.formats.images import MAX_PAGES, check_size, grey_pixels, tagged_record
+from thenar.formats.images import MAX_PAGES, SCREEN_PPI, check_size, grey_pixels, tagged_record
+from thenar.formats.pdf_grid import Grid
 from thenar.formats.record import Record
 
 POINTS = 72  # in an inch
-LEAST_SHARE = 0.02  # of the pixels of a page's largest image; a smaller one is a logo or a stamp
-LEAST_SIDE = 64  # px
+LEAST_SHARE = 0.02  # of the pixels of a page's largest image; a smaller one may be a logo or a stamp
+LEAST_SIDE, LOGO_SIDE, THUMBNAIL_SIDE = 64, 200, 64  # px
 MAX_IMAGES = 500  # on a page, which some scanners save in strips
-TOUCHING = 0.5  # points
+MAX_OBJECTS, MAX_DEPTH = 100_000, 64  # on a page; forms within forms
+INSET = 0.25  # px
+WHITE = 255, 255, 255, 255
 PDFIUM = threading.Lock()  # it is not safe across threads, even for different documents
-
-
-@dataclass(frozen=True)
-class Placed:
-    """An image on a page, as a viewer shows it."""
-
-    index: int
-    size: tuple[int, int]  # as it is stored
-    across: complex  # its rows, from left to right, in points with y down
-    down: complex  # its columns, from top to bottom
-    bounds: tuple[float, float, float, float]  # left, top, right and bottom
-
-    @property
-    def turned(self) -> bool:
-        return abs(self.across.imag) > abs(self.across.real)
-
-    @property
-    def ppi(self) -> tuple[float, float]:
-        return POINTS * self.size[0] / abs(self.across), POINTS * self.size[1] / abs(self.down)
-
-    def touches(self, other: "Placed") -> bool:
-        left, top, right, bottom = zip(self.bounds, other.bounds, strict=True)
-        return max(left) < min(right) + TOUCHING and max(top) < min(bottom) + TOUCHING
 
 
 def read_pdf(content: bytes) -> list[Record]:
@@ -51,17 +37,24 @@ def read_pdf(content: bytes) -> list[Record]:
     with _opened(content) as document:
         if len(document) > MAX_PAGES:
             raise LimitError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
-        for number, page in enumerate(document):
-            records += _page_records(content, number, page)
-            page.close()
+        units = _user_units(document) if re.search(rb"/UserUnit|/ObjStm", content) else {}
+        for number in range(len(document)):
+            inch = POINTS / units.get(number, 1)
+            for grid in _prints(document, number, inch):
+                pixels = functools.partial(_pixels, content, number, grid)
+                records.append(tagged_record(pixels, grid.size, grid.ppi(inch), "PDF"))
     if not records:
-        raise UnreadableError("the PDF holds no scanned image; scan the prints at 500 ppi, and give that file")
+        raise UnreadableError("the PDF shows no scanned image; scan the prints at 500 ppi, and give that file")
     return records
+
+
+def _pdfium() -> Any:
+    return require("pypdfium2", "pdf")
 
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[Any]:
-    pdfium = require("pypdfium2", "pdf")
+    pdfium = _pdfium()
     with PDFIUM:
         try:
             with pdfium.PdfDocument(content) as document:
@@ -72,69 +65,113 @@ def _opened(content: bytes) -> Iterator[Any]:
             raise UnreadableError("the PDF is damaged or cut short; copy or scan it again") from None
 
 
+def _user_units(document: Any) -> dict[int, float]:
+    """The points in a unit, for each page that says. PDFium has no call for it, but copies it out in a fixed layout."""
+    with _pdfium().PdfDocument.new() as copy:
+        copy.import_pages(document)
+        copy.save(saved := io.BytesIO())
+    objects = dict(re.findall(rb"\n(\d+) 0 obj\r\n([^\r]*)", saved.getvalue()))
+    units = {}
+    for number, page in enumerate(re.findall(rb"(\d+) 0 R", objects.get(b"2", b""))):  # the list of pages
+        if stated := re.search(rb"/UserUnit ([\d.]+)( 0 R)?", objects.get(page, b"")):
+            value = objects.get(stated[1], b"").strip() if stated[2] else stated[1]
+            if re.fullmatch(rb"\d*\.?\d+", value) and float(value):
+                units[number] = float(value)
+    return units
+
+
+def _prints(document: Any, number: int, inch: float) -> list[Grid]:
+    """Where the page's prints are, and their pixels."""
+    page = document[number]
+    size, to_view = page.get_size(), _view_matrix(page)
+    if _pdfium().raw.FPDFPage_GetAnnotCount(page) > 0:  # a pasted picture is a stamp, whose image this brings to light
+        _pdfium().raw.FPDFPage_Flatten(page, _pdfium().raw.FLAT_NORMALDISPLAY)
+        page.close()
+        page = document[number]
+    placed = [Grid.of_image(*_placement(image, to_view), image.get_px_size()) for image in _images(page)]
+    grids = [grid for grid in placed if grid and min(grid.cropped(size).size) > 0]
+    for grid in grids:
+        check_size(*grid.size)
+    grids = _without_logos(grids, inch)
+    if any(a.touches(b) for a, b in itertools.combinations(grids, 2)):  # strips or layers of one scan
+        prints = [min(grids, key=lambda grid: abs(grid.across * grid.down)).extended(size)]
+        check_size(*prints[0].size)
+    else:
+        prints = [grid.cropped(size) for grid in grids if min(grid.size) >= LEAST_SIDE]
+    if len(prints) > 1:  # a hidden image must not make the user choose
+        prints = [grid for grid in prints if np.ptp(_drawn(page, grid.resized(THUMBNAIL_SIDE)))]
+    page.close()
+    return prints
+
+
+def _without_logos(grids: list[Grid], inch: float) -> list[Grid]:
+    """A small image that lies on a large one is drawn with that. One that lies apart may still be a finger."""
+    least = LEAST_SHARE * max((math.prod(grid.size) for grid in grids), default=0)
+    large = [grid for grid in grids if math.prod(grid.size) >= least]
+    small = [grid for grid in grids if math.prod(grid.size) < least]
+    fine = [grid for grid in small if min(grid.size) >= LOGO_SIDE and min(grid.ppi(inch)) >= SCREEN_PPI]
+    return large + [grid for grid in fine if not any(map(grid.touches, large))]
+
+
 def _images(page: Any) -> list[Any]:
-    found = page.get_objects([require("pypdfium2", "pdf").raw.FPDF_PAGEOBJ_IMAGE])
-    images = list(itertools.islice(found, MAX_IMAGES + 1))
-    if len(images) > MAX_IMAGES:
-        raise LimitError(f"a page is over the limit of {MAX_IMAGES} images; save the scan as PNG or TIFF")
+    objects = list(itertools.islice(page.get_objects(max_depth=MAX_DEPTH), MAX_OBJECTS + 1))
+    images = [one for one in objects if one.type == _pdfium().raw.FPDF_PAGEOBJ_IMAGE]
+    if len(objects) > MAX_OBJECTS or len(images) > MAX_IMAGES:
+        raise LimitError(
+            f"a page is over the limit of {MAX_IMAGES} images or {MAX_OBJECTS:,} objects; save the scan as PNG or TIFF"
+        )
     return images
 
 
-def _page_records(content: bytes, number: int, page: Any) -> list[Record]:
-    placed = [_place(index, image, page) for index, image in enumerate(_images(page))]
-    placed = [one for one in placed if min(one.size) > 0 and min(abs(one.across), abs(one.down)) > 0]
-    largest = max((math.prod(one.size) for one in placed), default=0)
-    placed = [one for one in placed if math.prod(one.size) >= LEAST_SHARE * largest]
-    for one in placed:
-        check_size(*one.size)
-    if any(a.touches(b) for a, b in itertools.combinations(placed, 2)):  # strips or layers of one scan
-        ppi = round(max(max(one.ppi) for one in placed), 1)
-        width, height = (side * ppi / POINTS for side in page.get_size())
-        check_size(width, height)
-        render = functools.partial(_page_pixels, content, number, ppi)
-        return [tagged_record(render, (math.ceil(width), math.ceil(height)), (ppi, ppi), "PDF")]
-    records = []
-    for one in placed:
-        if min(one.size) >= LEAST_SIDE:
-            pixels = functools.partial(_image_pixels, content, number, one)
-            size, tags = (one.size[::-1], one.ppi[::-1]) if one.turned else (one.size, one.ppi)
-            records.append(tagged_record(pixels, size, tags, "PDF"))
-    return records
+def _view_matrix(page: Any) -> Any:
+    """From the page's own coordinates to a viewer's, which start at the top left of what it shows, with y down."""
+    left, bottom, right, top = page.get_bbox()
+    by_quarter_turns = [
+        (1, 0, 0, -1, -left, top),
+        (0, 1, 1, 0, -bottom, -left),
+        (-1, 0, 0, 1, right, -bottom),
+        (0, -1, -1, 0, top, right),
+    ]
+    return _pdfium().PdfMatrix(*by_quarter_turns[_pdfium().raw.FPDFPage_GetRotation(page)])
 
 
-def _place(index: int, image: Any, page: Any) -> Placed:
+def _placement(image: Any, to_view: Any) -> tuple[complex, complex, complex]:
+    """A corner of the image as it is shown, and the sides from there along its rows and its columns."""
     matrix, holder = image.get_matrix(), image.container
     while holder:
         matrix = matrix.multiply(holder.get_matrix())
         holder = holder.container
-    turn = 1j ** (page.get_rotation() // 90)
-    # An image fills the unit square, and a page's y is up.
-    corners = np.array([complex(*matrix.on_point(x, y)).conjugate() * turn for y in (1, 0) for x in (0, 1)])
-    if not np.isfinite(corners).all():
-        corners = np.zeros(4, complex)
-    bounds = corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max()
-    return Placed(index, image.get_px_size(), corners[1] - corners[0], corners[2] - corners[0], bounds)
+    a, b, c, d, e, f = matrix.multiply(to_view).get()  # an image fills the unit square
+    return complex(e, f), complex(a, b), complex(c, d)
 
 
-def _image_pixels(content: bytes, number: int, placed: Placed) -> np.ndarray:
+def _pixels(content: bytes, number: int, grid: Grid) -> np.ndarray:
     with _opened(content) as document:
         page = document[number]
-        image = _images(page)[placed.index]
-        # Drawn one pixel to one, so that its masks and its way of decoding apply.
-        image.set_matrix(require("pypdfium2", "pdf").PdfMatrix().scale(*placed.size))
-        pixels = _grey(image.get_bitmap(render=True, scale_to_original=False))
-    across, down = placed.across, placed.down
-    if placed.turned:
-        pixels, across, down = pixels.T, down, across
-    return np.ascontiguousarray(pixels[:: 1 if down.imag > 0 else -1, :: 1 if across.real > 0 else -1])
+        to_view, pixel = _view_matrix(page), min(abs(grid.across), abs(grid.down))
+        # PDFium stretches an image over every pixel that it touches, so a rounding error would add a row and blur it.
+        for image in _images(page):
+            x, y = (INSET * pixel / max(pixel, abs(side)) for side in _placement(image, to_view)[1:])
+            image.set_matrix(_pdfium().PdfMatrix(1 - 2 * x, 0, 0, 1 - 2 * y, x, y).multiply(image.get_matrix()))
+        _show_form_fields(page)
+        return _drawn(page, grid)
 
 
-def _page_pixels(content: bytes, number: int, ppi: float) -> np.ndarray:
-    with _opened(content) as document:
-        scale = ppi / POINTS * (1 - 1e-6)  # or a rounding error could add a row, and blur every other
-        return _grey(document[number].render(scale, grayscale=True, draw_annots=False))
+def _show_form_fields(page: Any) -> None:
+    """PDFium draws them only upright and at a whole page's scale, unless they are called stamps."""
+    raw, stamp = _pdfium().raw, (ctypes.c_ushort * 6)(*b"Stamp")  # in UTF-16
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET:
+            raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", stamp)
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _grey(bitmap: Any) -> np.ndarray:
-    """A copy, so that the bitmap is freed while the lock is held."""
-    return grey_pixels(bitmap.to_pil())
+def _drawn(page: Any, grid: Grid) -> np.ndarray:
+    """With its annotations. The result is a copy, so that the bitmap is freed while the lock is held."""
+    pdfium, (width, height) = _pdfium(), grid.size
+    bitmap = pdfium.PdfBitmap.new_native(width, height, pdfium.raw.FPDFBitmap_BGR)
+    bitmap.fill_rect(WHITE, 0, 0, width, height)
+    matrix, window = pdfium.raw.FS_MATRIX(*grid.to_pixels().T.ravel()), pdfium.raw.FS_RECTF(0, 0, width, height)
+    pdfium.raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, pdfium.raw.FPDF_ANNOT)
+    return grid.white_off_page(grey_pixels(bitmap.to_pil()), page.get_size())

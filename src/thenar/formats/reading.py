@@ -11,11 +11,10 @@ import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError, UnreadableError
 from thenar.base.files import PathLike
-from thenar.formats import cards, fir, fmr, ihead, images, pdf, text, wrappers, wsq
+from thenar.formats import cards, cbeff, fir, fmr, ihead, images, pdf, raw, text, wrappers, wsq
 from thenar.formats.ansi_nist import read_prints
-from thenar.formats.embedded import Embedded
 from thenar.formats.record import Record
-from thenar.formats.signatures import kind_of, refuse_by_name
+from thenar.formats.signatures import READ, kind_of, refuse_by_name
 from thenar.formats.transaction import read_transaction
 from thenar.model.template import Template
 
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
 Source: TypeAlias = Union[PathLike, bytes, np.ndarray, "Image"]
 MAX_FILE_SIZE = 1 << 30
 SHORT_SIGNATURES = (None, "image", "wsq")  # the kinds that a card's first minutiae could pass for
+WRAPPED = ("minutiae record", "image record", "image", "wsq")  # the kinds that CBEFF may hold
+OTHER_JSON = rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"'
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,10 @@ def read_records(source: Source, hints: Hints = NO_HINTS) -> list[Record]:
 
 def _recognise(content: bytes, hints: Hints, in_base64: bool = False) -> list[Record]:
     if hints.size and len(content) == hints.size[0] * hints.size[1]:  # raw pixels can begin like any file
-        return [Record(Embedded(content, hints.size, 8).pixels, size=hints.size, format="raw")]
+        return raw.read_raw(content, hints.size)
     kind = kind_of(content)
+    if hints.size and kind not in (*READ, "xml", "cbeff") and raw.is_packed(content, hints.size):
+        return raw.read_raw(content, hints.size)
     if hints.card and kind in SHORT_SIGNATURES and len(content) <= cards.MAX_SIZE:
         return cards.read_card(content, hints.card)
     match kind:
@@ -100,10 +103,10 @@ def _recognise(content: bytes, hints: Hints, in_base64: bool = False) -> list[Re
             return [record for block in wrappers.passport_blocks(content) for record in _iso_record(block)]
         case "transaction":
             return read_prints(read_transaction(content), "ANSI/NIST-ITL")
-        case "xml":
-            from thenar.formats.nist_xml import read_xml
-
-            return read_prints(read_xml(content), "ANSI/NIST-ITL XML")
+        case "piv":
+            return _wrapped(cbeff.Block(cbeff.piv_block(content)), "PIV container")
+        case "xml" | "cbeff":
+            return _xml(content)
         case "wsq":
             image = wsq.open_wsq(content)
             return [Record(image.pixels, declared_ppi=image.ppi, size=image.size, format="WSQ")]
@@ -120,7 +123,31 @@ def _recognise(content: bytes, hints: Hints, in_base64: bool = False) -> list[Re
             records = _recognise(wrappers.from_base64(content), hints, in_base64=True)
             return [replace(record, format=f"{record.format} in base64") for record in records]
     refuse_by_name(content)
+    if re.match(OTHER_JSON, content):
+        raise UnreadableError("this is JSON, but not as `thenar.export` writes it; give the image or record in it")
     raise _unknown(len(content), hints, "its base64 content" if in_base64 else "the file")
+
+
+def _xml(content: bytes) -> list[Record]:
+    from thenar.formats.nist_xml import ROOT, read_xml
+    from thenar.formats.xml_tree import parse_xml
+
+    root = parse_xml(content)
+    if root.tag != ROOT and next(root.iter("BIR"), None) is not None:
+        return [record for block in cbeff.xml_blocks(root) for record in _wrapped(block, "CBEFF XML")]
+    return read_prints(read_xml(root), "ANSI/NIST-ITL XML")
+
+
+def _wrapped(block: cbeff.Block, wrapper: str) -> list[Record]:
+    if not block.data:
+        return [Record(position=block.position, missing="not captured", format=wrapper)]
+    if kind_of(block.data) not in WRAPPED:
+        refuse_by_name(block.data)
+        raise UnreadableError(f"a record in the {wrapper} is damaged or of an unknown format; ask for it again")
+    records = _recognise(block.data, NO_HINTS)
+    if block.position and len(records) == 1 and not records[0].position:
+        records = [records[0].at_position(block.position)]
+    return [replace(record, format=f"{record.format} in {wrapper}") for record in records]
 
 
 def _iso_record(content: bytes) -> list[Record]:

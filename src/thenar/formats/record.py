@@ -1,7 +1,7 @@
 """One print as a file holds it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ from thenar.model.template import PpiSource, Template
 
 AMBIGUOUS = {*range(480, 701), 1000}  # pixels a centimetre; 1000 could also mean units of 10 µm
 SQUARE = 0.02  # resolutions that differ by less are one
-LATENT_IMPRESSIONS = {*range(4, 8), *range(12, 16), *range(32, 36)}  # of a finger, a palm and a sole
+LATENT_FINGER, LATENT_PALM, LATENT_SKIN, UNKNOWN_IMPRESSION = 4, 12, 36, 29  # impression types
+LATENT_IMPRESSIONS = {*range(4, 8), *range(12, 16), *range(32, 40)}  # of a finger, a palm, a sole and unknown skin
 
 
 class Box(NamedTuple):
@@ -51,6 +52,11 @@ class Record:
     missing: str = ""  # why the record says that there is no print, or only part of one
     missing_fingers: frozenset[int] = frozenset()  # that a slap lacks
     segments: tuple[tuple[int, Box], ...] = ()  # each finger's position and place, where a slap's record gives them
+
+    def at_position(self, position: int) -> "Record":
+        read = self.template
+        template = (lambda ppi: read(ppi).with_position(position)) if read else None
+        return replace(self, position=position, template=template)
 
 
 def aspect_of(across: float | None, down: float | None) -> float:

@@ -8,6 +8,8 @@ from thenar.base.errors import ThenarError
 from thenar.model.pose import Pose
 from thenar.model.template import PPI, PpiSource, Template
 
+KINDS = ("other", "ending", "bifurcation")
+
 
 def source_rows(template: Template, limit: float | None = None) -> tuple[np.ndarray, tuple[int, int]]:
     """Rows of x, y, degrees, kind and quality in the source's pixels, and a size that holds them.
@@ -56,6 +58,7 @@ def restate(
         position=template.position,
         quality=template.quality,
         extractor=template.extractor,
+        mark=template.mark,
     )
 
 

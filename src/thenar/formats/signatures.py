@@ -8,12 +8,14 @@ from thenar.model.template import MAGIC
 
 HEAD = 4096  # bytes that tell every format
 LENGTH = rb"(?:[\0-\x7f]|\x81.|\x82..|\x83...|\x84....)"  # as ASN.1 writes one
+PIV_TAGS = rb"(?:\x53%s)?(?:\xbc%s)?" % (LENGTH, LENGTH)  # as a card answers, and as it stores a record
 
 READ = {
     "template": re.escape(MAGIC),
     "minutiae record": rb"FMR\0",
     "image record": rb"FIR\0",
     "passport": rb"\x5f\x2e%sF[IM]R\0|\x63%s\x7f\x61" % (LENGTH, LENGTH),
+    "piv": PIV_TAGS + rb"\x03.{87}(?:F[IM]R|FAC|IIR)\0",
     "transaction": transaction.START.pattern,
     "wsq": rb"\xff\xa0\xff[\xa2-\xa8]",
     "ihead": rb"288\0{5}",
@@ -44,21 +46,23 @@ REFUSED = {
 }
 
 XML = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*(?:>|\s+[\w:]+\s*=))"
+CBEFF = rb"<(?:[\w.-]+:)?BIR[\s>]"
 BASE64_OPENING = rb"(?:\xef\xbb\xbf)?\s*\"?(?:data:[^,]{0,200};base64,)?"
 BASE64 = BASE64_OPENING + rb"[\w+/-]{16}(?:[\w+/-]++|[ \t]*+[\r\n]\s*+)*+={0,2}\"?\s*\Z"
 
 
 def kind_of(content: bytes) -> str | None:
-    """A key of `READ`, "xml", "base64", a kind of text, or None for anything else."""
+    """A key of `READ`, "xml", "cbeff", "base64", a kind of text, or None for anything else."""
     head = content[:HEAD]
     for kind, signature in READ.items():
         if re.match(signature, head, re.DOTALL):
             return kind
     if _refusal(head):  # an archive can hold text as it is
         return None
-    if re.match(XML, head.replace(b"\0", b"")):  # which serves for UTF-16 too
-        return "xml"
-    return "base64" if re.match(BASE64, head) else text.text_format(head)
+    narrow = head.replace(b"\0", b"")  # which serves for UTF-16 too
+    if re.match(XML, narrow):
+        return "cbeff" if re.search(CBEFF, narrow) else "xml"
+    return "base64" if re.match(BASE64, head) else text.text_format(content)
 
 
 def refuse_by_name(content: bytes) -> None:

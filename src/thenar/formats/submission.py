@@ -10,13 +10,12 @@ import numpy as np
 from thenar.base.errors import ThenarError
 from thenar.formats import efs
 from thenar.formats.images import encode_png
-from thenar.formats.record import Markup
+from thenar.formats.record import LATENT_FINGER, LATENT_PALM, LATENT_SKIN, UNKNOWN_IMPRESSION, Markup
 from thenar.formats.rows import is_unscaled
 from thenar.formats.transaction import DATA, write_record
 from thenar.model.positions import FINGER_CODES, PALM_CODES, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
 from thenar.model.template import Template
 
-LATENT_IMPRESSION, UNKNOWN_IMPRESSION = 4, 29
 MAX_LATENT_POSITIONS = 6
 
 
@@ -45,7 +44,7 @@ def write_ansi_nist(template: Template, image: np.ndarray | None, markup: Markup
     position = common_position(_codes(markup)) if markup.positions else efs.known_position(template)
     if submission.position is not None:
         position, markup = submission.position, replace(markup, positions=())
-    impression = LATENT_IMPRESSION if markup.latent else UNKNOWN_IMPRESSION
+    impression = _latent_impression(position) if markup.latent else UNKNOWN_IMPRESSION
 
     records = [(2, 0, {}), (9, 1, {3: impression, 4: "U"} | efs.write_fields(template, position, markup))]
     if image is not None:
@@ -65,6 +64,13 @@ def write_ansi_nist(template: Template, image: np.ndarray | None, markup: Markup
         12: "00.00",
     }
     return write_record(1, header) + body
+
+
+def _latent_impression(position: int) -> int:
+    """Only later versions than the one that is written have one type for all skin."""
+    if position in FINGER_CODES:
+        return LATENT_FINGER
+    return LATENT_PALM if position in PALM_CODES else LATENT_SKIN
 
 
 def _codes(markup: Markup) -> list[int]:

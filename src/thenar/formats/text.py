@@ -1,7 +1,5 @@
-"""Minutiae as text: NBIS .xyt, CSV with named columns, and Thenar's JSON."""
+"""Minutiae as text: NBIS .xyt and CSV with named columns, and telling those from Thenar's JSON."""
 
-import dataclasses
-import json
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -11,14 +9,13 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError, UnreadableError
-from thenar.formats.rows import is_unscaled, restate, source_of, source_rows
+from thenar.formats import json_minutiae
+from thenar.formats.rows import KINDS, is_unscaled, restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
-from thenar.model.pose import Pose
 from thenar.model.template import PPI, Template
 
 Convention = Literal["nbis", "m1"]
 MAX_SIZE = 8 << 20  # bytes; ample for the most minutiae that a template holds
-KINDS = ("other", "ending", "bifurcation")
 KIND_NAMES = {
     **dict.fromkeys(["", "0", "other", "unknown", "x"], 0),
     **dict.fromkeys(["1", "ending", "ridge ending", "ridge_ending", "end", "termination", "e", "rig"], 1),
@@ -31,7 +28,6 @@ DIRECTIONS = [
 ]
 DIRECTIONS += ["degrees", "radians"]
 COLUMNS = [("x", "xpx"), ("y", "ypx"), DIRECTIONS]
-JSON_FORMAT = "thenar-minutiae-1"
 NAMES = {"xyt": "NBIS xyt", "csv": "CSV", "json": "JSON"}
 NOT_TEXT = re.compile("[\ufffd\x01-\x08\x0e-\x1f]")
 MOST_NOT_TEXT = 0.2  # of the characters; with more, they are pixels that happen to spell an x and a comma
@@ -43,7 +39,8 @@ def text_format(content: bytes) -> str | None:
     if len(NOT_TEXT.findall(start)) > MOST_NOT_TEXT * len(start):
         return None
     if start.lstrip().startswith("{"):
-        return "json" if JSON_FORMAT in start else None
+        named = json_minutiae.FORMAT.encode() in content[:MAX_SIZE]  # keys come in any order
+        return "json" if named or ('"minutiae"' in start and '"direction_degrees"' in start) else None
     if re.search(r"(?im)(^|[,;\t|])\W*x\b.*[,;\t|]|(^|[,;\t|])\W*x(_px)?\W*$|(^|[,;\t|])\W*x_px", start):
         return "csv"
     return "xyt" if re.search(r"(?m)^[^\S\n]*(-?[\d.]+[^\S\n]+){2}-?[\d.]+\s", start + "\n") else None
@@ -54,7 +51,7 @@ def read_text(content: bytes, kind: str, convention: Convention | None, ppi: flo
         raise LimitError(f"the text is over the limit of {MAX_SIZE >> 20} MiB; give one print's minutiae")
     if kind == "xyt":
         return restate(_read_xyt(decode(content), convention, ppi), source_of(ppi, None))
-    return _read_csv(content, ppi) if kind == "csv" else _read_json(decode(content), ppi)
+    return _read_csv(content, ppi) if kind == "csv" else json_minutiae.read_json(decode(content), ppi)
 
 
 def _numbers(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> np.ndarray:
@@ -159,29 +156,6 @@ def _in_degrees(name: str, directions: np.ndarray) -> bool:
     )
 
 
-def _read_json(text: str, ppi: float | None) -> Template:
-    try:
-        value = json.loads(text)
-        minutiae, pose = value["minutiae"], value["pose"]
-        width, height = map(int, value["size"])
-        template = Template.from_minutiae(
-            [(m["x"], m["y"], math.radians(m["direction_degrees"])) for m in minutiae],
-            ppi=ppi or value["ppi"],
-            pose=Pose(**pose | {"shift": tuple(pose["shift"])}) if pose else None,
-            kinds=[KINDS.index(m["kind"]) for m in minutiae],
-            qualities=[m["quality"] for m in minutiae],
-            size=(width, height),
-            position=value["position"],
-        )
-        if not ppi and value.get("ppi_source") in ("assumed", "ridges"):  # then a comparison tries the ridges' scale
-            return restate(template, value["ppi_source"], period=float(value["period"]))
-        return restate(template, source_of(ppi, template.ppi))
-    except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise UnreadableError(
-            "the JSON is damaged, or not laid out as `thenar.export` writes it; write it again"
-        ) from None
-
-
 def write_xyt(template: Template, convention: Convention | None) -> bytes:
     """At 500 ppi, which is what NBIS assumes."""
     _check_convention(convention)
@@ -203,27 +177,3 @@ def write_csv(template: Template) -> bytes:
         for x, y, degrees, kind, quality in source_rows(template)[0]
     )
     return "".join(["x,y,direction_degrees,kind,quality,ppi\n", *lines]).encode()
-
-
-def write_json(template: Template) -> bytes:
-    minutiae = [
-        {
-            "x": round(x, 2),
-            "y": round(y, 2),
-            "direction_degrees": round(degrees, 2),
-            "kind": KINDS[int(kind)],
-            "quality": int(quality),
-        }
-        for x, y, degrees, kind, quality in source_rows(template)[0].tolist()
-    ]
-    pose = dataclasses.asdict(template.pose) if template.pose else None
-    value = {
-        "format": JSON_FORMAT,
-        "ppi": template.ppi,
-        "ppi_source": template.ppi_source,
-        "period": round(template.period, 3),
-        "size": template.size,
-        "position": template.position,
-        "pose": pose,
-    }
-    return json.dumps(value | {"minutiae": minutiae}, indent=1).encode()

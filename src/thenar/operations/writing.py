@@ -11,7 +11,7 @@ from thenar.base.files import Protected, write_private
 from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
-from thenar.formats.exporting import SUFFIXES, Format, declares_a_guess, encode
+from thenar.formats.exporting import SUFFIXES, Format, encode, losses
 from thenar.formats.folders import expand
 from thenar.formats.submission import Submission
 from thenar.operations.results import Result
@@ -41,19 +41,15 @@ def convert(
     submission: Submission | None = None,
     workforce: Workforce = LOCAL,
 ) -> Written:
-    guessed: list[str] = []
+    lost: list[str] = []
 
     def content_of(print_: Print) -> bytes:
         content = converted(print_, to, reader, image, best, submission)
-        if declares_a_guess(print_.template, to, image):
-            guessed.append(
-                f"{print_.name}: {print_.template.ppi:g} ppi was only assumed, and this format states it as a fact; "
-                "`ppi=` sets another"
-            )
+        lost.extend([f"{print_.name}: {note}" for note in losses(print_.template, to, image, best)])
         return content
 
     written = _write_each(expand(paths), folder, SUFFIXES[to], content_of, reader, workforce)
-    return replace(written, notes=written.notes + sorted(guessed))
+    return replace(written, notes=written.notes + sorted(lost))
 
 
 def converted(
