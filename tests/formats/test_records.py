@@ -256,6 +256,7 @@ def test_a_refusal_is_one_short_line_that_names_the_cause(content, message):
     assert len(str(refusal.value)) < 200
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")  # of damaged tags
 @pytest.mark.parametrize("group", packing.parser_seeds())
 def test_mutated_records_are_read_or_refused_cleanly(group):
     seeds, all_hints = packing.parser_seeds()[group]
