@@ -75,6 +75,16 @@ def test_every_wrapped_print_is_found_in_a_folder(run):
     }
 
 
+@pytest.mark.parametrize("command", [["extract"], ["convert", "--to", "csv"]])
+def test_a_file_that_is_passed_over_is_named(run, command):
+    Path("in").mkdir()
+    Path("in/a.iso").write_bytes(ANSI_378)
+    Path("in/notes.xml").write_text("<notes>a</notes>")
+    written = run(*command, "in", "-o", "in", "--json")
+    assert written.json["passed_over"] == [str(Path("in/notes.xml"))]
+    assert "notes.xml" in written.err
+
+
 def test_niem_4_gives_fingers_palms_and_latents_with_their_minutiae():
     features = packing.xml_efs([(500, 600, 10, "E")], 4)
     link = packing.element("ImageReferenceIdentification", IdentificationID=4)

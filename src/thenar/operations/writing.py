@@ -12,7 +12,7 @@ from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.formats.exporting import SUFFIXES, Format, encode, losses
-from thenar.formats.folders import expand
+from thenar.formats.folders import expand, passed_over
 from thenar.formats.submission import Submission
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
@@ -23,11 +23,11 @@ class Written(Result):
     files: list[Path]
 
     def to_json(self) -> dict[str, Any]:
-        return {"written": list(map(str, self.files)), "failed": len(self.failures)}
+        return {"written": list(map(str, self.files)), "failed": len(self.failures), "passed_over": self.passed_over}
 
 
 def extract(paths: Sequence[Path], folder: Path, reader: Reader, *, workforce: Workforce = LOCAL) -> Written:
-    return _write_each(expand(paths), folder, ".thenar", lambda print_: print_.template.to_bytes(), reader, workforce)
+    return _write_each(paths, folder, ".thenar", lambda print_: print_.template.to_bytes(), reader, workforce)
 
 
 def convert(
@@ -48,7 +48,7 @@ def convert(
         lost.extend([f"{print_.name}: {note}" for note in losses(print_.template, to, image, best)])
         return content
 
-    written = _write_each(expand(paths), folder, SUFFIXES[to], content_of, reader, workforce)
+    written = _write_each(paths, folder, SUFFIXES[to], content_of, reader, workforce)
     return replace(written, notes=written.notes + sorted(lost))
 
 
@@ -62,7 +62,7 @@ def converted(
 
 
 def _write_each(
-    inputs: Sequence[Path],
+    paths: Sequence[Path],
     folder: Path,
     suffix: str,
     content_of: Callable[[Print], bytes],
@@ -73,6 +73,8 @@ def _write_each(
 
     No output lands on an input or on another output. Failures are passed over and returned.
     """
+    inputs = expand(paths)
+    unused = passed_over(paths, inputs)  # before any output can land among them
     reader = workforce.assign(reader)
     protected = Protected(inputs)
     lock = threading.Lock()
@@ -109,4 +111,5 @@ def _write_each(
         [event for event in events if isinstance(event, Path)],
         failures=[event for event in events if isinstance(event, ThenarError)],
         notes=[event for event in events if event and isinstance(event, str)],
+        passed_over=unused,
     )
