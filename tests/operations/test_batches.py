@@ -84,12 +84,16 @@ def clutter(run, prints):
     "command",
     [
         "enroll in/g.db in",
+        "search g.db in",
+        "extract in -o out",
+        "convert in -o out --to csv",
         "evaluate in",
         "evaluate in --gallery in",
         "hand enroll in/hands.npz in",
     ],
 )
 def test_what_a_folder_holds_beside_its_prints_is_named(run, clutter, command):
+    run("enroll", "g.db", "in")
     told = run(*command.split()).err.splitlines()
     assert {"4 files passed over", *(f"passed over: {name}" for name in clutter)} <= set(told)
     assert run(*command.split(), "--json").json["passed_over"] == clutter

@@ -34,7 +34,7 @@ def test_an_interrupted_run_carries_on_and_leaves_only_a_network(run, patch, mon
 
     assert run(*command).status == 2
     assert len(list(Path().glob("mine.onnx.*.checkpoint"))) == 1
-    assert run(*command).json == {"output": "mine.onnx", "synthetic": 1, "real": 2, "failed": 1}
+    assert run(*command).json == {"output": "mine.onnx", "synthetic": 1, "real": 2, "failed": 1, "passed_over": []}
     assert taught == [0, 1, 2, 2]
     assert list(Path().glob("mine*")) == [Path("mine.onnx")]
     assert ReaderFile.read("mine.onnx").network()

@@ -12,6 +12,7 @@ from thenar.base.files import refuse_overwrite, write_private
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.inputs import Entry, Reader
+from thenar.formats.folders import passed_over
 from thenar.gallery.candidates import Candidate, Search
 from thenar.gallery.facts import Filter
 from thenar.gallery.gallery import Gallery
@@ -120,7 +121,8 @@ class Searched(Result):
         failures = {"failures": list(map(str, self.unread))} if self.batch or self.unread else {}
         body = {"searches": searches} if self.batch else searches[0]
         counts = {"searched": self.prints, "outdated": self.outdated}
-        return {"threshold": self.threshold, **counts, **body, **failures, "damage": self.damage}
+        missed = {"damage": self.damage, "passed_over": self.passed_over}
+        return {"threshold": self.threshold, **counts, **body, **failures, **missed}
 
 
 def candidate_json(candidate: Candidate) -> dict[str, Any]:
@@ -185,6 +187,7 @@ def search(
         page,
         notes=notes,
         failures=[*unread, *damage_failures(gallery.path, damage)],
+        passed_over=passed_over(paths_of(*probes), [gallery.path, *paths_of(*inputs)]),
     )
 
 

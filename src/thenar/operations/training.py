@@ -8,8 +8,9 @@ from typing import Any
 from thenar.base.files import refuse_overwrite
 from thenar.evaluation import thupalmlab
 from thenar.extraction.inputs import Reader
-from thenar.formats.folders import expand
+from thenar.formats.folders import expand, passed_over
 from thenar.formats.labels import label_files
+from thenar.operations.inputs import overruled
 from thenar.operations.results import Result
 from thenar.operations.workforce import LOCAL, Workforce
 from thenar.training.calibration import train_calibration
@@ -24,7 +25,12 @@ class FittedRegistration(Result):
     real: int
 
     def to_json(self) -> dict[str, Any]:
-        return {"output": str(self.output), "synthetic": self.synthetic, "real": self.real}
+        return {
+            "output": str(self.output),
+            "synthetic": self.synthetic,
+            "real": self.real,
+            "passed_over": self.passed_over,
+        }
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,12 @@ class FittedCalibration(Result):
     left_out: int  # inputs
 
     def to_json(self) -> dict[str, Any]:
-        return {"output": str(self.output), "impostor": self.impostor, "failed": self.left_out}
+        return {
+            "output": str(self.output),
+            "impostor": self.impostor,
+            "failed": self.left_out,
+            "passed_over": self.passed_over,
+        }
 
 
 @dataclass(frozen=True)
@@ -45,7 +56,13 @@ class FittedReader(Result):
     left_out: int
 
     def to_json(self) -> dict[str, Any]:
-        return {"output": str(self.output), "synthetic": self.synthetic, "real": self.real, "failed": self.left_out}
+        return {
+            "output": str(self.output),
+            "synthetic": self.synthetic,
+            "real": self.real,
+            "failed": self.left_out,
+            "passed_over": self.passed_over,
+        }
 
 
 def fit_reader(
@@ -60,11 +77,13 @@ def fit_reader(
     workforce: Workforce = LOCAL,
 ) -> FittedReader:
     groups = [label_files([folder], labels) for folder in folders]
-    paths = [sample.path for group in groups for sample in group]
+    samples = [sample for group in groups for sample in group]
+    paths = [sample.path for sample in samples]
+    unread = passed_over(folders, [Path(labels), *paths])
     refuse_overwrite(output, [Path(labels), *paths])
     unused = train_reader(output, groups, ppi, palms, steps, seed, workforce.workers, workforce.progress)
-    notes = [f"left out: {failure}" for failure in unused]
-    return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes)
+    notes = overruled(samples, ppi) + [f"left out: {failure}" for failure in unused]
+    return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
 
 
 def fit_registration(
@@ -81,9 +100,10 @@ def fit_registration(
     real = expand([folder]) if folder else []
     if folder and protocol:
         real = [sample.path for sample in thupalmlab.select(label_files([folder], "prefix"), thupalmlab.TRAINING)]
+    unread = passed_over([folder] if folder else [], real)
     unused = train_registration(output, real, reader, palms, steps, seed, workforce.workers, workforce.progress)
     notes = [f"left out: {path} is not an image of a palm that can be registered beyond doubt" for path in unused]
-    return FittedRegistration(output, palms, len(real) - len(unused), notes=notes)
+    return FittedRegistration(output, palms, len(real) - len(unused), notes=notes, passed_over=unread)
 
 
 def fit_calibration(
@@ -101,7 +121,11 @@ def fit_calibration(
     groups = [label_files([folder], labels) for folder in folders]
     if protocol:
         groups = [thupalmlab.select(group, thupalmlab.TRAINING) for group in groups]
-    refuse_overwrite(output, [Path(labels), *(sample.path for group in groups for sample in group)])
+    samples = [sample for group in groups for sample in group]
+    used = [Path(labels), *(sample.path for sample in samples)]
+    refuse_overwrite(output, used)
+    unread = passed_over(folders, used)
     fitted, count, unused = train_calibration(groups, reader, palms, pairs, seed, workforce.workers, workforce.progress)
     fitted.save(output)
-    return FittedCalibration(output, count, len(unused), notes=[f"left out: {failure}" for failure in unused])
+    notes = overruled(samples, reader.ppi) + [f"left out: {failure}" for failure in unused]
+    return FittedCalibration(output, count, len(unused), notes=notes, passed_over=unread)

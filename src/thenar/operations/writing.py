@@ -71,7 +71,7 @@ def _write_each(
 ) -> Written:
     """Save each print as FOLDER/<stem><suffix>, or <stem>-<number><suffix> where a file holds several.
 
-    No output lands on an input or on another output. Failures are passed over and returned.
+    No output lands on an input or on another output. Failures are returned, and stop nothing.
     """
     inputs = expand(paths)
     unused = passed_over(paths, inputs)  # before any output can land among them

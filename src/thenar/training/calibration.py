@@ -8,6 +8,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
+from thenar.evaluation.samples import positioned, reader_for
 from thenar.extraction.inputs import Reader
 from thenar.formats.labels import Sample
 from thenar.model.calibration import Calibration
@@ -53,9 +54,9 @@ def stranger_sets(
         palm = Palm(seed, index, "left")
         return [replace(reader, ppi=PPI, mark=False).read(palm.impression(number).image).template for number in (1, 2)]
 
-    samples = [(f"{number}/{sample.identity}", sample.path) for number, group in enumerate(groups) for sample in group]
-    read = functools.partial(attempt, lambda sample: reader.read(sample[1]).template)
-    results = list(progress(in_parallel(read, samples, workers), "Extracting", len(samples)))
+    samples = [(f"{number}/{sample.identity}", sample) for number, group in enumerate(groups) for sample in group]
+    read = functools.partial(attempt, lambda one: positioned(one, reader_for(one, reader).read(one.path).template))
+    results = list(progress(in_parallel(read, [sample for _, sample in samples], workers), "Extracting", len(samples)))
     given = [
         (identity, result)
         for (identity, _), result in zip(samples, results, strict=True)

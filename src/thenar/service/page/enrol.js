@@ -69,6 +69,7 @@ async function enrol(identity, fields) {
   list([
     ...done.hits.map((hit) => `It fits the unsolved mark ${hit.identity}: ${hit.decision}, ${scoreOf(hit)}.`),
     ...done.recapture.map((poor) => `Take ${poor.name} again: ${poor.reasons.join("; ")}.`),
+    ...done.left_out,
     ...done.failures,
   ]);
   await showGallery();

@@ -11,6 +11,7 @@ import numpy as np
 from thenar.base.errors import ThenarError, naming, require
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
+from thenar.evaluation.samples import reader_for
 from thenar.extraction.inputs import Reader
 from thenar.extraction.resolution import settle_ppi, to_standard
 from thenar.formats.images import square_pixels
@@ -50,10 +51,12 @@ def _read_skins(
     groups: Sequence[Sequence[Sample]], reader: Reader, workers: int, progress: Progress
 ) -> tuple[list[list[np.ndarray]], list[ThenarError]]:
     owners = [(number, sample.identity) for number, group in enumerate(groups) for sample in group]
-    paths = [sample.path for group in groups for sample in group]
+    samples = [sample for group in groups for sample in group]
     read = functools.partial(attempt, functools.partial(_image_at_500, reader))
     skins, failures = defaultdict(list), []
-    for owner, image in zip(owners, progress(in_parallel(read, paths, workers), "Opening", len(paths)), strict=True):
+    for owner, image in zip(
+        owners, progress(in_parallel(read, samples, workers), "Opening", len(samples)), strict=True
+    ):
         if isinstance(image, ThenarError):
             failures.append(image)
         else:
@@ -61,8 +64,8 @@ def _read_skins(
     return list(skins.values()), failures
 
 
-def _image_at_500(reader: Reader, path: Path) -> np.ndarray:
-    entry = reader.choose(path)
+def _image_at_500(reader: Reader, sample: Sample) -> np.ndarray:
+    entry = reader_for(sample, reader).choose(sample.path)
     record = entry.record
     with naming(entry.name):
         image = square_pixels(record)
