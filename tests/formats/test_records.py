@@ -18,7 +18,9 @@ from thenar import LimitError, NoRidgesError, Template, ThenarError, compare, ex
 from thenar.extraction.inputs import list_prints
 from thenar.formats.exporting import encode
 from thenar.formats.folders import expand
+from thenar.formats.images import encode_png
 from thenar.formats.reading import Hints, read_records
+from thenar.formats.transaction import write_record
 
 NOISE = np.random.default_rng(1).integers(0, 256, (72, 96), np.uint8)
 SIZE = 96, 72
@@ -294,3 +296,11 @@ def test_reading_a_template_loads_no_image_xml_or_pdf_library(tmp_path):
     script = "import sys, thenar; thenar.extract(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.thenar"], text=True).split()
     assert {"PIL", "cv2", "defusedxml", "pypdfium2"}.isdisjoint(loaded)
+
+
+def test_a_record_of_a_type_that_is_not_read_is_named(patch):
+    image = {2: "01", 6: 512, 7: 512, 8: 1, 9: 500, 10: 500, 11: "PNG", 12: 8, 13: 2, 999: encode_png(patch)}
+    header = write_record(1, {2: "0500", 3: [(1, 2), (14, "01"), (19, "02")]})
+    content = header + write_record(14, image) + write_record(19, image | {2: "02", 13: 61})
+    with pytest.warns(UserWarning, match="Type-19, a sole"):
+        assert extract_all(content) == [extract(content)]

@@ -124,3 +124,10 @@ def test_a_piece_too_small_to_match_itself_gains_nothing_by_being_repeated(tmp_p
         pieces = [thenar.Template.from_minutiae(points + np.array([moved * k, 0, 0])) for k in range(10)]
         alone = max(gallery.search_person([piece])[0].score for piece in pieces)
         assert gallery.search_person(pieces)[0].score <= alone
+
+
+def test_a_records_latent_is_not_taken_for_a_probe_of_the_person_who_gave_its_print(run, data):
+    record = data / "formats" / "ansi-nist" / "type-9-13-9-14-m1.an2"
+    Gallery("g.db").enroll("whoever left the latent", thenar.extract(record, number=1, lean=True))
+    done = run("search", "g.db", record, "--one-person", "--lean", "--json")
+    assert ("print 1" in done.json["probe"], "it is a latent" in done.err) == (False, True)

@@ -63,6 +63,20 @@ def only_print(entries: list[Entry]) -> Entry | None:
     return held[0] if len(held) == 1 else None
 
 
+def part_latents(entries: list[Entry], latents: bool) -> tuple[list[Entry], list[Entry]]:
+    """The latents or else the known prints, and then the others. A file of one kind is all taken.
+
+    A record that holds both kinds does not say that its latents were left by the person who gave its prints.
+    """
+    numbers = {entry.number or 1 for entry in entries if entry.record.markup.latent}
+    wanted: list[Entry] = []
+    others: list[Entry] = []
+    for entry in entries:
+        is_latent = (entry.within or entry.number or 1) in numbers
+        (wanted if is_latent == latents else others).append(entry)
+    return (wanted, others) if wanted else (entries, [])
+
+
 def pick(entries: list[Entry], number: int | None, name: str) -> Entry:
     if number is None and (only := entries[0] if len(entries) == 1 else only_print(entries)):
         return only

@@ -58,7 +58,7 @@ def extract(
     convention
         For an .xyt file: "nbis" or "m1".
     size
-        For raw grey pixels, one byte each from the top left: the width and height.
+        For raw grey pixels from the top left, one or two to a byte: the width and height.
     card
         For an ISO 19794-2 card: "compact" or "normal".
     afresh

@@ -183,6 +183,8 @@ class Reader:
         source = functools.partial(square_pixels, record) if record.pixels else None
         afresh = (self.afresh and record.pixels) or (self.region and not self.own_minutiae)
         with naming(entry.name):
+            if not record.pixels and not record.template and not record.missing:
+                raise UnreadableError("Thenar reads no such record; ask for it as Type-14 or Type-15, or as an image")
             if not record.pixels and not record.template:
                 raise NoRidgesError(f"its record says '{record.missing}', and holds no image; choose another print")
             if record.template and not afresh:

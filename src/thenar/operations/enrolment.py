@@ -12,6 +12,7 @@ from thenar import _core
 from thenar.base.errors import NoRidgesError, ThenarError, naming
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
+from thenar.extraction.entries import part_latents
 from thenar.extraction.inputs import Entry, Reader
 from thenar.formats.folders import passed_over
 from thenar.formats.labels import hand_name
@@ -210,7 +211,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
             check_new_identity(identity)
             position = filing.position if one.position is None else one.position
             filing = replace(filing, position=position, meta=checked_meta(filing.meta | one.meta))
-        entries, left_out = _part_latents(one.entries(reader), identity, filing.unsolved)
+        entries, left_out = _own_entries(one.entries(reader), identity, filing.unsolved)
         own = [entry for entry in entries if not entry.within] if position in SLAPS else entries
         if position is not None and len(own) > 1:
             raise ThenarError(f"{name}: it holds {len(entries)} prints, and a position is for one; leave that out")
@@ -253,19 +254,9 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
     return prepared
 
 
-def _part_latents(entries: list[Entry], identity: str, unsolved: bool) -> tuple[list[Entry], list[str]]:
-    """The entries that belong under the identity, and why each other does not.
-
-    A record that holds both kinds does not say that its latents were left by the person who gave its prints.
-    """
-    latents = {entry.number or 1 for entry in entries if entry.record.markup.latent}
-    kept: list[Entry] = []
-    others: list[Entry] = []
-    for entry in entries:
-        is_latent = (entry.within or entry.number or 1) in latents
-        (kept if is_latent == unsolved else others).append(entry)
-    if not kept:  # it is of one kind, so the user can have meant nothing else
-        return entries, []
+def _own_entries(entries: list[Entry], identity: str, unsolved: bool) -> tuple[list[Entry], list[str]]:
+    """The entries that belong under the identity, and why each other does not."""
+    kept, others = part_latents(entries, unsolved)
     if unsolved:
         why = f"it is a known print, so it was not filed under {identity}; enrol the file under its person too"
     else:

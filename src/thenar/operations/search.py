@@ -11,6 +11,7 @@ from thenar.base.errors import LimitError, NotFoundError, ThenarError
 from thenar.base.files import refuse_overwrite, write_private
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
+from thenar.extraction.entries import part_latents
 from thenar.extraction.inputs import Entry, Reader
 from thenar.formats.folders import passed_over
 from thenar.gallery.candidates import Candidate, Search
@@ -153,7 +154,7 @@ def search(
         raise LimitError(f"a report shows at most {MOST_REPORTED} candidates; give fewer probes, or a lower `top=`")
     if terms.one_person and len(inputs) > MOST_PROBES:
         raise LimitError(f"one person may have {MOST_PROBES} probes, and there are {len(inputs)}; give the best")
-    read = _read_probes(inputs, workforce.assign(reader), terms.one_person, bool(report), workforce, unread)
+    read, notes = _read_probes(inputs, workforce.assign(reader), terms.one_person, bool(report), workforce, unread)
     if unread and not read and (terms.one_person or not several):
         raise unread[0]
 
@@ -170,7 +171,6 @@ def search(
     page = _page(gallery, answers, reader, terms, damage, inputs) if report and answers else ""
     if isinstance(report, Path) and page:
         write_private(report, page.encode())
-    notes = [note for probe in read for note in probe.notes]
     outdated = answers[-1].found.outdated if answers else 0
     if outdated:
         notes.append(f"{gallery.path}: {outdated_line(outdated)}")
@@ -193,8 +193,9 @@ def search(
 
 def _read_probes(
     inputs: list[Input], reader: Reader, every: bool, shown: bool, workforce: Workforce, failures: list[ThenarError]
-) -> list[Probe]:
+) -> tuple[list[Probe], list[str]]:
     """With `every`, a file gives all its prints. Whatever cannot be read is added to `failures`."""
+    notes: list[str] = []
 
     def decode(one: Input, entry: Entry) -> Probe:
         print_ = one.decode(reader, entry)
@@ -202,7 +203,8 @@ def _read_probes(
         return Probe(entry.name if every else str(one), print_.template, notes_on(print_), exhibit)
 
     def read(one: Input) -> list[Probe | ThenarError]:
-        entries = one.entries(reader) if every else [one.choose(reader)]
+        entries, latents = part_latents(one.entries(reader) if every else [one.choose(reader)], latents=False)
+        notes.extend(f"{entry.name}: it is a latent, which may be another's, so it was left out" for entry in latents)
         cut_up = {entry.within for entry in entries}  # a slap would tie its fingers into one piece of evidence
         chosen = [entry for entry in entries if (entry.number or 1) not in cut_up]
         return [attempt(functools.partial(decode, one), entry) for entry in chosen]
@@ -212,7 +214,8 @@ def _read_probes(
     for some in workforce.progress(batch, "Reading", len(inputs)):
         results += some if isinstance(some, list) else [some]
     failures += [result for result in results if isinstance(result, ThenarError)]
-    return [result for result in results if isinstance(result, Probe)]
+    probes = [result for result in results if isinstance(result, Probe)]
+    return probes, [*(note for probe in probes for note in probe.notes), *sorted(notes)]
 
 
 def _page(
