@@ -298,9 +298,9 @@ def test_reading_a_template_loads_no_image_xml_or_pdf_library(tmp_path):
     assert {"PIL", "cv2", "defusedxml", "pypdfium2"}.isdisjoint(loaded)
 
 
-def test_a_record_of_a_type_that_is_not_read_is_named(patch):
-    image = {2: "01", 6: 512, 7: 512, 8: 1, 9: 500, 10: 500, 11: "PNG", 12: 8, 13: 2, 999: encode_png(patch)}
-    header = write_record(1, {2: "0500", 3: [(1, 2), (14, "01"), (19, "02")]})
-    content = header + write_record(14, image) + write_record(19, image | {2: "02", 13: 61})
-    with pytest.warns(UserWarning, match="Type-19, a sole"):
-        assert extract_all(content) == [extract(content)]
+def test_a_sole_is_read_and_a_record_of_a_type_that_is_not_is_named(patch):
+    sole = {2: "01", 6: 512, 7: 512, 8: 1, 9: 500, 10: 500, 11: "PNG", 12: 8, 13: 61, 999: encode_png(patch)}
+    header = write_record(1, {2: "0500", 3: [(1, 2), (6, "02"), (19, "01")]})
+    content = header + (30).to_bytes(4) + bytes(26) + write_record(19, sole)
+    with pytest.warns(UserWarning, match="Type-6, a binary finger"):
+        assert extract_all(content) == [extract(patch).with_position(61)]

@@ -1,9 +1,11 @@
 """A file's own minutiae, joined with the skin and the ridges of the image that came with them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from thenar.extraction.edits import CERTAIN
-from thenar.model.minutiae import OTHER, Minutiae
+from thenar.model.minutiae import OTHER
 from thenar.model.template import BLOCK, EXAMINER, PPI, Template
 
 SAME_PLACE = 1.5  # px; formats round a minutia's place and direction
@@ -21,6 +23,8 @@ def restored(own: Template, read: Template) -> Template | None:
     """
     from scipy.spatial import KDTree
 
+    if not len(read):
+        return None
     given = own.columns
     found = read.columns
     distance, nearest = KDTree(found.xy).query(given.xy)
@@ -30,12 +34,9 @@ def restored(own: Template, read: Template) -> Template | None:
     placed_by_hand = ~same & (given.kind == OTHER)
     if same.sum() <= MOST * (~placed_by_hand).sum() or same.sum() < 3:
         return None
-    rows = given.rows()
-    near = distance <= NEARBY
-    rows[near, -1] = found.quality[nearest[near]]
-    rows[same] = found.rows()[nearest[same]]
-    rows[placed_by_hand, -1] = CERTAIN
-    minutiae = Minutiae.from_rows(rows)
+    direction = np.where(same, found.direction[nearest], given.direction)
+    quality = np.select([placed_by_hand, distance <= NEARBY], [CERTAIN, found.quality[nearest]], given.quality)
+    minutiae = replace(given, direction=direction, quality=quality)
     return read.with_minutiae(minutiae, EXAMINER if own.extractor == EXAMINER else None).with_ppi_source(own.ppi_source)
 
 

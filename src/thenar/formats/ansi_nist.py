@@ -17,8 +17,8 @@ from thenar.formats.transaction import DATA, RS, Fields, damaged
 from thenar.model.positions import PLAIN_THUMBS, UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
 
 IMAGE_TYPES = (4, 13, 14, 15)
-UNREAD_TYPES = {3: "a coarse finger", 5: "a coarse binary finger", 6: "a binary finger", 19: "a sole"}
-FINGER_TYPES, LATENT_TYPE, USER_DEFINED_TYPE = (4, 14), 13, 7
+UNREAD_TYPES = {3: "a coarse finger", 5: "a coarse binary finger", 6: "a binary finger"}
+FINGER_TYPES, LATENT_TYPE, USER_DEFINED_TYPE, SOLE_TYPE = (4, 14), 13, 7, 19
 VAGUE_POSITIONS = (UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM)
 NO_POSITION = 255  # fills Type-4's list
 BINARY_HEADER = struct.Struct(">4x2B6sB2HB")  # IDC, impression, positions, resolution flag, width, height, compression
@@ -67,8 +67,11 @@ def read_prints(transaction: Iterable[Fields], format: str) -> list[Record]:
     used = {id(image) for image, _ in pairs}
     alone = [one for one in user_defined if id(one) not in used and (one.type == LATENT_TYPE or not pairs)]
     prints += alternatives + [_print(picture, None, False) for picture in alone]
+    prints += [_print(_picture(record, header), None, False) for record in records if record.type == SOLE_TYPE]
     if not prints:
-        raise UnreadableError("it holds no print: no image of Type 4, 7, 13, 14 or 15, and no standard Type-9 minutiae")
+        raise UnreadableError(
+            "it holds no print: no image of Type 4, 7, 13 to 15 or 19, and no standard Type-9 minutiae"
+        )
     unread = [record for record in records if record.type in UNREAD_TYPES]  # listed, so that none is lost unsaid
     prints += [Record(remark=f"Type-{record.type}, {UNREAD_TYPES[record.type]}") for record in unread]
     return [replace(record, format=format) for record in prints]
