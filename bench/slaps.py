@@ -1,11 +1,12 @@
 """How well slaps and cards are split: python bench/slaps.py tuning|held-out
 
 The fingers are real, and the layouts synthetic: each person's MINEX fingers are laid out as slaps that lean and may
-touch. A card adds two rows of CrossMatch fingers in printed boxes.
+touch. A card adds two rows of CrossMatch fingers in printed boxes. Each layout is split upright, at the three other
+quarter turns, and at one angle drawn at random.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +63,23 @@ def card(rolled: list[np.ndarray], slaps: list[tuple[np.ndarray, Placed]]) -> tu
     return sheet, placed
 
 
+def turned(image: np.ndarray, placed: Placed, degrees: float) -> tuple[np.ndarray, Placed]:
+    """Counter-clockwise, on a sheet that holds all of it."""
+    paper = int(np.median(image))
+    sheet = np.asarray(Image.fromarray(image).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper))
+    before, after = (complex(*one.shape[::-1]) / 2 for one in (image, sheet))
+    turn = np.exp(-1j * np.radians(degrees))
+    return sheet, [(position, (place - before) * turn + after) for position, place in placed]
+
+
+def emptied(image: np.ndarray, placed: Placed, position: int) -> tuple[np.ndarray, Placed]:
+    """A card from `card`, without one of its rolled prints."""
+    left, top = 800 * ((position - 1) % 5), 200 + 750 * ((position - 1) // 5)
+    sheet = image.copy()
+    sheet[top + 5 : top + 695, left + 5 : left + 795] = 255
+    return sheet, placed[: position - 1] + placed[position:]
+
+
 def as_record(image: np.ndarray, position: int) -> bytes:
     fields = {2: 1, 6: image.shape[1], 7: image.shape[0], 8: 1, 9: 500, 10: 500, 13: position, 999: encode_png(image)}
     return write_record(1, {2: "0500", 3: [(1, 1), (14, 1)]}) + write_record(14, fields)
@@ -98,20 +116,30 @@ def trimmed(path: Path, most: tuple[int, int]) -> np.ndarray:
 def main(part: str) -> None:
     plain, rolls = real_data.fingers("minex", part), real_data.fingers("crossmatch", part)
     rng = np.random.default_rng(1)
-    totals = {name: Counter[str]() for name in ("slap in a record", "slap as an image", "card")}
+    angles = np.random.default_rng(2)
+    totals = defaultdict[tuple[str, str], Counter[str]](Counter)
+
+    def measure(name: str, image: np.ndarray, placed: Placed, position: int | None = None) -> None:
+        quarters = [("quarter turns", degrees) for degrees in (90, 180, 270)]
+        for lie, degrees in [("upright", 0), *quarters, ("any angle", angles.uniform(0, 360))]:
+            sheet, places = turned(image, placed, degrees)
+            totals[name, lie] += tally(as_record(sheet, position) if position else sheet, places)
+
     for number, person in enumerate(sorted(set(map(real_data.person, plain)))):
         paths = {int(path.name.split("_")[1]): path for path in plain if real_data.person(path) == person}
         slaps = []
         for position in (LEFT_SLAP, RIGHT_SLAP):
             fingers = [trimmed(paths[code], (320, 520)) for code in SLAPS[position]]
             image, placed = slap(fingers, position, rng.uniform(-20, 20), rng.uniform(-10, 70))
-            totals["slap in a record"] += tally(as_record(image, position), placed)
-            totals["slap as an image"] += tally(image, placed)
+            measure("slap in a record", image, placed, position)
+            measure("slap as an image", image, placed)
             slaps.append((image, placed))
         if number % 2 == 0:
-            totals["card"] += tally(*card([trimmed(path, (400, 600)) for path in rng.choice(rolls, 10)], slaps))
-    for name, counts in totals.items():
-        print(f"{name}: {dict(counts)}")
+            whole = card([trimmed(path, (400, 600)) for path in rng.choice(rolls, 10)], slaps)
+            measure("card", *whole)
+            measure("card with an empty box", *emptied(*whole, angles.integers(1, 11)))
+    for (name, lie), counts in totals.items():
+        print(f"{name}, {lie}: {dict(counts)}")
     palms = (Palm(6 if part == "tuning" else 7, index) for index in range(5))
     images = (palm.impression(1, kind).image for palm in palms for kind in ("palm", "full", "upper", "lower"))
     cut = [len(list_prints(image, ppi=500)) > 1 for image in images]

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from packing import saved, transaction, type14
 from PIL import Image
-from slaps import card, press, slap, tally
+from slaps import card, emptied, press, slap, tally, turned
 
 from thenar import compare, extract, extract_all
 from thenar.extraction.inputs import list_prints
@@ -38,6 +38,10 @@ def right_slap(right_hand):
     return slap(right_hand, 13)[0]
 
 
+def all_named(placed):
+    return dict.fromkeys(("fingers", "found", "named"), len(placed))
+
+
 def positions(source):
     return [one.position for one in list_prints(source) if one.box]
 
@@ -54,12 +58,28 @@ def test_the_little_finger_tells_the_hand_of_a_bare_image(right_hand, position):
     assert tally(image, placed) == {"fingers": 4, "found": 4, "named": 4}
 
 
-def test_a_slap_that_is_upside_down_or_short_of_a_finger_names_none(right_slap):
-    assert positions(transaction(type14(right_slap[::-1, ::-1], 13))) == [0] * 4
+@pytest.mark.parametrize("degrees", [90, 180, 235])
+def test_the_fingers_lengths_say_which_way_is_up_where_whorls_do_not(right_hand, degrees):
+    image, placed = turned(*slap(right_hand, 13), degrees)
+    assert tally(image, placed) == tally(transaction(type14(image, 13)), placed) == all_named(placed)
+
+
+def test_two_whorls_that_may_be_upside_down_are_not_named(right_hand):
+    sheet = np.full((600, 900), 255, np.uint8)
+    press(sheet, right_hand[0], 250 + 300j)
+    press(sheet, right_hand[1], 650 + 300j)
+    assert positions(transaction(type14(sheet, 40))) == [0, 0]
+
+
+def test_a_slap_that_is_short_of_a_finger_names_none_unless_its_record_says_which(right_slap):
     three = right_slap.copy()
     three[:, 1130:] = 255
     assert positions(transaction(type14(three, 13))) == [0] * 3
     assert positions(transaction(type14(three, 13, {18: [(5, "XX")]}))) == [2, 3, 4]
+
+
+def test_a_record_that_states_the_other_hand_names_no_finger(right_slap):
+    assert positions(transaction(type14(right_slap, 14))) == [0] * 4
 
 
 def test_the_records_own_boxes_are_used_unless_they_make_no_sense(right_slap):
@@ -95,10 +115,25 @@ def test_the_commands_keep_the_whole_slap_under_its_old_name(run, right_slap):
     assert "right middle finger" in run("inspect", "slap.png", "--list").out
 
 
-def test_a_card_is_split_into_twenty_prints(right_hand):
+@pytest.fixture(scope="module")
+def whole_card(right_hand):
     slaps = [slap(right_hand[::-1], 14, -10), slap(right_hand, 13, 10)]
-    image, placed = card([drawn(10 + number, 400, 500) for number in range(10)], slaps)
-    assert tally(image, placed) == {"fingers": 20, "found": 20, "named": 20}
+    return card([drawn(10 + number, 400, 500) for number in range(10)], slaps)
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_card_is_split_into_twenty_prints(whole_card, degrees):
+    assert tally(*turned(*whole_card, degrees)) == {"fingers": 20, "found": 20, "named": 20}
+
+
+def test_a_card_with_empty_boxes_names_the_rest(whole_card):
+    image, placed = emptied(*emptied(*whole_card, 8), 1)
+    assert tally(image, placed) == {"fingers": 18, "found": 18, "named": 18}
+
+
+def test_a_card_with_its_first_column_empty_names_none(whole_card):
+    """It looks just like one whose last column is empty."""
+    assert tally(*emptied(*emptied(*whole_card, 6), 1)) == {"fingers": 18, "found": 18, "unnamed": 18}
 
 
 def test_a_palm_a_finger_and_a_mark_are_never_cut(impressions, right_slap):
@@ -114,7 +149,15 @@ def test_a_palm_a_finger_and_a_mark_are_never_cut(impressions, right_slap):
 
 def test_no_part_of_a_real_palm_is_cut(real_images):
     for palm in real_images:
-        for part in (palm, palm[:800], palm[500:1300], palm[1100:], palm[:, :900], palm[:, 1100:]):
+        for part in (
+            palm,
+            palm[:800],
+            palm[500:1300],
+            palm[1100:],
+            palm[:, :900],
+            palm[:, 1100:],
+            np.rot90(palm[:800]),
+        ):
             assert positions(part) == []
 
 

@@ -18,7 +18,11 @@ SEAM_DIP = 0.8  # the most ink on a seam, as a share of that on a line through e
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    places: np.ndarray  # of its blocks, as column + row * 1j
+    places: np.ndarray  # of its blocks, as column + row * 1j, once the image is turned
+    turn: complex = 1  # of size 1; the image's own places were multiplied by it
+
+    def turned(self, turn: complex) -> "Piece":
+        return Piece(self.places * turn, self.turn * turn)
 
     @property
     def area(self) -> int:
@@ -47,8 +51,15 @@ class Piece:
         return float(self.area / (2 * np.pi * spread * np.sqrt(1 - abs(self.stretch) ** 2)))
 
     @property
+    def width(self) -> float:
+        left, right = self.span(1)
+        return right - left
+
+    @cached_property
     def index(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.places.imag.astype(int), self.places.real.astype(int)
+        """Its rows and columns in the image as that is stored."""
+        stored = np.round(self.places / self.turn)
+        return stored.imag.astype(int), stored.real.astype(int)
 
     def span(self, direction: complex) -> tuple[float, float]:
         """How far it reaches along a direction, from least to most."""
@@ -114,4 +125,4 @@ def cut_at_seam(piece: Piece, ink: np.ndarray) -> list[Piece]:
             least, left = dips.min(), across < LEAST_SEAM_SIDE + dips.argmin() / 2
     if left is None or least > SEAM_DIP:
         return [piece]
-    return [Piece(piece.places[left]), Piece(piece.places[~left])]
+    return [Piece(piece.places[side], piece.turn) for side in (left, ~left)]

@@ -12,8 +12,7 @@ from thenar.extraction.pipeline import Settings, resolution_of
 from thenar.extraction.resolution import to_standard
 from thenar.extraction.ridges.analysis import analyse
 from thenar.extraction.ridges.band import block_means, blur, halve, ridge_band
-from thenar.extraction.slaps import fingertips
-from thenar.extraction.slaps.layout import name_fingers
+from thenar.extraction.slaps.naming import fingers_of_any_image, fingers_of_slap
 from thenar.extraction.slaps.pieces import Piece, depth_of
 from thenar.formats.images import square_pixels
 from thenar.formats.record import Box, Record
@@ -34,21 +33,17 @@ def split(record: Record, settings: Settings) -> list[tuple[Box, Record]]:
     source = square_pixels(record)
     ppi, ppi_source = resolution_of(record, settings, source)
     image = to_standard(source, ppi)
-    expected = None
-    if record.position in SLAPS:
-        expected = tuple(finger for finger in SLAPS[record.position] if finger not in record.missing_fingers)
-    elif _is_one_broad_piece(image):
+    if record.position not in SLAPS and _is_one_broad_piece(image):
         return []
     ridges = analyse(image, settings.parameters, network=settings.network)
-    tips = fingertips.in_any_image(ridges) if expected is None else fingertips.in_slap(ridges, len(expected))
-    if expected is not None and record.missing_fingers:  # part of such a finger may still have printed
-        every = fingertips.in_slap(ridges, len(SLAPS[record.position]))
-        if len(every) == len(SLAPS[record.position]):
-            tips, expected = every, SLAPS[record.position]
+    if record.position in SLAPS:
+        named = fingers_of_slap(ridges, SLAPS[record.position], record.missing_fingers)
+    else:
+        named = fingers_of_any_image(ridges)
 
     settled = replace(record, declared_ppi=ppi, ppi_source=ppi_source)
     fingers = []
-    for position, tip in name_fingers(tips, expected) if tips else []:
+    for position, tip in named:
         box, own = _place(tip, ridges.mask, BLOCK * ppi / PPI, source.shape)
         fingers.append((box, _finger(settled, position, box, own)))
     return fingers
