@@ -1,5 +1,6 @@
 import ast
 import io
+import pickle
 import re
 import sqlite3
 from contextlib import closing
@@ -11,8 +12,10 @@ from constellations import pair
 from PIL import Image
 
 import thenar
-from thenar.base.errors import SETTING
-from thenar.cli.wording import FLAGS
+from thenar.base.errors import naming
+from thenar.base.messages import api, joined, setting, worded
+from thenar.cli.wording import COMMANDS, FLAGS, command_words
+from thenar.service.failures import service_words
 
 ROOT = Path(__file__).parents[2]
 FLAG_OR_COMMAND = re.compile(r"(?<![\w-])--[a-z]|`thenar [a-z]")
@@ -43,10 +46,40 @@ def test_no_library_message_names_a_flag_or_a_command():
     assert [(name, text) for name, text in strings if FLAG_OR_COMMAND.search(text)] == []
 
 
-def test_the_command_line_has_a_flag_for_every_setting_that_a_message_names():
-    named = {found["name"] for _, text in library_strings() for found in SETTING.finditer(text + "`")}
-    assert "ppi" in named
-    assert named <= FLAGS.keys()
+def test_no_library_message_names_a_remedy_in_plain_text():
+    remedy = re.compile(r"`([a-z_]+=|Gallery\.|Model\.|thenar\.)")
+    assert [(name, text) for name, text in library_strings() if remedy.search(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("function", "example", "known"), [("setting", "ppi", FLAGS), ("api", "thenar.hand", COMMANDS)]
+)
+def test_the_command_line_has_words_for_every_remedy_that_a_message_names(function, example, known):
+    source = "".join(file.read_text("utf-8") for file in (ROOT / "src" / "thenar").rglob("*.py"))
+    named = set(re.findall(rf'\b{function}\("(.*?)"', source))
+    assert example in named
+    assert named <= known.keys()
+
+
+def test_a_remedy_survives_naming_detaching_and_pickling():
+    remedies = [setting("prints", [1, 20]), setting("best", True), setting("ppi"), api("Gallery.prints")]
+    with pytest.raises(thenar.LimitError) as raised, naming("`top=`.png"):
+        raise thenar.LimitError("try " + joined(", ", remedies))
+    error = pickle.loads(pickle.dumps(raised.value.detached()))
+    assert error.settings == ["prints", "best", "ppi"]
+    assert str(error) == "`top=`.png: try `prints=[1, 20]`, `best=True`, `ppi=`, `Gallery.prints`"
+    assert worded(error.message, command_words) == (
+        "`top=`.png: try --print 1 --print 20, --best, --ppi, `thenar gallery list`"
+    )
+    assert worded(error.message, service_words) == (
+        '`top=`.png: try the field "prints" as [1, 20], the field "best" as true, the field "ppi", GET /v1/identities'
+    )
+
+
+def test_a_file_name_that_looks_like_a_setting_is_no_setting():
+    with pytest.raises(thenar.UnreadableError) as raised:
+        thenar.extract("`ppi=`.png")
+    assert raised.value.settings == []
 
 
 @pytest.mark.parametrize(

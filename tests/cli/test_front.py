@@ -11,7 +11,7 @@ from typer.main import get_command
 
 import thenar
 from thenar.cli.app import app
-from thenar.cli.wording import FLAGS, reworded
+from thenar.cli.wording import FLAGS
 
 
 def commands(command, words=()):
@@ -71,7 +71,14 @@ def test_a_setting_is_named_as_its_flag(run):
     Path("a.xyt").write_text("10 20 30 40\n")
     assert "give --convention nbis for" in run("inspect", "a.xyt").err
     assert "give --convention nbis for" in run("enroll", "g.db", "a.xyt", "--json").json["failures"][0]
-    assert reworded("`prints=[1, 20]` or `best=True`, not `other=`") == "--print 1 --print 20 or --best, not `other=`"
+
+
+def test_a_name_that_looks_like_a_remedy_stays_as_it_is(run):
+    pair(1, 40)[0].save("ann.thenar")
+    run("enroll", "g.db", "ann.thenar")
+    outcome = run("gallery", "remove", "g.db", "`ppi=` `Gallery.prints`", "--json")
+    message = f"{Path.cwd()}/g.db: nobody is enrolled as '`ppi=` `Gallery.prints`'; `thenar gallery list` shows who is"
+    assert (outcome.err, outcome.json["error"]["message"]) == (f"error: {message}\n", message)
 
 
 def test_every_flag_that_a_message_may_name_exists():

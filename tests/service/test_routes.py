@@ -137,3 +137,8 @@ def test_two_outlines_of_a_file_with_its_own_minutiae_are_two_marks(client, tmp_
 def test_a_threshold_of_nothing_is_refused(client, probe):
     answer = client.post("/v1/compare", files={"a": probe, "b": probe}, data={"threshold": 0})
     assert (answer.status_code, "above 0" in answer.json()["error"]["message"]) == (400, True)
+
+
+def test_an_identity_that_looks_like_a_remedy_stays_as_it_is(client):
+    message = client.delete("/v1/identities/`ppi=`").json()["error"]["message"]
+    assert message.endswith("nobody is enrolled as '`ppi=`'; GET /v1/identities shows who is")

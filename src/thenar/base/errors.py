@@ -7,33 +7,33 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Self
 
+from thenar.base.messages import Message, Setting, setting
+
 # OpenCV and ONNX Runtime raise errors of their own, and tell a failed allocation only in words: theirs or C++'s.
 FAILED_ALLOCATION = re.compile(r"insufficient memory|failed to allocate|bad_alloc|bad allocation", re.IGNORECASE)
 
-# How a message names a keyword argument, with or without a value: `ppi=`, `best=True`.
-SETTING = re.compile(r"`(?P<name>[a-z_]+)=(?P<value>[^`]*)`")
-
 
 class ThenarError(Exception):
-    """A failure whose message names the input, the cause and the way out.
-
-    A message speaks Python, with each name in backquotes: `ppi=` or `Gallery.prints`. A front, such as the command
-    line, puts its own words in their place.
-    """
+    """A failure whose message names the input, the cause and the way out."""
 
     kind = "invalid"  # the class's name in JSON
 
     @property
+    def message(self) -> Message:
+        """The text, with the remedies that a front puts in its own words."""
+        return Message(*self.args)
+
+    @property
     def settings(self) -> list[str]:
         """The keyword arguments that offer a way out."""
-        return list(dict.fromkeys(found["name"] for found in SETTING.finditer(str(self))))
+        return list(dict.fromkeys(part.name for part in self.message.parts if isinstance(part, Setting)))
 
     def to_json(self) -> dict[str, str]:
-        return {"kind": self.kind, "message": str(self)}
+        return {"kind": self.kind, "message": self.message}
 
     def detached(self) -> Self:
         """A copy to keep as a value while a batch carries on. The traceback would keep the image alive."""
-        return type(self)(str(self))
+        return type(self)(self.message)
 
 
 class UnreadableError(ThenarError):
@@ -125,15 +125,14 @@ def naming(name: object, file_error: type[ThenarError] = ThenarError) -> Iterato
     try:
         yield
     except ThenarError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise type(error)(f"{name}: " + error.message) from None
     except OSError as error:
         raise file_error(f"{name}: {error.strerror or error}; check the path and its permissions") from None
     except Exception as error:
         if not is_out_of_memory(error):
             raise
-        raise OutOfMemoryError(
-            f"{name}: there is not enough memory for it; crop it, use fewer `workers=`, or free some memory"
-        ) from None
+        advice = "crop it, use fewer " + setting("workers") + ", or free some memory"
+        raise OutOfMemoryError(f"{name}: there is not enough memory for it; " + advice) from None
 
 
 def is_out_of_memory(error: Exception) -> bool:

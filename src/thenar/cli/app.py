@@ -12,6 +12,7 @@ import typer
 
 import thenar as package
 from thenar.base.errors import OutOfMemoryError, ThenarError, UnexpectedError, is_out_of_memory
+from thenar.base.messages import setting
 from thenar.cli.commands import Commands
 from thenar.cli.output import ERROR, report_error
 
@@ -74,5 +75,5 @@ def _explained(error: Exception) -> ThenarError:
     if isinstance(error, typer.TyperException):
         return UsageError(f"{error.format_message()} See --help.")
     if is_out_of_memory(error):
-        return OutOfMemoryError("there is not enough memory; use fewer `workers=`, or free some memory")
+        return OutOfMemoryError("there is not enough memory; use fewer " + setting("workers") + ", or free some memory")
     return UnexpectedError(f"unexpected {type(error).__name__}: {error}")

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from thenar.base.messages import worded
 from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.enrolment import hit_line
 from thenar.cli.output import columns, finish, progress
-from thenar.cli.wording import reworded
+from thenar.cli.wording import command_words
 from thenar.cluster.connection import connect
 from thenar.gallery.gallery import Gallery
 from thenar.operations import upkeep
@@ -44,7 +45,7 @@ def list_identities(
 def check(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
     """Test every stored print, and mend the cache. Exits with 2 if the store is damaged."""
     checked = upkeep.check(Gallery(path, progress=progress), workers=workers)
-    problems = list(map(reworded, checked.problems))
+    problems = [worded(problem, command_words) for problem in checked.problems]
     finish(checked, as_json, problems or [f"{counted(checked.prints, 'print')}, all sound"])
 
 

@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from typer import Exit
 
 from thenar.base.errors import ThenarError
+from thenar.base.messages import worded
 from thenar.base.printable import counted, printable
-from thenar.cli.wording import reworded
-from thenar.operations.results import Result, with_messages
+from thenar.cli.wording import command_words
+from thenar.operations.results import Result, worded_json
 
 SUCCESS, NO_MATCH, ERROR = 0, 1, 2  # exit statuses
 MOST_NAMED = 20  # files that were passed over
@@ -22,7 +23,7 @@ def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) ->
         _tell(note)
     _tell_passed_over(result.passed_over)
     for failure in result.failures:
-        _tell(f"error: {failure}")
+        _tell("error: " + failure.message)
     if as_json:
         _print_json(result.to_json())
     elif lines is None:
@@ -33,7 +34,7 @@ def finish(result: Result, as_json: bool, lines: Iterable[str] | None = None) ->
 
 
 def report_error(error: ThenarError, as_json: bool) -> None:
-    _tell(f"error: {error}")
+    _tell("error: " + error.message)
     if as_json:
         _print_json({"error": error.to_json()})
 
@@ -53,7 +54,7 @@ def progress(items: Iterable[Any], description: str, total: int) -> Iterable[Any
 
 
 def _tell(message: str) -> None:
-    print(printable(reworded(message)), file=sys.stderr)
+    print(printable(worded(message, command_words)), file=sys.stderr)
 
 
 def _tell_passed_over(files: list[str]) -> None:
@@ -66,7 +67,7 @@ def _tell_passed_over(files: list[str]) -> None:
 
 
 def _print_json(values: dict[str, Any]) -> None:
-    print(json.dumps(with_messages(values, reworded)))
+    print(json.dumps(worded_json(values, command_words)))
 
 
 def _print_lines(lines: Iterable[str]) -> None:

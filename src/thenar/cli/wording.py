@@ -1,8 +1,6 @@
 """The command line's words for the Python names in the library's messages."""
 
-import re
-
-from thenar.base.errors import SETTING
+from thenar.base.messages import Api, Remedy
 
 FLAGS = {
     "afresh": "--afresh",
@@ -33,31 +31,28 @@ FLAGS = {
     "workers": "--workers",
 }
 COMMANDS = {
-    "`Gallery.enroll`": "`thenar enroll`",
-    "`Gallery.prints`": "`thenar gallery list`",
-    "`Gallery.refresh`": "`thenar gallery refresh`",
-    "`Gallery.search`": "`thenar search`",
-    "`Model.enroll`": "`thenar hand enroll`",
-    "`Model.remove`": "`thenar hand remove`",
-    "`list(Parameters())`": "`thenar info --parameters`",
-    "`thenar.export`": "`thenar convert`",
-    "`thenar.hand`": "`thenar hand`",
+    "Gallery.enroll": "enroll",
+    "Gallery.prints": "gallery list",
+    "Gallery.refresh": "gallery refresh",
+    "Gallery.remove": "gallery remove GALLERY",
+    "Gallery.search": "search",
+    "Model.enroll": "hand enroll",
+    "Model.remove": "hand remove",
+    "list(Parameters())": "info --parameters",
+    "thenar.export": "convert",
+    "thenar.hand": "hand",
 }
-REMOVAL = re.compile(r"`Gallery\.remove\(prints=\[(\d+)\]\)`")
 
 
-def reworded(message: str) -> str:
-    """With `ppi=` as --ppi, `prints=[1, 2]` as --print 1 --print 2, and `Gallery.enroll` as `thenar enroll`."""
-    for name, command in COMMANDS.items():
-        message = message.replace(name, command)
-    message = REMOVAL.sub(r"`thenar gallery remove GALLERY --print \1`", message)
-    return SETTING.sub(_as_flag, message)
-
-
-def _as_flag(setting: re.Match[str]) -> str:
-    flag = FLAGS.get(setting["name"])
+def command_words(remedy: Remedy) -> str:
+    """Such as --ppi, --print 1 --print 2, or `thenar enroll`."""
+    if isinstance(remedy, Api):
+        prints = "".join(f" --print {number}" for number in remedy.prints or [])
+        return f"`thenar {COMMANDS[remedy.name]}{prints}`"
+    flag = FLAGS.get(remedy.name)
     if not flag:
-        return setting[0]
-    if setting["value"] in ("", "True"):
+        return str(remedy)
+    if remedy.value is None or remedy.value is True:
         return flag
-    return " ".join(f"{flag} {value}" for value in re.findall(r"[\w.]+", setting["value"]))
+    values = remedy.value if isinstance(remedy.value, list) else [remedy.value]
+    return " ".join(f"{flag} {value}" for value in values)

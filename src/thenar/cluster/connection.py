@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from thenar.base.addresses import is_loopback
 from thenar.base.errors import ThenarError, require
+from thenar.base.messages import setting
 from thenar.cluster.watch import failing_loudly
 
 if TYPE_CHECKING:
@@ -49,5 +50,5 @@ def _refuse_clear(address: str) -> None:
             return
     raise ThenarError(
         f"{address}: prints would cross the network in the clear; give the cluster TLS and a tls:// address, "
-        "or give `unencrypted=True` if the network is private"
+        "or give " + setting("unencrypted", True) + " if the network is private"
     )

@@ -53,7 +53,7 @@ def _run(version: str, job: Callable[..., Result], *arguments: object) -> Result
         with failing_loudly("a job failed on its worker"):
             return job(*arguments)
     except ThenarError as error:
-        return type(error)(str(error))
+        return type(error)(error.message)
 
 
 def slots(client: "Client | None", workers: int) -> int:
@@ -107,7 +107,7 @@ class ClusterReader(Reader):
         try:
             result = self._run(job, entry.name)
         except ClusterError as error:
-            raise ClusterError(f"{entry.name}: {error}") from None
+            raise ClusterError(f"{entry.name}: " + error.message) from None
         return replace(result, source=functools.partial(square_pixels, entry.record))
 
     def _run(self, job: Callable[..., Print], name: str) -> Print:

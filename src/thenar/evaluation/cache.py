@@ -63,7 +63,7 @@ class TemplateCache:
             template = self._reader.read(content, name=str(path)).template
             seconds = time.perf_counter() - start
         except ThenarError as error:
-            return Extracted(None, str(error.detached()))
+            return Extracted(None, error.detached().message)
         if entry:
             template.save(entry)
         return Extracted(template, seconds=seconds if image else None, digest=digest)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError
+from thenar.base.messages import setting
 from thenar.base.parallel import Progress, chunks, in_parallel, silent, threads
 from thenar.base.printable import counted
 from thenar.cluster.tasks import run_on, slots
@@ -131,7 +132,7 @@ def check_pairs(samples: Sequence[Sample]) -> None:
         raise ThenarError(
             f"there is no rate for {counted(len(samples), 'print')} of "
             f"{counted(identities, 'identity', 'identities')}, as error rates need both mates and strangers; "
-            "add prints, or see `labels=`"
+            "add prints, or see " + setting("labels")
         )
 
 

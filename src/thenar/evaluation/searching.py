@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from thenar.base.errors import ThenarError
+from thenar.base.messages import setting
 from thenar.base.parallel import chunks
 from thenar.evaluation.cache import Extracted
 from thenar.evaluation.identification import Outcome, Searches, outcome_of
@@ -53,10 +54,10 @@ def label_both(probes: Path, gallery: Path, labels: str) -> tuple[list[Sample], 
     _refuse_near_names(sought, held)
     enrolled = {sample.identity for sample in held}
     if len(enrolled) < 2:
-        raise ThenarError(f"{gallery}: a gallery needs two identities or more; add prints, or see `labels=`")
+        raise ThenarError(f"{gallery}: a gallery needs two identities or more; add prints, or see " + setting("labels"))
     if not any(sample.identity in enrolled for sample in sought):
         raise ThenarError(
-            f"no probe has the identity of a print in {gallery}, such as {min(enrolled)!r}; see `labels=`"
+            f"no probe has the identity of a print in {gallery}, such as {min(enrolled)!r}; see " + setting("labels")
         )
     return sought, held
 

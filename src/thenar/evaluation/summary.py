@@ -32,7 +32,7 @@ def summarise_trials(
     if not len(impostor):
         failures = [result.error for result in extracted if result.error]
         raise ThenarError(
-            f"{counted(len(failures), 'input')} failed, which leaves no strangers to compare; the first: {failures[0]}"
+            f"{counted(len(failures), 'input')} failed, which leaves no strangers to compare; the first: " + failures[0]
         )
     comparisons = len(impostor) + int((genuine != rates.FAILED).sum())
     return {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from thenar.base.errors import ThenarError
+from thenar.base.messages import setting
 from thenar.base.printable import counted
 from thenar.formats.reading import Source
 from thenar.formats.record import Box, Record
@@ -81,7 +82,9 @@ def pick(entries: list[Entry], number: int | None, name: str) -> Entry:
     if number is None and (only := entries[0] if len(entries) == 1 else only_print(entries)):
         return only
     if number is None or not 1 <= number <= len(entries):
-        raise ThenarError(f"{name}: it holds {summary(entries)}; choose one with `number=`, or extract them all")
+        raise ThenarError(
+            f"{name}: it holds {summary(entries)}; choose one with " + setting("number") + ", or extract them all"
+        )
     return entries[number - 1]
 
 

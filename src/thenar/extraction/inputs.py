@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike
+from thenar.base.messages import joined
 from thenar.extraction.entries import Entry, Listed
 from thenar.extraction.prints import Print, with_image
 from thenar.extraction.reading import Reader
@@ -140,9 +141,9 @@ def extract_all(
     results = [result.template if isinstance(result, Print) else result for _, result in reading.read_all(source)]
     failures = [result for result in results if isinstance(result, ThenarError)]
     if len(failures) == len(results):
-        raise type(failures[0])("; ".join(map(str, failures)))
+        raise type(failures[0])(joined("; ", (failure.message for failure in failures)))
     for failure in failures:
-        warnings.warn(str(failure), stacklevel=2)
+        warnings.warn(failure.message, stacklevel=2)
     return [result for result in results if isinstance(result, Template)]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from thenar import _core
 from thenar.base.errors import LimitError, NoRidgesError
 from thenar.base.files import PathLike
+from thenar.base.messages import api, setting
 from thenar.extraction.assessment import Assessment, assess
 from thenar.extraction.minutiae.enhancement import Pattern, enhance
 from thenar.extraction.minutiae.finding import find_minutiae
@@ -106,9 +107,11 @@ def read_ridges(record: Record, settings: Settings) -> Scan:
     ridges = analyse(image, settings.parameters, region, settings.mark, settings.network)
     if not ridges.mask.any() or min(image.shape) < LEAST_SIDE:
         if settings.ppi:
-            raise NoRidgesError(f"no ridges were found at the given {ppi:g} ppi; check `ppi=`, or give a clearer scan")
+            raise NoRidgesError(
+                f"no ridges were found at the given {ppi:g} ppi; check " + setting("ppi") + ", or give a clearer scan"
+            )
         raise NoRidgesError(
-            "no ridges were found; give a clear scan at 500 ppi or more, or use `thenar.hand` for a photo"
+            "no ridges were found; give a clear scan at 500 ppi or more, or use " + api("thenar.hand") + " for a photo"
         )
     return Scan(image, ridges, (source.shape[1], source.shape[0]), ppi, ppi_source, outline is not None)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thenar.base.errors import ThenarError
+from thenar.base.messages import setting
 from thenar.base.printable import counted
 from thenar.formats.record import Markup
 from thenar.model.template import FIRST_EXTRACTOR, Template
@@ -41,9 +42,11 @@ class Print:
         """What the user should be told of how it was read, if anything."""
         if self.source and self.imported:
             ridges = "with its ridges" if self.template.waves else "without its ridges"
-            return f"{self.name}: used the minutiae that came with the image, {ridges}; `afresh=True` extracts new ones"
+            advice = setting("afresh", True) + " extracts new ones"
+            return f"{self.name}: used the minutiae that came with the image, {ridges}; " + advice
         if self.template.ppi_source == "ridges":
-            return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; `ppi=` sets another"
+            advice = setting("ppi") + " sets another"
+            return f"{self.name}: read at {self.template.ppi:g} ppi, which its ridges fit best; " + advice
         return ""
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from thenar.base.errors import NoRidgesError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike
+from thenar.base.messages import setting
 from thenar.extraction import imported
 from thenar.extraction.entries import Entry, label_of, pick, summary
 from thenar.extraction.prints import Print
@@ -191,7 +192,8 @@ class Reader:
                 template, edited = self._import(entry, record.template(entry.ppi))
                 return Print(entry.name, template, source=source, markup=record.markup, imported=True, edited=edited)
             if not record.pixels:
-                raise ThenarError("it holds minutiae but no image, so `region=` has nothing to outline; give the image")
+                useless = setting("region") + " has nothing to outline"
+                raise ThenarError("it holds minutiae but no image, so " + useless + "; give the image")
             made = self._extract(entry)
             reasons = made.assessment.reasons
             return Print(entry.name, made.template, made.image, made.ridges, source, record.markup, made, reasons)

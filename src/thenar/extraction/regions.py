@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from thenar import _core
 from thenar.base.errors import ThenarError, UnreadableError, naming
+from thenar.base.messages import setting
 from thenar.formats.images import grey_pixels, is_pil_image, open_image, squared
 from thenar.formats.reading import Source, name_of, read_bytes
 from thenar.formats.record import Record
@@ -111,7 +112,7 @@ def parse_polygon(text: str) -> list[tuple[float, float]]:
         corners = [corner.split(",") for corner in ",".join(map(str.strip, text.split(","))).split()]
         return [(float(x), float(y)) for x, y in corners]
     except ValueError:
-        raise ThenarError(f'`region=` is {text[:40]!r}; give its corners as "X,Y X,Y X,Y ..."') from None
+        raise ThenarError(setting("region") + f' is {text[:40]!r}; give its corners as "X,Y X,Y X,Y ..."') from None
 
 
 def _polygon(corners: np.ndarray) -> Region:

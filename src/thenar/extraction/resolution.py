@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from thenar.base.errors import ResolutionError
+from thenar.base.messages import setting
 from thenar.extraction.period import measure_period
 from thenar.extraction.ridges.analysis import Ridges, analyse
 from thenar.formats.images import check_size
@@ -74,7 +75,7 @@ def settle_ppi(image: np.ndarray, tag: float | None, mark: bool = False) -> tupl
         return _without_ridges(tag)
     raise ResolutionError(
         f"the resolution is not stated reliably, and the ridges suggest about {round(estimate, -1):.0f} ppi "
-        f"rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with `ppi=`"
+        f"rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with " + setting("ppi")
     )
 
 

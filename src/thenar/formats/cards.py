@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError, UnreadableError
+from thenar.base.messages import setting
 from thenar.formats.fmr import MAX_MINUTIAE
 from thenar.formats.record import Record
 from thenar.formats.rows import keep_best, restate
@@ -27,7 +28,7 @@ def read_card(content: bytes, card: Card) -> list[Record]:
     if spare or not 0 < count <= MAX_MINUTIAE:
         raise UnreadableError(
             f"a {card} card is 1 to {MAX_MINUTIAE} minutiae of {MINUTIA_SIZES[card]} bytes, and this has "
-            f"{len(data):,} bytes; check `card=`"
+            f"{len(data):,} bytes; check " + setting("card")
         )
     columns = np.frombuffer(data, np.uint8).reshape(count, -1).T.astype(int)
     rows = _compact(*columns) if card == "compact" else _normal(*columns)
@@ -81,7 +82,7 @@ def write_compact(template: Template, best: bool) -> bytes:
     if len(template) > MAX_MINUTIAE or places.max() >= COMPACT_RANGE:
         raise LimitError(
             f"a compact card holds {MAX_MINUTIAE} minutiae within 25.5 mm each way, and it has {len(template)} within "
-            f"{places.max() / 10:g} mm; write EFS, or keep the middle of the print with `best=True`"
+            f"{places.max() / 10:g} mm; write EFS, or keep the middle of the print with " + setting("best", True)
         )
     steps = np.round(template.columns.direction / (2 * np.pi) * COMPACT_STEPS) % COMPACT_STEPS
     return np.column_stack([places, template.kinds * COMPACT_STEPS + steps]).astype(np.uint8).tobytes()

@@ -10,6 +10,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike, refuse_overwrite, write_private
+from thenar.base.messages import setting
 from thenar.formats import cards, efs, fir, fmr, json_minutiae, text
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source, name_of, read_records
@@ -84,7 +85,7 @@ def export(
         content = encode(template, format, image, best, convention, submission)
     write_private(path, content)
     if note := _too_many(template, format, best):
-        warnings.warn(f"{path}: {note}", stacklevel=2)
+        warnings.warn(f"{path}: " + note, stacklevel=2)
 
 
 def encode(
@@ -130,9 +131,10 @@ def losses(template: Template, format: Format, with_image: bool, best: bool) -> 
     """What the user should know that the file will not hold, or not say."""
     notes = [note] if (note := _too_many(template, format, best)) else []
     if template.mark and format not in WITH_MARKS:
-        notes.append("it is a mark, which this format cannot say; read it back with `mark=True`")
+        notes.append("it is a mark, which this format cannot say; read it back with " + setting("mark", True))
     if _declares_a_guess(template, format, with_image):
-        notes.append(f"{template.ppi:g} ppi was only assumed, and this format states it as a fact; `ppi=` sets another")
+        advice = setting("ppi") + " sets another"
+        notes.append(f"{template.ppi:g} ppi was only assumed, and this format states it as a fact; " + advice)
     return notes
 
 

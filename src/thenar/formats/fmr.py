@@ -5,6 +5,7 @@ import struct
 
 from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError
+from thenar.base.messages import setting
 from thenar.formats.record import Record, nominal_ppi
 from thenar.formats.rows import source_rows
 from thenar.model.positions import single_finger
@@ -42,7 +43,7 @@ def _edition(content: bytes) -> str:
 
 def _read_view(content: bytes, view: int, declared: float, given: float | None) -> Template:
     if not given and not declared:
-        raise ResolutionError("the record states no resolution, or an ambiguous one; give it with `ppi=`")
+        raise ResolutionError("the record states no resolution, or an ambiguous one; give it with " + setting("ppi"))
     check_ppi(given or declared)
     return Template(_core.Template.from_record(content, view, given or 0))
 
@@ -52,7 +53,7 @@ def write_fmr(template: Template, iso: bool) -> bytes:
     if len(template) > MAX_MINUTIAE:
         raise LimitError(
             f"it has {len(template)} minutiae and this format holds {MAX_MINUTIAE}; write EFS, or keep the best "
-            f"{MAX_MINUTIAE} with `best=True`"
+            f"{MAX_MINUTIAE} with " + setting("best", True)
         )
     rows, (width, height) = source_rows(template, MAX_COORDINATE)
     steps, resolution = ISO_STEPS if iso else ANSI_STEPS, round(template.ppi / 2.54)

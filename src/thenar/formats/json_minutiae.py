@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from thenar.base.errors import UnreadableError
+from thenar.base.messages import api
 from thenar.formats.rows import KINDS, restate, source_of, source_rows
 from thenar.model.pose import HANDS, TRUSTS, Pose
 from thenar.model.template import EXAMINER, Template
@@ -61,7 +62,7 @@ def _is_number(value: object) -> bool:
 
 
 def _wrong(field: str, fault: str) -> UnreadableError:
-    return UnreadableError(f"the JSON's field {field} {fault}; mend it, or write it again with `thenar.export`")
+    return UnreadableError(f"the JSON's field {field} {fault}; mend it, or write it again with " + api("thenar.export"))
 
 
 def read_json(text: str, ppi: float | None) -> Template:

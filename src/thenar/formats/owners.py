@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from thenar.base.errors import ThenarError, UnreadableError, naming
+from thenar.base.messages import setting
 from thenar.formats.folder_names import SIDES, is_part, named_side, side_and_skin
 from thenar.formats.folders import expand
 from thenar.formats.label_table import Label, read_table
@@ -43,7 +44,9 @@ def _by_file_name(inputs: Sequence[Path], labels: str) -> list[Sample]:
     for path in expand(inputs):
         identity = path.stem.rpartition("_")[0] if labels == "prefix" else path.stem
         if not identity:
-            raise ThenarError(f"{path}: the name has no underscore after an identity; see `labels=` for other ways")
+            raise ThenarError(
+                f"{path}: the name has no underscore after an identity; see " + setting("labels") + " for other ways"
+            )
         samples.append(Sample(path, normalise(identity), implied_side(identity)))
     _refuse_namesakes(samples)
     return samples
@@ -218,5 +221,5 @@ def _refuse_namesakes(samples: list[Sample]) -> None:
         if other != sample.path:
             raise ThenarError(
                 f"{other} and {sample.path} share a name, which cannot say whether they are one print or two "
-                "people; rename one, or use `labels='folder'` or a labels file"
+                "people; rename one, or use " + setting("labels", "folder") + " or a labels file"
             )

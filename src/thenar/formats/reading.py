@@ -11,6 +11,7 @@ import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError, UnreadableError
 from thenar.base.files import PathLike
+from thenar.base.messages import api, setting
 from thenar.formats import cards, cbeff, fir, fmr, ihead, images, pdf, raw, text, wrappers, wsq
 from thenar.formats.ansi_nist import read_prints
 from thenar.formats.record import Record
@@ -38,10 +39,10 @@ class Hints:
 
     def __post_init__(self) -> None:
         if self.card not in (None, *cards.MINUTIA_SIZES):
-            raise ThenarError("`card=` must be compact or normal")
+            raise ThenarError(setting("card") + " must be compact or normal")
         if self.size is not None:
             if np.shape(self.size) != (2,) or np.asarray(self.size).dtype.kind not in "iu" or min(self.size) < 1:
-                raise ThenarError("`size=` must be a width and a height, in whole pixels")
+                raise ThenarError(setting("size") + " must be a width and a height, in whole pixels")
             object.__setattr__(self, "size", tuple(map(int, self.size)))
             images.check_size(*self.size)
 
@@ -52,7 +53,7 @@ NO_HINTS = Hints()
 def parse_size(text: str) -> tuple[int, int]:
     sides = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×,]\s*([0-9]{1,12})\s*", text)
     if not sides:
-        raise ThenarError(f"`size=` is {text[:40]!r}; give the width and height in pixels, such as 504x480")
+        raise ThenarError(setting("size") + f" is {text[:40]!r}; give the width and height in pixels, such as 504x480")
     return int(sides[1]), int(sides[2])
 
 
@@ -124,7 +125,9 @@ def _recognise(content: bytes, hints: Hints, in_base64: bool = False) -> list[Re
             return [replace(record, format=f"{record.format} in base64") for record in records]
     refuse_by_name(content)
     if re.match(OTHER_JSON, content):
-        raise UnreadableError("this is JSON, but not as `thenar.export` writes it; give the image or record in it")
+        raise UnreadableError(
+            "this is JSON, but not as " + api("thenar.export") + " writes it; give the image or record in it"
+        )
     raise _unknown(len(content), hints, "its base64 content" if in_base64 else "the file")
 
 
@@ -160,8 +163,12 @@ def _unknown(length: int, hints: Hints, subject: str) -> UnreadableError:
         width, height = hints.size
         return UnreadableError(
             f"{unknown}; it has {length:,} bytes, and raw grey pixels of {width} x {height} take {width * height:,}, "
-            "so check `size=`"
+            "so check " + setting("size")
         )
     if length <= cards.MAX_SIZE:
-        return UnreadableError(f"{unknown}; name an ISO 19794-2 card with `card=`, or raw pixels with `size=`")
-    return UnreadableError(f"{unknown}; it may be raw grey pixels, and if so give its width and height with `size=`")
+        return UnreadableError(
+            f"{unknown}; name an ISO 19794-2 card with " + setting("card") + ", or raw pixels with " + setting("size")
+        )
+    return UnreadableError(
+        f"{unknown}; it may be raw grey pixels, and if so give its width and height with " + setting("size")
+    )

@@ -9,6 +9,7 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError, UnreadableError
+from thenar.base.messages import setting
 from thenar.formats import json_minutiae
 from thenar.formats.rows import KINDS, is_unscaled, restate, source_of, source_rows
 from thenar.formats.tables import Table, decode
@@ -74,10 +75,9 @@ def _number(cell: str, line: int) -> float:
 
 def _check_convention(convention: str | None) -> None:
     if convention not in ("nbis", "m1"):
-        raise UnreadableError(
-            "an .xyt file cannot say how it measures; give `convention='nbis'` for mindtct's own output, "
-            "or `convention='m1'` for that of `mindtct -m1`"
-        )
+        nbis = setting("convention", "nbis") + " for mindtct's own output"
+        m1 = setting("convention", "m1") + " for that of `mindtct -m1`"
+        raise UnreadableError("an .xyt file cannot say how it measures; give " + nbis + ", or " + m1)
 
 
 def _read_xyt(text: str, convention: Convention | None, ppi: float | None) -> Template:

@@ -6,6 +6,7 @@ import numpy as np
 
 from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError
+from thenar.base.messages import setting
 from thenar.formats import efs
 from thenar.formats.record import aspect_of, scaled_ppi
 from thenar.formats.rows import restate, source_of
@@ -54,7 +55,7 @@ def read_type9(
         declared = scaled_ppi(record.number(130), record.number(131)) or frame.ppi
     ppi = given or declared
     if not ppi:
-        raise ResolutionError("the record states no resolution; give it with `ppi=`")
+        raise ResolutionError("the record states no resolution; give it with " + setting("ppi"))
     try:
         if block == INCITS:
             rows = _incits(record, items, frame)

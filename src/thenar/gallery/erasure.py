@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from thenar.base.errors import DamagedStoreError
+from thenar.base.messages import api, setting
 from thenar.gallery.kept import shows
 from thenar.gallery.records import Record
 from thenar.gallery.transaction import Transaction
@@ -34,5 +35,5 @@ def _showing(db: Transaction, key: int, erased: set[int]) -> Iterator[str]:
         if same_image and shows(held.image, gone.template):
             yield (
                 f"{held.row(number).title} keeps an image that still shows what was erased; enrol it again "
-                f"with its own `region=`, or erase it too with `Gallery.remove(prints=[{number}])`"
+                "with its own " + setting("region") + ", or erase it too with " + api("Gallery.remove", prints=[number])
             )

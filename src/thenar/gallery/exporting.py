@@ -40,7 +40,7 @@ class Export:
 def export(store: Store, folder: Path, progress: Progress) -> Export:
     """The listing is written last, so a folder that has one is whole."""
     listed = []
-    damage = []
+    damage: list[str] = []
     with store.reading(alone=store.is_writable()) as db:
         with naming(folder):
             folder.mkdir(0o700, exist_ok=True)
@@ -51,7 +51,7 @@ def export(store: Store, folder: Path, progress: Progress) -> Export:
             try:
                 listed.append(_write_print(folder, *db.enrolment(key)))
             except DamagedStoreError as error:
-                damage.append(str(error))
+                damage.append(error.message)
                 with suppress(DamagedStoreError):  # it may be only the image
                     listed.append(_write_print(folder, *db.enrolment(key, with_image=False)))
     write_private(folder / TABLE, _table(listed))

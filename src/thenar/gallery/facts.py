@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from thenar.base.errors import LimitError, ThenarError
+from thenar.base.messages import setting
 from thenar.model.identities import normalise
 from thenar.model.positions import parse_position, posed_position, positions_showing
 from thenar.model.template import Template
@@ -71,7 +72,7 @@ class Filter:
     @classmethod
     def of(cls, where: Where | None, unsolved: bool = False) -> Self:
         if not isinstance(where, Mapping | None):
-            raise ThenarError('`where=` must give keys and values, such as {"county": "north"}')
+            raise ThenarError(setting("where") + ' must give keys and values, such as {"county": "north"}')
         return cls(tuple(_choice(key, values) for key, values in (where or {}).items()), bool(unsolved))
 
     def passes(self, tags: set[Tag]) -> bool:
@@ -87,10 +88,11 @@ def position_of(template: Template) -> int:
 
 def checked_meta(meta: Meta | None) -> dict[str, str]:
     if not isinstance(meta, Mapping | None):
-        raise ThenarError('`meta=` must give keys and values, such as {"county": "north"}')
+        raise ThenarError(setting("meta") + ' must give keys and values, such as {"county": "north"}')
     checked = {_key(key): _text(value, LONGEST_VALUE) for key, value in (meta or {}).items()}
     if POSITION in checked:
-        raise ThenarError(f'"{POSITION}" is the print\'s own, and no key for `meta=`; set it with `position=`')
+        advice = "; set it with " + setting("position")
+        raise ThenarError(f'"{POSITION}" is the print\'s own, and no key for ' + setting("meta") + advice)
     if len(checked) > MOST_KEYS:
         raise LimitError(f"a print may have {MOST_KEYS} keys; keep the rest under its identity in another database")
     return checked
@@ -99,10 +101,10 @@ def checked_meta(meta: Meta | None) -> dict[str, str]:
 def parse_settings(settings: Iterable[str]) -> dict[str, list[str]]:
     """The values of each key, from texts of the form KEY=VALUE."""
     parsed: dict[str, list[str]] = {}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
+    for text in settings:
+        key, equals, value = text.partition("=")
         if not equals:
-            raise ThenarError(f"{setting[:40]!r} has no value; write KEY=VALUE, such as county=north")
+            raise ThenarError(f"{text[:40]!r} has no value; write KEY=VALUE, such as county=north")
         parsed.setdefault(_key(key), []).append(value)
     return parsed
 

@@ -194,7 +194,7 @@ class Gallery(Register):
     def _warn_of(self, searches: list[Search]) -> None:
         self._warn((line for search in searches for line in search.damage), stacklevel=4)
         if searches and searches[-1].outdated:
-            warnings.warn(f"{self.path}: {outdated_line(searches[-1].outdated)}", OutdatedWarning, stacklevel=3)
+            warnings.warn(f"{self.path}: " + outdated_line(searches[-1].outdated), OutdatedWarning, stacklevel=3)
 
     def searches(
         self,

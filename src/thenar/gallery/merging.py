@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from thenar.base.errors import ThenarError, naming
+from thenar.base.messages import setting
 from thenar.base.printable import counted
 from thenar.gallery import exporting
 from thenar.gallery.change import Change
@@ -62,13 +63,14 @@ def check_names(db: Change, incoming: Incoming, join: bool) -> None:
         if not join and (other := spellings.setdefault(plain(one.identity), one.identity)) != one.identity:
             raise ThenarError(
                 f"{incoming.path}: nothing was merged, as {other!a} and {one.identity!a} would become one identity; "
-                "rename one of them there, or give `join=True` if they are one person"
+                "rename one of them there, or give " + setting("join", True) + " if they are one person"
             )
         if not join and not shared.get(one.identity) and len(db.keys_of(one.identity)):
             shared[one.identity] = db.has_print(one)
     if clashes := [name for name, same in shared.items() if not same]:
         named = ", ".join(map(repr, clashes[:MOST_NAMED])) + ", and more" * (len(clashes) > MOST_NAMED)
+        if_same = setting("join", True) + " if each is one person in both"
         raise ThenarError(
             f"{incoming.path}: nothing was merged, as both galleries have {counted(len(clashes), 'name')} ({named}); "
-            "keep them apart with `prefix=`, or give `join=True` if each is one person in both"
+            "keep them apart with " + setting("prefix") + ", or give " + if_same
         )

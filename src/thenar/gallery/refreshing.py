@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from thenar.base.errors import NoRidgesError, ThenarError
+from thenar.base.messages import api
 from thenar.base.parallel import Progress, attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.reading import Reader
@@ -34,7 +35,8 @@ class Refreshment:
 def outdated_line(count: int) -> str:
     return (
         f"it holds {counted(count, 'old template')}, by an earlier extractor, on which marks score less; "
-        "`Gallery.refresh` extracts those with kept images again, and the others must be enrolled again"
+        + api("Gallery.refresh")
+        + " extracts those with kept images again, and the others must be enrolled again"
     )
 
 

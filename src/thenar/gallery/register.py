@@ -11,6 +11,7 @@ import numpy as np
 
 from thenar.base.errors import DamagedStoreError, DamageWarning, ErasureWarning, NotFoundError, ThenarError, naming
 from thenar.base.files import PathLike
+from thenar.base.messages import api, joined, setting
 from thenar.base.parallel import Progress, silent, threads
 from thenar.gallery.backups import back_up
 from thenar.gallery.cache import Cache
@@ -122,7 +123,7 @@ class Register:
         """
         erasure = self.erasure(identity, prints, look_alikes)
         for line in erasure.still_shown:
-            warnings.warn(f"{self.path}: {line}", ErasureWarning, stacklevel=2)
+            warnings.warn(f"{self.path}: " + line, ErasureWarning, stacklevel=2)
         return erasure.prints
 
     def erasure(self, identity: str | None, prints: Numbers, look_alikes: bool) -> Erasure:
@@ -155,9 +156,13 @@ class Register:
                 moved = [db.enrolment(record.key)[1]._replace(identity=new) for record in records]
             db.erase(records)
             if moved and not join and len(db.keys_of(new)):
-                raise ThenarError(f"{self.path}: {new!r} is enrolled already; if they are one person, give `join=True`")
+                raise ThenarError(
+                    f"{self.path}: {new!r} is enrolled already; if they are one person, give " + setting("join", True)
+                )
             if not join and len({record.owner for record in records}) > 1:
-                raise ThenarError(f"{self.path}: these prints are of several identities; `join=True` makes them one")
+                raise ThenarError(
+                    f"{self.path}: these prints are of several identities; " + setting("join", True) + " makes them one"
+                )
             self._insert(db, moved)
         return len(moved)
 
@@ -184,13 +189,15 @@ class Register:
         if not spellings:
             raise self._unknown(identity)
         if not look_alikes and [plain(spelling) for spelling in spellings] != [plain(identity)]:
-            choices = "; ".join(
-                f"{spelling!a} (`prints={[record.print for record in records]}`)"
+            choices = [
+                f"{spelling!a} (" + setting("prints", [record.print for record in records]) + ")"
                 for spelling, records in spellings.items()
-            )
+            ]
+            advice = ". Which is meant? Choose with " + setting("prints")
+            if verb == "erase":
+                advice += ", or erase them all with " + setting("look_alikes", True)
             raise ThenarError(
-                f"{self.path}: nothing was {verb}d, as these look like {identity!r}: {choices}. Which is meant? "
-                "Choose with `prints=`" + ", or erase them all with `look_alikes=True`" * (verb == "erase")
+                f"{self.path}: nothing was {verb}d, as these look like {identity!r}: " + joined("; ", choices) + advice
             )
         return [record for records in spellings.values() for record in records]
 
@@ -206,7 +213,9 @@ class Register:
             raise self._unknown(identity)
 
     def _unknown(self, identity: str) -> NotFoundError:
-        return NotFoundError(f"{self.path}: nobody is enrolled as {identity!r}; `Gallery.prints` shows who is")
+        return NotFoundError(
+            f"{self.path}: nobody is enrolled as {identity!r}; " + api("Gallery.prints") + " shows who is"
+        )
 
     def prints(self, identity: str | None = None, *, unsolved: bool = False) -> list[Row]:
         """The number, identity and name of every person's print, or of one identity's, or of the unsolved marks."""
@@ -223,7 +232,7 @@ class Register:
         with self._store.reading() as db:
             found = db.examine(self._key_of(db, number))
         if found is None or found.template is None:
-            raise DamagedStoreError(f"{self.path}: {found.damage if found else f'print {number} is damaged'}")
+            raise DamagedStoreError(f"{self.path}: " + (found.damage if found else f"print {number} is damaged"))
         return Template.from_bytes(found.template)
 
     def image(self, number: int) -> np.ndarray | None:
@@ -241,7 +250,7 @@ class Register:
     def _key_of(self, db: Transaction, number: int) -> int:
         key = db.key_of(operator.index(number)) if abs(number) < 2**63 else None
         if key is None:
-            raise NotFoundError(f"{self.path}: there is no print {number}; `Gallery.prints` lists them")
+            raise NotFoundError(f"{self.path}: there is no print {number}; " + api("Gallery.prints") + " lists them")
         return key
 
     def reading_of(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> Template | None:
@@ -300,7 +309,7 @@ class Register:
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
         if problems := self._problems():  # what is left of a print may still be of use in restoring it
-            raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; {problems[0]}")
+            raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; " + problems[0])
         self._cache.compact(threads(workers))
         self._store.compact()
 
@@ -311,7 +320,7 @@ class Register:
 
     def _warn(self, damage: Iterable[str], stacklevel: int = 3) -> None:
         for line in dict.fromkeys(damage):
-            warnings.warn(f"{self.path}: {line}", DamageWarning, stacklevel=stacklevel)
+            warnings.warn(f"{self.path}: " + line, DamageWarning, stacklevel=stacklevel)
 
     def close(self) -> None:
         """Let go of the memory that searches mapped. Nothing is lost without this."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from thenar.base.errors import UnreadableError, naming
 from thenar.base.files import is_writable, make_private
+from thenar.base.messages import api
 from thenar.gallery import schema
 from thenar.gallery.change import Change
 from thenar.gallery.compaction import copy_back, copy_live_rows
@@ -98,7 +99,7 @@ class Store:
 
     @contextmanager
     def _opened(self, begin: str, create: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
-        missing = UnreadableError(f"{self.path}: there is no gallery here; make one with `Gallery.enroll`")
+        missing = UnreadableError(f"{self.path}: there is no gallery here; make one with " + api("Gallery.enroll"))
         if not self.path.exists():
             raise missing
         with connected(self.path, begin) as db:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thenar.base.errors import DamagedStoreError, ThenarError
+from thenar.base.messages import api
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
 from thenar.gallery.facts import POSITION, UNSOLVED, Facts, Filter, Tag, position_of
@@ -152,7 +153,7 @@ class Transaction:
         row = found.row
         image = self.image(row.print, found.facts) if with_image else b""
         if image is None:
-            raise DamagedStoreError(f"{row.title}: the kept image is damaged; {_advice(row)}")
+            raise DamagedStoreError(f"{row.title}: the kept image is damaged; " + _advice(row))
         return row.print, Enrolment(row.identity, Template.from_bytes(found.template), row.name, found.facts, image)
 
     def examine(self, key: int, parse: bool = False) -> Finding | None:
@@ -168,7 +169,7 @@ class Transaction:
             try:
                 Template.from_bytes(found.template)
             except ThenarError as error:
-                found = Finding(found.row, None, f"{found.row.title}: {error}", found.facts)
+                found = Finding(found.row, None, f"{found.row.title}: " + error.message, found.facts)
         if found and found.damage:
             self._suspects.add(key)
         else:
@@ -285,7 +286,7 @@ class Transaction:
             number, held = self.enrolment(key)
             tags = {tag for (tag,) in self._db.execute("SELECT tag FROM tags WHERE key = ?", (_signed(key),))}
         except DamagedStoreError as error:
-            return str(error)
+            return error.message
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
@@ -297,7 +298,7 @@ class Transaction:
     def _judge(self, record: Record, templates: bool = True) -> Finding:
         row = record.row
         if record.owner != self._digests.of(row.identity):
-            return Finding(None, None, f"print {row.print}: its identity is damaged; {_advice(row)}")
+            return Finding(None, None, f"print {row.print}: its identity is damaged; " + _advice(row))
         template = record.template if templates else None
         part = ""
         if self._sealed and record.seal != self._digests.seal(record):
@@ -309,12 +310,12 @@ class Transaction:
         if templates and record.content != self._digests.of(row.identity, record.template):
             template = None
             part = "the template"
-        damage = part and f"{row.title}: {part} is damaged; {_advice(row)}"
+        damage = part and f"{row.title}: {part} is damaged; " + _advice(row)
         return Finding(row, template, damage, facts)
 
 
 def _advice(row: Row) -> str:
-    return f"restore the gallery, or erase it with `Gallery.remove(prints=[{row.print}])` and enrol it again"
+    return "restore the gallery, or erase it with " + api("Gallery.remove", prints=[row.print]) + " and enrol it again"
 
 
 def _signed(key: int) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from thenar.base.errors import ThenarError, naming
+from thenar.base.messages import setting
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
 from thenar.evaluation.rates import det_curve, equal_error_rate, share_interval
 from thenar.formats.labels import Sample
@@ -83,7 +84,8 @@ class Trial:
 
     def rates(self) -> dict[str, Any]:
         if not len(self.impostor):
-            raise ThenarError("too few hands were found to compare; give `roi=True` if the images are regions already")
+            advice = "give " + setting("roi", True) + " if the images are regions already"
+            raise ThenarError("too few hands were found to compare; " + advice)
         return {
             "rank1": float((self.ranks == 1).mean()),
             "rank1_interval": share_interval(self.ranks == 1, self.mates),
@@ -116,7 +118,7 @@ def evaluate(
         if description and known:
             row[known] = np.maximum(model.classify(description), UNSCORED + 1e-6)
 
-    failures = [str(result) for part in results for result in part if isinstance(result, ThenarError)]
+    failures = [result.message for part in results for result in part if isinstance(result, ThenarError)]
     summary = {
         **default.rates(),
         "plain": Trial(unconfirmed, mates).rates(),

@@ -9,6 +9,7 @@ import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError
 from thenar.base.files import PathLike
+from thenar.base.messages import api, joined, setting
 from thenar.hand import storage
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale, describe
 from thenar.hand.elm import Elm
@@ -157,11 +158,10 @@ class Model:
             return spellings
         if choice is not None and 1 <= choice <= len(spellings):
             return [spellings[choice - 1]]
-        choices = "; ".join(f"{spelling!a} (`choice={number}`)" for number, spelling in enumerate(spellings, 1))
-        raise ThenarError(
-            f"nothing was erased, as these look like {identity!r}: {choices}. Which is meant? "
-            "Choose with `choice=`, or erase them all with `look_alikes=True`"
-        )
+        choices = [f"{name!a} (" + setting("choice", number) + ")" for number, name in enumerate(spellings, 1)]
+        refusal = f"nothing was erased, as these look like {identity!r}: " + joined("; ", choices)
+        advice = "Choose with " + setting("choice") + ", or erase them all with " + setting("look_alikes", True)
+        raise ThenarError(refusal + ". Which is meant? " + advice)
 
     def _confirm(self, probe: Description) -> dict[int, float]:
         """Scores by row. Two scans are compared by their ridges, and any other pair by its creases."""
@@ -182,7 +182,7 @@ class Model:
 
     def _index(self, scale: Scale) -> Index:
         if not len(self):
-            raise ThenarError("nobody is enrolled; add a hand with `Model.enroll`")
+            raise ThenarError("nobody is enrolled; add a hand with " + api("Model.enroll"))
         if scale not in self._indexes:
             features = self._features(scale)
             owners = [self._owners[row] for row in features]

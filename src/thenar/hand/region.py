@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError, UnreadableError, naming
+from thenar.base.messages import api, setting
 from thenar.formats.images import squared
 from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Record
@@ -92,10 +93,10 @@ def _cut(grey: np.ndarray, record: Record) -> Region:
     if scan and scan.pose:  # its centre is in doubt, but the confirmation tries many shifts
         return _from_scan(scan, scan.pose, record.aspect)
     if scan and inked:
-        raise NoHandError(f"no hand was found: it shows ridges, but {scan.trouble}")
+        raise NoHandError("no hand was found: it shows ridges, but " + scan.trouble)
     raise NoHandError(
         "no hand was found; show an open palm with the fingers apart on a plain ground, "
-        "or give `roi=True` for a region that is already cut"
+        "or give " + setting("roi", True) + " for a region that is already cut"
     )
 
 
@@ -143,7 +144,8 @@ def _register(grey: np.ndarray, record: Record) -> _Scan | None:
         return None
     except ResolutionError:
         return _Scan(pixels, PPI, None, "not at a known resolution; tag the scan with it, or resample it to 500 ppi")
-    return _Scan(pixels, ppi, pose, "no whole palm; `Gallery.enroll` and `Gallery.search` take part of one")
+    advice = api("Gallery.enroll") + " and " + api("Gallery.search") + " take part of one"
+    return _Scan(pixels, ppi, pose, "no whole palm; " + advice)
 
 
 def _from_scan(scan: _Scan, pose: Pose, aspect: float) -> Region:

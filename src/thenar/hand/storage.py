@@ -10,6 +10,7 @@ import numpy as np
 
 from thenar.base.errors import DamagedStoreError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike, write_private
+from thenar.base.messages import api
 from thenar.hand.description import CREASES, RIDGES, Description, Features, Scale
 from thenar.hand.elm import HIDDEN, Elm
 
@@ -53,7 +54,9 @@ def read(path: PathLike) -> Saved:
                 raise ThenarError(f"the model has a later format, which needs Thenar {members['release']} or later")
             return _saved(members, version)
         except DAMAGE:
-            raise DamagedStoreError("this is no hand model, or a damaged one; make one with `Model.enroll`") from None
+            raise DamagedStoreError(
+                "this is no hand model, or a damaged one; make one with " + api("Model.enroll")
+            ) from None
 
 
 def _members(scale: Scale, features: list[Features], elms: dict[Scale, Elm]) -> dict[str, Any]:

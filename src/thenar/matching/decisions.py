@@ -5,6 +5,7 @@ from typing import Literal
 
 from thenar import _core
 from thenar.base.errors import ThenarError
+from thenar.base.messages import setting
 from thenar.model.template import Template
 
 Decision = Literal["match", "review", "no match", "inconclusive"]
@@ -20,7 +21,7 @@ NOTHING_SEARCHED = "inconclusive: nothing was searched, as there is no print or 
 def check_threshold(threshold: float | None) -> None:
     """Every stranger scores 0 or more, and no mate scores infinity."""
     if threshold is not None and not 0 < threshold < math.inf:
-        raise ThenarError(f"`threshold=` is {threshold}; give a score above 0, such as 70")
+        raise ThenarError(setting("threshold") + f" is {threshold}; give a score above 0, such as 70")
 
 
 def decide(score: float, threshold: float, review: float, doubtful: bool) -> Decision:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from thenar import _core
 from thenar.base.errors import ThenarError
+from thenar.base.messages import api
 
 
 class Tunable(NamedTuple):
@@ -105,8 +106,8 @@ def _restore(values: dict[str, float]) -> Parameters:
 def _checked(name: str, value: float) -> float:
     if name not in TUNABLES:
         near = difflib.get_close_matches(name.lower(), TUNABLES, 1)
-        advice = f"did you mean {near[0]}?" if near else "`list(Parameters())` lists them"
-        raise ThenarError(f"there is no parameter named {name!r}; {advice}")
+        advice = f"did you mean {near[0]}?" if near else api("list(Parameters())") + " lists them"
+        raise ThenarError(f"there is no parameter named {name!r}; " + advice)
     tunable = TUNABLES[name]
     if not isinstance(value, Real) or not tunable.least <= value <= tunable.greatest:
         raise ThenarError(f"{name} is {value!r}; give a number from {tunable.least:g} to {tunable.greatest:g}")

@@ -9,6 +9,7 @@ import numpy as np
 
 from thenar.base.errors import LimitError, ThenarError
 from thenar.base.files import refuse_overwrite, write_private
+from thenar.base.messages import setting
 from thenar.evaluation import identification, rates
 from thenar.evaluation.report import det_of
 from thenar.evaluation.score_files import Run, read_lists, read_run
@@ -81,7 +82,7 @@ def _as_similarities(run: Run, path: Path, distances: bool) -> Run:
     if not run.searches and np.mean(run.genuine) < np.mean(run.impostor) and _is_inverted(run):
         raise ThenarError(
             f"{path}: its impostors look more alike than its genuine pairs; check that the two are not swapped, "
-            "and that `distances=` names just the runs in which lower means more alike"
+            "and that " + setting("distances") + " names just the runs in which lower means more alike"
         )
     return run
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from thenar import _core
 from thenar.base.errors import NoRidgesError, ThenarError, naming
+from thenar.base.messages import setting
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
@@ -74,7 +75,7 @@ class Enrolled(Result):
             "recapture": [asdict(poor) | {"reasons": list(poor.reasons)} for poor in self.recapture],
             "hits": list(map(candidate_json, self.hits)),
             "failed": len(self.failures),
-            "failures": list(map(str, self.failures)),
+            "failures": [failure.message for failure in self.failures],
             "left_out": self.left_out,
             "passed_over": self.passed_over,
         }
@@ -124,10 +125,12 @@ def _refuse_parted_people(gallery: Gallery, samples: list[Sample]) -> None:
     whole = {sample.identity for sample in samples}
     parted = [name for name in sorted(people.keys() - whole) if attempt(gallery.require, name) is None]
     if parted:
+        example = f", such as {parted[0]!r} to {people[parted[0]]!r}"
         raise ThenarError(
             f"{gallery.path} has {counted(len(parted), 'identity', 'identities')} for only a hand or a subfolder of "
-            "these people, so nothing was enrolled; first rename each to its person with `join=True`, such as "
-            f"{parted[0]!r} to {people[parted[0]]!r}"
+            "these people, so nothing was enrolled; first rename each to its person with "
+            + setting("join", True)
+            + example
         )
 
 

@@ -210,6 +210,6 @@ class Evaluation:
                 write_report(Report(self.page, title, summary, (self.reader, references), self._scorer, by_path))
         except ThenarError as error:  # the figures of a long run are still given
             failures.append(error)
-        failed = [f"failed: {failure}" for failure in summary["failures"]]
+        failed = ["failed: " + failure for failure in summary["failures"]]
         notes = [*notes, *overruled(list(by_path.values()), self.reader.ppi), *failed]
         return Evaluated(summary, list(published), notes=notes, failures=failures, passed_over=unused)

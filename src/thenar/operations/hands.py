@@ -7,6 +7,7 @@ from typing import Any
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import exclusive, refuse_overwrite, write_private
+from thenar.base.messages import api
 from thenar.base.printable import counted
 from thenar.evaluation import thupalmlab
 from thenar.formats.folders import passed_over
@@ -113,8 +114,8 @@ def enroll(
 
     named = {model.spelling(sample.identity) for sample in samples}
     shared = [" and as ".join(map(repr, holders)) for holders in model.sharing() if named.intersection(holders)]
-    notes = [
-        f"one photo is enrolled as {names}; the last is named first, and `Model.remove` erases either"
+    notes: list[str] = [
+        f"one photo is enrolled as {names}; the last is named first, and " + api("Model.remove") + " erases either"
         for names in shared
     ]
     if columns := sorted({key for sample in samples for key in sample.facts if column_key(key) not in SIDE_COLUMNS}):
@@ -179,5 +180,5 @@ def evaluate(
     except ThenarError as error:  # the figures of a long run are still given
         failures.append(error)
     published: list[tuple[str, ...]] = [("Rank-1 as published", "", "98.8%")] if protocol else []
-    notes = [f"failed: {failure}" for failure in summary["failures"]]
+    notes = ["failed: " + failure for failure in summary["failures"]]
     return Evaluated(summary, published, notes=notes, failures=failures, passed_over=unused)

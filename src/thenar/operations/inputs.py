@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thenar.base.errors import ThenarError
+from thenar.base.messages import setting
 from thenar.base.parallel import attempt
 from thenar.base.printable import counted
 from thenar.extraction.inputs import Entry, Reader
@@ -89,7 +90,7 @@ def identify_files(
     if identity is None:
         return label(paths, labels)
     if labels != "stem":  # the default
-        raise ThenarError("an identity and `labels=` both say whose the prints are; give one")
+        raise ThenarError("an identity and " + setting("labels") + " both say whose the prints are; give one")
     return [Sample(file, identity) for file in expand(paths)]
 
 
@@ -103,7 +104,7 @@ def overruled(
         *((key, "meta", value, [sample.facts.get(key) for sample in samples]) for key, value in (meta or {}).items()),
     ]
     return [
-        f"{counted(count, 'file')} took the {column} from the labels, and not from `{option}=`"
+        f"{counted(count, 'file')} took the {column} from the labels, and not from " + setting(option)
         for column, option, given, cells in clashes
         if given is not None and (count := sum(cell not in (None, given) for cell in cells))
     ]

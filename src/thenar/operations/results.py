@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from thenar.base.errors import DamagedStoreError, ThenarError
+from thenar.base.messages import Words, worded
 
 MESSAGE_LISTS = ("failures", "damage", "problems", "left_out", "still_shown")  # the JSON keys of our messages
 
@@ -33,12 +34,14 @@ class Result(ABC):
 
 
 def damage_failures(gallery: Path, damage: Iterable[str]) -> list[ThenarError]:
-    return [DamagedStoreError(f"{gallery}: {line}") for line in damage]
+    return [DamagedStoreError(f"{gallery}: " + line) for line in damage]
 
 
-def with_messages(values: dict[str, Any], reworded: Callable[[str], str]) -> dict[str, Any]:
-    """A result's JSON, with its messages in a front's own words."""
-    messages: dict[str, Any] = {key: list(map(reworded, values[key])) for key in MESSAGE_LISTS if key in values}
+def worded_json(values: dict[str, Any], words: Words, shown: Callable[[str], str] = str) -> dict[str, Any]:
+    """A result's JSON, with its messages in a front's own words. Each then passes through `shown`."""
+    messages: dict[str, Any] = {
+        key: [shown(worded(message, words)) for message in values[key]] for key in MESSAGE_LISTS if key in values
+    }
     if error := values.get("error"):
-        messages["error"] = error | {"message": reworded(error["message"])}
+        messages["error"] = error | {"message": shown(worded(error["message"], words))}
     return values | messages

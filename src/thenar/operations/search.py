@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from thenar.base.errors import LimitError, NotFoundError, ThenarError
 from thenar.base.files import refuse_overwrite, write_private
+from thenar.base.messages import setting
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
@@ -119,7 +120,7 @@ class Searched(Result):
 
     def to_json(self) -> dict[str, Any]:
         searches = [answer.to_json() for answer in self.answers]
-        failures = {"failures": list(map(str, self.unread))} if self.batch or self.unread else {}
+        failures = {"failures": [error.message for error in self.unread]} if self.batch or self.unread else {}
         body = {"searches": searches} if self.batch else searches[0]
         counts = {"searched": self.prints, "outdated": self.outdated}
         missed = {"damage": self.damage, "passed_over": self.passed_over}
@@ -151,7 +152,9 @@ def search(
     if isinstance(report, Path):
         refuse_overwrite(report, [gallery.path, *paths_of(*inputs)])
     if report and terms.top * (1 if terms.one_person else len(inputs)) > MOST_REPORTED:
-        raise LimitError(f"a report shows at most {MOST_REPORTED} candidates; give fewer probes, or a lower `top=`")
+        raise LimitError(
+            f"a report shows at most {MOST_REPORTED} candidates; give fewer probes, or a lower " + setting("top")
+        )
     if terms.one_person and len(inputs) > MOST_PROBES:
         raise LimitError(f"one person may have {MOST_PROBES} probes, and there are {len(inputs)}; give the best")
     read, notes = _read_probes(inputs, workforce.assign(reader), terms.one_person, bool(report), workforce, unread)
@@ -173,7 +176,7 @@ def search(
         write_private(report, page.encode())
     outdated = answers[-1].found.outdated if answers else 0
     if outdated:
-        notes.append(f"{gallery.path}: {outdated_line(outdated)}")
+        notes.append(f"{gallery.path}: " + outdated_line(outdated))
     if answers and terms.where and not prints:
         notes.append(f"{gallery.path}: no print passes the filter, so none was searched")
     return Searched(

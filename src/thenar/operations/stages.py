@@ -8,6 +8,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError
 from thenar.base.files import PathLike
+from thenar.base.messages import setting
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
 from thenar.extraction.regions import RegionLike
@@ -145,8 +146,8 @@ def stages(
     )
     print_ = reading.read(source, number)
     if not print_.extraction:
-        remedy = "leave out `afresh=False`" if print_.source else "give the image that they came from"
-        raise ThenarError(f"{print_.name}: its minutiae are ready made, so it has no stages; {remedy}")
+        remedy = "leave out " + setting("afresh", False) if print_.source else "give the image that they came from"
+        raise ThenarError(f"{print_.name}: its minutiae are ready made, so it has no stages; " + remedy)
     return Stages.of(print_)
 
 

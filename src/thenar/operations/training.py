@@ -82,7 +82,7 @@ def fit_reader(
     unread = passed_over(folders, [Path(labels), *paths])
     refuse_overwrite(output, [Path(labels), *paths])
     unused = train_reader(output, groups, ppi, palms, steps, seed, workforce.workers, workforce.progress)
-    notes = overruled(samples, ppi) + [f"left out: {failure}" for failure in unused]
+    notes = overruled(samples, ppi) + ["left out: " + failure.message for failure in unused]
     return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
 
 
@@ -127,5 +127,5 @@ def fit_calibration(
     unread = passed_over(folders, used)
     fitted, count, unused = train_calibration(groups, reader, palms, pairs, seed, workforce.workers, workforce.progress)
     fitted.save(output)
-    notes = overruled(samples, reader.ppi) + [f"left out: {failure}" for failure in unused]
+    notes = overruled(samples, reader.ppi) + ["left out: " + failure.message for failure in unused]
     return FittedCalibration(output, count, len(unused), notes=notes, passed_over=unread)

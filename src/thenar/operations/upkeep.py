@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from thenar.base.errors import NotFoundError
+from thenar.base.messages import api
 from thenar.gallery.doubles import Sweep
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
@@ -49,7 +50,7 @@ class Counted(Result):
     counts: dict[str, int]
 
     def to_json(self) -> dict[str, Any]:
-        return self.counts | ({"failures": list(map(str, self.failures))} if self.failures else {})
+        return self.counts | ({"failures": [failure.message for failure in self.failures]} if self.failures else {})
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def list_identities(gallery: Gallery, identity: str | None = None, *, unsolved: 
     findings = gallery.listing(identity, unsolved=unsolved)
     if identity is not None and not findings:
         what = "no unsolved mark is filed" if unsolved else "nobody is enrolled"
-        raise NotFoundError(f"{gallery.path}: {what} as {identity!r}; `Gallery.prints` shows the names")
+        raise NotFoundError(f"{gallery.path}: {what} as {identity!r}; " + api("Gallery.prints") + " shows the names")
     prints: dict[str, list[Finding]] = {}
     for found in findings:
         if found.row:
@@ -117,7 +118,7 @@ def check(gallery: Gallery, *, workers: int = -1) -> Checked:
 
 def remove(gallery: Gallery, identity: str | None, *, prints: Numbers = None, look_alikes: bool = False) -> Removed:
     erasure = gallery.erasure(identity, prints, look_alikes)
-    return Removed({"removed": erasure.prints}, notes=[f"{gallery.path}: {line}" for line in erasure.still_shown])
+    return Removed({"removed": erasure.prints}, notes=[f"{gallery.path}: " + line for line in erasure.still_shown])
 
 
 def rename(gallery: Gallery, identity: str, new: str, *, prints: Numbers = None, join: bool = False) -> Counted:
@@ -162,7 +163,7 @@ def _outdated_json(outdated: int) -> dict[str, Any]:
 
 
 def _outdated_notes(gallery: Gallery, outdated: int) -> list[str]:
-    return [f"{gallery.path}: {outdated_line(outdated)}"] if outdated else []
+    return [f"{gallery.path}: " + outdated_line(outdated)] if outdated else []
 
 
 def _all_prints(gallery: Gallery) -> int:

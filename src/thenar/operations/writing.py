@@ -8,6 +8,7 @@ from typing import Any
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import Protected, write_private
+from thenar.base.messages import setting
 from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import Reader
 from thenar.extraction.prints import Print
@@ -45,7 +46,7 @@ def convert(
 
     def content_of(print_: Print) -> bytes:
         content = converted(print_, to, reader, image, best, submission)
-        lost.extend([f"{print_.name}: {note}" for note in losses(print_.template, to, image, best)])
+        lost.extend([f"{print_.name}: " + note for note in losses(print_.template, to, image, best)])
         return content
 
     written = _write_each(paths, folder, SUFFIXES[to], content_of, reader, workforce)
@@ -56,7 +57,7 @@ def converted(
     print_: Print, to: Format, reader: Reader, image: bool, best: bool, submission: Submission | None = None
 ) -> bytes:
     if image and not print_.source:
-        raise ThenarError("it has no image to include; leave out `image=True`")
+        raise ThenarError("it has no image to include; leave out " + setting("image", True))
     pixels = print_.source() if (image or to == "iso-image") and print_.source else None
     return encode(print_.template, to, pixels, best, reader.convention, submission, print_.markup)
 

@@ -1,14 +1,14 @@
 """Failures as HTTP gives them."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
 from starlette.responses import Response
 
-from thenar.base.errors import SETTING, ThenarError
-from thenar.operations.results import Result, with_messages
+from thenar.base.errors import ThenarError
+from thenar.base.messages import Api, Remedy
+from thenar.operations.results import Result, worded_json
 
 RETRY_AFTER = 1  # seconds
 STATUSES = {
@@ -25,7 +25,7 @@ STATUSES = {
     "busy": 503,
     "out_of_memory": 503,
 }  # any other kind is the server's own fault
-CALLS = {"`Gallery.prints`": "GET /v1/identities", "`Gallery.enroll`": "POST /v1/identities/{id}/prints"}
+CALLS = {"Gallery.prints": "GET /v1/identities", "Gallery.enroll": "POST /v1/identities/{id}/prints"}
 
 
 class Unauthorised(ThenarError):
@@ -59,24 +59,27 @@ class Wording:
     def __init__(self, gallery: Path) -> None:
         self._gallery = gallery
 
-    def __call__(self, message: str) -> str:
-        message = message.replace(str(self._gallery), self._gallery.name)  # a client need not know the server's folders
-        for name, route in CALLS.items():
-            message = message.replace(name, route)
-        return SETTING.sub(_as_field, message)
-
     def error(self, error: ThenarError, body: dict[str, Any] | None = None) -> Response:
         status = STATUSES.get(error.kind, 500)
         headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER)}}.get(status)
-        return Json(with_messages((body or {}) | {"error": error.to_json()}, self), status, headers)
+        return Json(self._worded((body or {}) | {"error": error.to_json()}), status, headers)
 
     def result(self, result: Result, answered: bool = True) -> Response:
         """One that is not `answered` is only its first failure, with the usual keys beside that."""
         if result.failures and not answered:
             return self.error(result.failures[0], result.to_json())
-        return Json(with_messages(result.to_json(), self))
+        return Json(self._worded(result.to_json()))
+
+    def _worded(self, values: dict[str, Any]) -> dict[str, Any]:
+        return worded_json(values, service_words, self._without_folders)
+
+    def _without_folders(self, message: str) -> str:
+        """A client need not know the server's folders, whichever library put them in the message."""
+        return message.replace(str(self._gallery), self._gallery.name)
 
 
-def _as_field(setting: re.Match[str]) -> str:
-    value = setting["value"].lower()
-    return f'the field "{setting["name"]}"' + f" as {value}" * bool(value)
+def service_words(remedy: Remedy) -> str:
+    if isinstance(remedy, Api):
+        return CALLS.get(remedy.name, str(remedy))
+    field = f'the field "{remedy.name}"'
+    return field if remedy.value is None else f"{field} as {remedy.value!r}".lower()

@@ -8,6 +8,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import write_private
+from thenar.base.messages import setting
 from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.formats.images import encode_png
 from thenar.synthesis.impression import Impression
@@ -34,7 +35,7 @@ class Plan:
 
 def write_folder(folder: Path, plan: Plan, workers: int = -1, progress: Progress = silent) -> int:
     if plan.minutiae_only and plan.kind != "palm":
-        raise ThenarError(f"minutiae alone are made only for whole palms; leave out `kind={plan.kind!r}`")
+        raise ThenarError("minutiae alone are made only for whole palms; leave out " + setting("kind", plan.kind))
     indices = range(2 * plan.first_subject - 2, 2 * plan.first_subject - 2 + plan.palms)
     _claim(folder)
 

@@ -40,7 +40,7 @@ def train_reader(
         raise ThenarError(f"{output}: a file cannot be written there; name one in a folder that exists")
     skins, failures = _read_skins(groups, Reader(ppi), workers, progress)
     if not skins:
-        raise ThenarError(f"none of the files is an image that can be read; {failures[0]}")
+        raise ThenarError("none of the files is an image that can be read; " + failures[0].message)
     checkpoint = _checkpoint_for(output, skins, (palms, steps, seed))
     write_private(output, fit_reader(skins, palms, steps, seed, checkpoint, workers, progress))
     checkpoint.unlink(missing_ok=True)
