@@ -13,7 +13,7 @@ from thenar.base.parallel import attempt, in_parallel
 from thenar.evaluation.samples import extract_samples
 from thenar.evaluation.scoring import Scorer, score_pairs
 from thenar.evaluation.summary import percent, summarise_folder
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.labels import Sample
 from thenar.synthesis import Palm
 
@@ -30,7 +30,7 @@ def summarised(samples, extracted, parameters):
 
 def report(label, paths):
     samples = [Sample(path, identity(path)) for path in paths]
-    extracted = extract_samples(samples, Reader(), CACHE)
+    extracted = extract_samples(samples, ReadOptions(), CACHE)
     scores, s = summarised(samples, extracted, thenar.Parameters())
     _, paper = summarised(samples, extracted, PAPER)
     print(

@@ -21,14 +21,14 @@ MISHAPS = """
 import os
 from thenar.extraction import inputs
 
-def unlucky(self, entry, decode=inputs.Reader.decode):
+def unlucky(self, entry, decode=inputs.ReadOptions.decode):
     if "fatal" in entry.name:
         os._exit(9)
     if "huge" in entry.name:
         entry = inputs.replace(entry, record=inputs.replace(entry.record, pixels=lambda: bytearray(2**60)))
     return decode(self, entry)
 
-inputs.Reader.decode = unlucky
+inputs.ReadOptions.decode = unlucky
 """
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
 

@@ -8,7 +8,7 @@ from constellations import pair
 from PIL import Image
 
 from thenar import Template, ThenarError, compare, extract, extract_all
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.ridges.network import SHIPPED
 
 CORNERS = [(40, 100), (330, 100), (330, 460), (40, 460)]
@@ -131,5 +131,5 @@ def test_the_templates_of_another_reader_say_so_and_are_uncalibrated(run, files,
 def test_each_option_changes_the_fingerprint(files, inside):
     options = [{}, {"mark": True}, {"mark": False}, {"lean": True}, {"reader": SHIPPED}, {"reader": "a.png"}]
     options += [{"region": region} for region in (CORNERS, CORNERS[:3], inside, ~inside)]
-    assert len({Reader.of(**one).fingerprint() for one in options}) == len(options)
-    assert Reader.of(region="mask.png").fingerprint() == Reader.of(region=inside).fingerprint()
+    assert len({ReadOptions.of(**one).fingerprint() for one in options}) == len(options)
+    assert ReadOptions.of(region="mask.png").fingerprint() == ReadOptions.of(region=inside).fingerprint()

@@ -10,7 +10,7 @@ from released import answers_0_3, old_gallery
 from summaries import dots_of
 
 from thenar import Gallery, Template, ThenarError
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 
 SPELLINGS = {
     "decomposed": ("Jose\u0301", "Jos\u00e9"),
@@ -107,7 +107,7 @@ def test_a_corrected_enrolment_replaces_the_old_template_and_says_so(run, tmp_pa
 
     no_difference = "enroll", "old.db", "scan.csv", "--ppi", 500, "--afresh", "--json"
     assert run(*no_difference).json["present"] == 1
-    monkeypatch.setattr(Reader, "decode", lambda *_: pytest.fail("it was extracted again"))
+    monkeypatch.setattr(ReadOptions, "decode", lambda *_: pytest.fail("it was extracted again"))
     assert run(*no_difference).json["present"] == 1
 
 

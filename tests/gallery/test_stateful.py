@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from thenar import Gallery, compare
 from thenar.extraction.edits import Edits
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.operations import enrolment
 from thenar.operations.inputs import Input
 
@@ -85,8 +85,10 @@ class Machine(RuleBasedStateMachine):
     def file(self, case, part, meta):
         deleted = tuple(np.flatnonzero(LEFT_OUT[part]).tolist())
         lift = Input(LIFT.to_bytes(), "lift", edits=Edits(deleted) if deleted else None)
-        done = enrolment.enroll(self.gallery, [(case, lift)], Reader(), filing=enrolment.Filing(meta, unsolved=True))
-        key = case, lift.read(Reader(mark=True)).template
+        done = enrolment.enroll(
+            self.gallery, [(case, lift)], ReadOptions(), filing=enrolment.Filing(meta, unsolved=True)
+        )
+        key = case, lift.read(ReadOptions(mark=True)).template
         assert (done.enrolled, done.replaced) == (key not in self.model, 0)
         self.model[key] = self.model.get(key, {}) | meta
 

@@ -5,7 +5,7 @@ import json
 from constellations import pair
 
 from thenar import Gallery, UnreadableError
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.operations.comparison import compare
 from thenar.operations.enrolment import enroll
 from thenar.operations.inputs import Input
@@ -25,17 +25,20 @@ def sent(result):
 def test_bytes_give_the_json_that_the_commands_give_for_files(run):
     a, b = map(upload, pair(1, 80), ("a.thenar", "b.thenar"))
     gallery = Gallery("uploads.db")
-    assert sent(compare(a, b, Reader())) == run("compare", a, b, "--json").json
-    assert sent(inspect(a, Reader())) == run("inspect", a, "--json").json
-    assert sent(enroll(gallery, [("ann", a)], Reader())) == run("enroll", "g.db", a, "--identity", "ann", "--json").json
+    assert sent(compare(a, b, ReadOptions())) == run("compare", a, b, "--json").json
+    assert sent(inspect(a, ReadOptions())) == run("inspect", a, "--json").json
+    assert (
+        sent(enroll(gallery, [("ann", a)], ReadOptions()))
+        == run("enroll", "g.db", a, "--identity", "ann", "--json").json
+    )
     for probes in ([b], [a, b]):
-        searched = search(gallery, probes, Reader())
+        searched = search(gallery, probes, ReadOptions())
         assert not searched.unmatched
         assert sent(searched) == run("search", "g.db", *probes, "--json").json
 
 
 def test_a_batch_keeps_the_class_and_the_name_of_each_failure(run):
     good = upload(pair(1, 80)[0], "a.thenar")
-    done = enroll(Gallery("g.db"), [("ann", Input(b"\0rubbish", "bad.png")), ("ann", good)], Reader())
+    done = enroll(Gallery("g.db"), [("ann", Input(b"\0rubbish", "bad.png")), ("ann", good)], ReadOptions())
     assert (done.enrolled, done.failed) == (1, True)
     assert [(type(failure), str(failure)[:8]) for failure in done.failures] == [(UnreadableError, "bad.png:")]

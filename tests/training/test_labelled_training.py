@@ -3,7 +3,7 @@
 import pytest
 from PIL import Image
 
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.labels import label_files
 from thenar.training.calibration import stranger_sets
 from thenar.training.reader.run import _read_skins
@@ -18,10 +18,10 @@ def groups(tmp_path, patch):
 
 
 def test_the_reader_is_taught_at_the_labels_resolution(groups):
-    skins, _ = _read_skins(groups, Reader(500), 1, lambda items, *_: items)
+    skins, _ = _read_skins(groups, ReadOptions(500), 1, lambda items, *_: items)
     assert [image.shape for (image,) in skins] == [(512, 512)] * 2
 
 
 def test_a_calibration_takes_the_labels_resolution_and_position(groups):
-    sets, _ = stranger_sets(groups, Reader(500), palms=0, seed=0)
+    sets, _ = stranger_sets(groups, ReadOptions(500), palms=0, seed=0)
     assert (375, 27) in {(template.ppi, template.position) for one in sets for template in one.prints}

@@ -8,7 +8,7 @@ from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import THRESHOLD, Comparison
 from thenar.model.positions import position_name
@@ -20,7 +20,7 @@ from thenar.operations.inputs import Input
 def compare(
     a: o.Input,
     b: o.Input,
-    reader: Reader,
+    options: ReadOptions,
     print_a: Annotated[int | None, Option(help="Which print of A, from 1, if it holds several.")] = None,
     print_b: Annotated[int | None, Option(help="The same for B.")] = None,
     threshold: o.Threshold = THRESHOLD,
@@ -36,7 +36,7 @@ def compare(
     compared = comparison.compare(
         Input(a, number=print_a, ppi=ppi_a),
         Input(b, number=print_b, ppi=ppi_b),
-        reader,
+        options,
         threshold=threshold,
         calibration=o.load_calibration(calibration),
         plot=plot,

@@ -7,7 +7,7 @@ from typer import Option
 from thenar.cli import options as o
 from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.gallery.facts import parse_meta
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
@@ -19,7 +19,7 @@ from thenar.operations import enrolment
 def enroll(
     path: o.GalleryFile,
     inputs: o.Inputs,
-    reader: Reader,
+    options: ReadOptions,
     identity: Annotated[str | None, Option(help="Enrol every input under this identity.")] = None,
     labels: o.Labels = "stem",
     meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Store this fact; may be repeated.")] = None,
@@ -41,10 +41,10 @@ def enroll(
     filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, code)
     with (
         Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
-        o.workforce(workers, scheduler, unencrypted) as workforce,
+        o.executor(workers, scheduler, unencrypted) as executor,
     ):
         done = enrolment.enroll_files(
-            gallery, inputs, reader, identity=identity, labels=labels, number=number, filing=filing, workforce=workforce
+            gallery, inputs, options, identity=identity, labels=labels, number=number, filing=filing, executor=executor
         )
     replaced = f"{done.replaced} replaced, " if done.replaced else ""
     line = f"{done.enrolled} enrolled, {replaced}{done.present} there already, {len(done.failures)} failed"

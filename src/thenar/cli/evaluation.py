@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 from thenar.cli import options as o
 from thenar.cli.output import columns, finish
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="Images or templates, in any subfolders.")]
 Page = Annotated[Path | None, Option("--report", help="Write an HTML report here.")]
@@ -18,7 +18,7 @@ Page = Annotated[Path | None, Option("--report", help="Write an HTML report here
 @reads_prints()
 def evaluate(
     folder: Folder,
-    reader: Reader,
+    options: ReadOptions,
     gallery: Annotated[
         Path | None,
         Option(exists=True, file_okay=False, help="Measure identification: search this folder with each print."),
@@ -48,8 +48,8 @@ def evaluate(
     if sum(map(bool, (gallery, pairs, protocol))) > 1:
         raise BadParameter("--gallery, --pairs and --protocol each choose what is compared; give one.")
     fitted = o.load_calibration(calibration)
-    with o.workforce(workers, scheduler, unencrypted) as workforce:
-        evaluation = Evaluation(reader, labels, threshold, fitted, None if no_cache else cache, page, export, workforce)
+    with o.executor(workers, scheduler, unencrypted) as executor:
+        evaluation = Evaluation(options, labels, threshold, fitted, None if no_cache else cache, page, export, executor)
         if gallery:
             evaluated = evaluation.searches(folder, gallery)
         elif pairs:

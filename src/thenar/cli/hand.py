@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.output import columns, finish, progress
-from thenar.operations.workforce import Workforce
+from thenar.operations.executor import Executor
 
 app = Typer(help="Recognise photos of hands and scans of palms.")
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The file of enrolled hands.")]
@@ -43,8 +43,8 @@ def enroll(
     """Add hands to a model, creating it if need be. Exits with 2 if any photo failed."""
     from thenar.operations import hands
 
-    workforce = Workforce(workers, progress=progress)
-    done = hands.enroll(path, photos, identity=identity, labels=labels, roi=already_cut, workforce=workforce)
+    executor = Executor(workers, progress=progress)
+    done = hands.enroll(path, photos, identity=identity, labels=labels, roi=already_cut, executor=executor)
     replaced = f"{done.replaced} replaced, " if done.replaced else ""
     present = f"{done.present} there already, " if done.present else ""
     counts = f"{done.enrolled} enrolled, {replaced}{present}{len(done.failures)} failed"
@@ -99,8 +99,8 @@ def evaluate(
     from thenar.evaluation.summary import percent
     from thenar.operations import hands
 
-    workforce = Workforce(workers, progress=progress)
-    evaluated = hands.evaluate(labels, roi=already_cut, protocol=protocol, plot=plot, workforce=workforce)
+    executor = Executor(workers, progress=progress)
+    evaluated = hands.evaluate(labels, roi=already_cut, protocol=protocol, plot=plot, executor=executor)
     s = evaluated.summary
     heading = (
         f"{counted(s['hands'], 'hand')}: {counted(s['enrolled'], 'photo')} enrolled, "

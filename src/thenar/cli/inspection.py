@@ -8,7 +8,7 @@ from thenar.cli import options as o
 from thenar.cli.output import columns, finish, plain
 from thenar.cli.reading import reads_prints
 from thenar.extraction.entries import Listed
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.operations import information, inspection
 from thenar.operations.inputs import Input
 
@@ -16,14 +16,14 @@ from thenar.operations.inputs import Input
 @reads_prints()
 def inspect(
     source: o.Input,
-    reader: Reader,
+    options: ReadOptions,
     number: o.Number = None,
     plot: o.Plot = None,
     list_only: Annotated[bool, Option("--list", help="Only list what the file holds.")] = False,
     as_json: o.Json = False,
 ) -> None:
     """Name a file's format, list what it holds, and describe one print."""
-    inspected = inspection.inspect(Input(source, number=number), reader, plot=plot, list_only=list_only)
+    inspected = inspection.inspect(Input(source, number=number), options, plot=plot, list_only=list_only)
     finish(inspected, as_json, _inspection_lines(inspected))
 
 

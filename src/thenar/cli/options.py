@@ -11,7 +11,7 @@ from thenar.cli.output import progress
 from thenar.model.calibration import Calibration
 
 if TYPE_CHECKING:
-    from thenar.operations.workforce import Workforce
+    from thenar.operations.executor import Executor
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Ppi = Annotated[float | None, Option(help="Resolution of the inputs, where they do not state it reliably.")]
@@ -34,12 +34,12 @@ Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")
 
 
 @contextmanager
-def workforce(workers: int, scheduler: str | None, unencrypted: bool) -> Iterator["Workforce"]:
+def executor(workers: int, scheduler: str | None, unencrypted: bool) -> Iterator["Executor"]:
     from thenar.cluster.connection import connect
-    from thenar.operations.workforce import Workforce
+    from thenar.operations.executor import Executor
 
     with connect(scheduler, unencrypted) as client:
-        yield Workforce(workers, client, progress)
+        yield Executor(workers, client, progress)
 
 
 def load_calibration(path: Path | None) -> Calibration | None:

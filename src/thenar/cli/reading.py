@@ -12,7 +12,7 @@ from typer import Option
 
 from thenar.base.errors import ThenarError
 from thenar.cli.options import Ppi
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.regions import parse_polygon
 from thenar.formats.cards import Card
 from thenar.formats.reading import parse_size
@@ -48,8 +48,8 @@ def reader_options(
     ] = False,
     preset: Annotated[str, Option(help="default, or paper for the method as published.")] = "default",
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")] = None,
-) -> Reader:
-    return Reader.of(
+) -> ReadOptions:
+    return ReadOptions.of(
         ppi=ppi,
         mark=mark,
         region=None if region is None else _parse_region(region),
@@ -66,7 +66,7 @@ def reader_options(
 
 
 def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
-    """Gives a command the options above in place of its `reader` argument, and calls it with the reader they make.
+    """Gives a command the options above in place of its `options` argument, and calls it with the reader they make.
 
     One that is not `tunable` has no --preset and no --set.
     """
@@ -80,9 +80,9 @@ def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def with_options(**arguments: Any) -> None:
             reader = reader_options(**{name: arguments.pop(name) for name in options if name in arguments})
-            command(reader=reader, **arguments)
+            command(options=reader, **arguments)
 
-        own = [one for one in inspect.signature(command).parameters.values() if one.name != "reader"]
+        own = [one for one in inspect.signature(command).parameters.values() if one.name != "options"]
         parameters = [*own, *options.values()]
         # Typer builds the options from these two.
         with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -9,7 +9,7 @@ from thenar.cli import options as o
 from thenar.cli.comparison import comparison_lines, differing_positions
 from thenar.cli.output import columns, finish, progress
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.facts import parse_settings
 from thenar.gallery.gallery import Gallery
@@ -26,7 +26,7 @@ Threshold = Annotated[
 def search(
     path: o.GalleryFile,
     probes: Annotated[list[Path], Argument(metavar="PROBE...", help="Images, templates or folders of them.")],
-    reader: Reader,
+    options: ReadOptions,
     top: Annotated[int, Option(min=1, help="How many identities to list.")] = 10,
     threshold: Threshold = None,
     where: Annotated[
@@ -48,12 +48,12 @@ def search(
     inputs = [Input(probe, number=number) for probe in probes]
     terms = searching.Terms(top, threshold, parse_settings(where or []), unsolved, exhaustive, one_person)
     with (
-        o.workforce(workers, scheduler, unencrypted) as workforce,
+        o.executor(workers, scheduler, unencrypted) as executor,
         Gallery(
-            path, calibration=fitted, client=workforce.client, unencrypted=unencrypted, progress=progress
+            path, calibration=fitted, client=executor.client, unencrypted=unencrypted, progress=progress
         ) as gallery,
     ):
-        searched = searching.search(gallery, inputs, reader, terms, report=report, workforce=workforce)
+        searched = searching.search(gallery, inputs, options, terms, report=report, executor=executor)
     finish(searched, as_json, (line for answer in searched.answers for line in _answer_lines(answer)))
 
 
@@ -86,7 +86,7 @@ def verify(
     path: o.GalleryFile,
     identity: Annotated[str, Argument(metavar="ID", help="Who the person claims to be.")],
     probe: o.Input,
-    reader: Reader,
+    options: ReadOptions,
     threshold: Threshold = None,
     number: o.Number = None,
     calibration: o.CalibrationFile = None,
@@ -94,5 +94,5 @@ def verify(
 ) -> None:
     """Say whether a print is that of one enrolled person. Exits with 1 if not, and with 2 for an unknown identity."""
     gallery = Gallery(path, calibration=o.load_calibration(calibration))
-    verified = verification.verify(gallery, identity, Input(probe, number=number), reader, threshold)
+    verified = verification.verify(gallery, identity, Input(probe, number=number), options, threshold)
     finish(verified, as_json, comparison_lines(verified))

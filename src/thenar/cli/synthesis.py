@@ -12,7 +12,7 @@ from thenar.base.printable import counted, printable
 from thenar.cli import options as o
 from thenar.cli import serving
 from thenar.cli.output import finish, progress
-from thenar.operations.workforce import Workforce
+from thenar.operations.executor import Executor
 from thenar.service import running
 
 
@@ -35,7 +35,7 @@ def synth(
     from thenar.synthesis.folder import Plan
 
     plan = Plan(palms, impressions, seed, kind, max_rotation, first_subject, minutiae_only)
-    made = synthesise(folder, plan, workforce=Workforce(workers, progress=progress))
+    made = synthesise(folder, plan, executor=Executor(workers, progress=progress))
     finish(made, as_json, [f"Wrote {counted(made.written, 'synthetic print')} to {folder}"])
 
 

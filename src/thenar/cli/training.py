@@ -9,8 +9,8 @@ from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.output import finish, progress
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
-from thenar.operations.workforce import Workforce
+from thenar.extraction.inputs import ReadOptions
+from thenar.operations.executor import Executor
 
 app = Typer(help="Refit the ridge reader, the registration or the calibration.")
 
@@ -30,10 +30,8 @@ def reader(
     """Teach a ridge reader from clean prints. Run it again to carry on after an interruption."""
     from thenar.operations.training import fit_reader
 
-    workforce = Workforce(workers, progress=progress)
-    fitted = fit_reader(
-        folders, output, palms=palms, steps=steps, seed=seed, labels=labels, ppi=ppi, workforce=workforce
-    )
+    executor = Executor(workers, progress=progress)
+    fitted = fit_reader(folders, output, palms=palms, steps=steps, seed=seed, labels=labels, ppi=ppi, executor=executor)
     basis = f"{counted(fitted.real, 'image')} and {counted(palms, 'synthetic palm')}"
     finish(fitted, as_json, [f"Fitted on {basis}. Use it with --reader {output}"])
 
@@ -53,9 +51,9 @@ def registration(
     """Rebuild the rotation network and the reference field."""
     from thenar.operations.training import fit_registration
 
-    workforce = Workforce(workers, progress=progress)
+    executor = Executor(workers, progress=progress)
     fitted = fit_registration(
-        folder, output, Reader(ppi), palms=palms, steps=steps, seed=seed, protocol=protocol, workforce=workforce
+        folder, output, ReadOptions(ppi), palms=palms, steps=steps, seed=seed, protocol=protocol, executor=executor
     )
     basis = f"{palms} synthetic and {counted(fitted.real, 'real palm')}"
     finish(fitted, as_json, [f"Fitted on {basis}. Use it with --registration {output}"])
@@ -65,7 +63,7 @@ def registration(
 @reads_prints()
 def calibration(
     folders: Annotated[list[Path], Argument(exists=True, help="Labelled prints. Two folders share no identity.")],
-    reader: Reader,
+    options: ReadOptions,
     output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("thenar.calibration"),
     labels: o.Labels = "prefix",
     palms: Annotated[int, Option(min=0, help="Synthetic palms to add, so that palms are covered.")] = 60,
@@ -81,12 +79,12 @@ def calibration(
     fitted = fit_calibration(
         folders,
         output,
-        reader,
+        options,
         palms=palms,
         pairs=pairs,
         seed=seed,
         labels=labels,
         protocol=protocol,
-        workforce=Workforce(workers, progress=progress),
+        executor=Executor(workers, progress=progress),
     )
     finish(fitted, as_json, [f"Fitted on {fitted.impostor:,} impostor pairs. Use it with --calibration {output}"])

@@ -8,11 +8,11 @@ from typer import Option
 from thenar.cli import options as o
 from thenar.cli.output import finish, progress
 from thenar.cli.reading import reads_prints
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.exporting import Format
 from thenar.formats.submission import Submission
 from thenar.operations import writing
-from thenar.operations.workforce import Workforce
+from thenar.operations.executor import Executor
 
 Output = Annotated[Path, Option("--output", "-o", help="The folder to write into.")]
 
@@ -21,15 +21,15 @@ Output = Annotated[Path, Option("--output", "-o", help="The folder to write into
 def extract(
     inputs: o.Inputs,
     output: Output,
-    reader: Reader,
+    options: ReadOptions,
     workers: o.Workers = -1,
     scheduler: o.Scheduler = None,
     unencrypted: o.Unencrypted = False,
     as_json: o.Json = False,
 ) -> None:
     """Save each print's template as OUTPUT/<stem>.thenar."""
-    with o.workforce(workers, scheduler, unencrypted) as workforce:
-        written = writing.extract(inputs, output, reader, workforce=workforce)
+    with o.executor(workers, scheduler, unencrypted) as executor:
+        written = writing.extract(inputs, output, options, executor=executor)
     finish(written, as_json, map(str, written.files))
 
 
@@ -37,7 +37,7 @@ def extract(
 def convert(
     inputs: o.Inputs,
     output: Output,
-    reader: Reader,
+    options: ReadOptions,
     to: Annotated[
         Format,
         Option(
@@ -60,10 +60,10 @@ def convert(
         inputs,
         output,
         to,
-        reader,
+        options,
         image=image,
         best=best,
         submission=Submission(transaction_type, destination_agency, originating_agency, position, latent),
-        workforce=Workforce(workers, progress=progress),
+        executor=Executor(workers, progress=progress),
     )
     finish(written, as_json, map(str, written.files))

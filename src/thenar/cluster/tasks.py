@@ -19,7 +19,7 @@ from thenar.cluster.watch import (
     wait_for_a_worker,
     worker_threads,
 )
-from thenar.extraction.inputs import Entry, Reader
+from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.extraction.prints import Print
 from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source
@@ -89,15 +89,15 @@ class Turns:
 
 
 @dataclass(frozen=True)
-class ClusterReader(Reader):
+class ClusterOptions(ReadOptions):
     """Reads files here, and has their images extracted on the cluster."""
 
     client: Any = None
-    sent: Any = None  # a future that holds the plain reader with all its files, which each worker fetches once
+    sent: Any = None  # a future that holds the plain options with all their files, which each worker fetches once
     turns: Turns = field(default_factory=Turns)
 
-    def for_references(self) -> Reader:
-        plain = Reader(*(getattr(self, field.name) for field in fields(Reader)))
+    def for_references(self) -> ReadOptions:
+        plain = ReadOptions(*(getattr(self, field.name) for field in fields(ReadOptions)))
         return on_cluster(plain.for_references(), self.client)
 
     def decode(self, entry: Entry) -> Print:
@@ -125,20 +125,20 @@ class ClusterReader(Reader):
                 ) from None
 
 
-def _extract(source: Source, number: int | None, name: str, ppi: float | None, reader: Reader) -> Print:
-    entry = replace(reader.choose(source, number, name), name=name, ppi=ppi)
-    return replace(reader.decode(entry), image=None, ridges=None, source=None, extraction=None)
+def _extract(source: Source, number: int | None, name: str, ppi: float | None, options: ReadOptions) -> Print:
+    entry = replace(options.choose(source, number, name), name=name, ppi=ppi)
+    return replace(options.decode(entry), image=None, ridges=None, source=None, extraction=None)
 
 
-def on_cluster(reader: Reader, client: "Client | None") -> Reader:
+def on_cluster(options: ReadOptions, client: "Client | None") -> ReadOptions:
     if not client:
-        return reader
-    portable = reader
-    if reader.registration:
+        return options
+    portable = options
+    if options.registration:
         from thenar.extraction.registration.registrar import RegistrationFiles
 
-        portable = replace(reader, registration=RegistrationFiles.read(Path(reader.registration)))
+        portable = replace(options, registration=RegistrationFiles.read(Path(options.registration)))
     # As a task rather than scattered data, so that the scheduler can make it again when workers are lost.
     with failing_loudly():
-        sent = client.submit(functools.partial(replace, portable), key=f"reader-{uuid.uuid4()}")
-    return ClusterReader(**vars(reader), client=client, sent=sent)
+        sent = client.submit(functools.partial(replace, portable), key=f"options-{uuid.uuid4()}")
+    return ClusterOptions(**vars(options), client=client, sent=sent)

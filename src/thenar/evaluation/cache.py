@@ -9,7 +9,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from thenar.base.errors import ThenarError, UnreadableError, naming
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.reading import read_bytes
 from thenar.model.template import MAGIC, Template
 
@@ -42,12 +42,12 @@ def extractor_digest() -> bytes:
 class TemplateCache:
     """With no folder, nothing is kept."""
 
-    def __init__(self, folder: Path | None, reader: Reader) -> None:
-        self._folder, self._reader = folder, reader
+    def __init__(self, folder: Path | None, options: ReadOptions) -> None:
+        self._folder, self._options = folder, options
         if folder:
             with naming(folder):
                 folder.mkdir(0o700, parents=True, exist_ok=True)
-            self._salt = extractor_digest() + reader.fingerprint()
+            self._salt = extractor_digest() + options.fingerprint()
 
     def extract(self, path: Path) -> Extracted:
         try:
@@ -60,7 +60,7 @@ class TemplateCache:
                 with contextlib.suppress(ThenarError):  # missing or damaged
                     return Extracted(Template.load(entry), digest=digest)
             start = time.perf_counter()
-            template = self._reader.read(content, name=str(path)).template
+            template = self._options.read(content, name=str(path)).template
             seconds = time.perf_counter() - start
         except ThenarError as error:
             return Extracted(None, error.detached().message)

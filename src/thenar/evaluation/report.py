@@ -9,12 +9,12 @@ import numpy as np
 
 from thenar.base.files import write_private
 from thenar.evaluation.rates import LEAST_ERRORS, det_curve
-from thenar.evaluation.samples import positioned, reader_for
+from thenar.evaluation.samples import options_for, positioned
 from thenar.evaluation.scoring import Scorer
 from thenar.evaluation.searching import Searched
 from thenar.evaluation.trials import Shown, Trials
 from thenar.evaluation.wording import identification_rows, verification_rows
-from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.prints import Print
 from thenar.formats.owners import Sample
 from thenar.matching.comparison import compare
@@ -35,7 +35,7 @@ class Report:
     path: Path
     title: str
     summary: dict[str, Any]
-    readers: tuple[Reader, Reader]  # for the first and the second print of a pair
+    options: tuple[ReadOptions, ReadOptions]  # for the first and the second print of a pair
     scorer: Scorer
     samples: Mapping[Path, Sample]
 
@@ -74,15 +74,15 @@ class Report:
         subtitle = f"{self.title}, with Thenar {self.summary['version']}"
         write_private(self.path, pages.page("Thenar evaluation", subtitle, [*parts, *failed]).encode())
 
-    def _read(self, reader: Reader, path: Path) -> Print:
+    def _read(self, options: ReadOptions, path: Path) -> Print:
         sample = self.samples[path]
-        print_ = with_image(reader_for(sample, reader).read(path, name=f"{path.parent.name}/{path.name}"))
+        print_ = with_image(options_for(sample, options).read(path, name=f"{path.parent.name}/{path.name}"))
         return replace(print_, template=positioned(sample, print_.template))
 
     def _pictures(self, heading: str, pairs: list[Shown]) -> Iterator[str]:
         yield pages.heading(heading)
         for paths in pairs:
-            a, b = map(self._read, self.readers, paths)
+            a, b = map(self._read, self.options, paths)
             result = compare(
                 a.template,
                 b.template,

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.evaluation.cache import Extracted, TemplateCache
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.owners import Sample
 from thenar.model.template import Template
 
 
-def reader_for(sample: Sample, reader: Reader) -> Reader:
-    return reader if sample.ppi is None else replace(reader, ppi=sample.ppi)
+def options_for(sample: Sample, options: ReadOptions) -> ReadOptions:
+    return options if sample.ppi is None else replace(options, ppi=sample.ppi)
 
 
 def positioned(sample: Sample, template: Template) -> Template:
@@ -21,14 +21,14 @@ def positioned(sample: Sample, template: Template) -> Template:
 
 def extract_samples(
     samples: Sequence[Sample],
-    reader: Reader,
+    options: ReadOptions,
     cache: Path | None = None,
     workers: int = -1,
     progress: Progress = silent,
 ) -> list[Extracted]:
     """Each at the resolution and with the position that its label gives."""
     by_ppi = {sample.ppi: sample for sample in samples}
-    caches = {ppi: TemplateCache(cache, reader_for(sample, reader)) for ppi, sample in by_ppi.items()}
+    caches = {ppi: TemplateCache(cache, options_for(sample, options)) for ppi, sample in by_ppi.items()}
 
     def extract(sample: Sample) -> Extracted:
         result = caches[sample.ppi].extract(sample.path)

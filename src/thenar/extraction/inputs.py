@@ -8,7 +8,7 @@ from thenar.base.files import PathLike
 from thenar.base.messages import joined
 from thenar.extraction.entries import Entry, Listed
 from thenar.extraction.prints import Print, with_image
-from thenar.extraction.reading import Reader
+from thenar.extraction.reading import ReadOptions
 from thenar.extraction.regions import RegionLike
 from thenar.formats.cards import Card
 from thenar.formats.reading import Source
@@ -17,7 +17,7 @@ from thenar.model.parameters import Parameters
 from thenar.model.pose import Pose
 from thenar.model.template import Template
 
-__all__ = ["Entry", "Reader", "extract", "extract_all", "list_prints", "register", "with_image"]
+__all__ = ["Entry", "ReadOptions", "extract", "extract_all", "list_prints", "register", "with_image"]
 
 
 def extract(
@@ -82,7 +82,7 @@ def extract(
     >>> template.pose.hand, template.size
     ('left', (2040, 2040))
     """
-    reading = Reader.of(
+    reading = ReadOptions.of(
         ppi=ppi,
         mark=mark,
         region=region,
@@ -124,7 +124,7 @@ def extract_all(
     >>> [template.ppi for template in thenar.extract_all("left-1.thenar")]
     [500.0]
     """
-    reading = Reader.of(
+    reading = ReadOptions.of(
         ppi=ppi,
         mark=mark,
         region=region,
@@ -162,7 +162,7 @@ def list_prints(
     >>> [(one.number, one.format, one.size) for one in list_prints("left-1.png")]
     [(1, 'PNG', (2040, 2040))]
     """
-    return [entry.listed() for entry in Reader(ppi, size=size, card=card, split=split).contents(source)]
+    return [entry.listed() for entry in ReadOptions(ppi, size=size, card=card, split=split).contents(source)]
 
 
 def register(
@@ -183,7 +183,7 @@ def register(
     from thenar.extraction.pipeline import Settings, read_ridges
     from thenar.extraction.registration.registrar import register_ridges
 
-    entry = Reader(ppi).choose(source, number)
+    entry = ReadOptions(ppi).choose(source, number)
     with naming(entry.name):
         ridges = read_ridges(entry.record, Settings(entry.ppi)).ridges
         return register_ridges(ridges, entry.record.position, registration).pose

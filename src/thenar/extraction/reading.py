@@ -36,7 +36,7 @@ LEAST_TAG = 350  # ppi; lower tags are too often an editor's to say how large an
 
 
 @dataclass(frozen=True)
-class Reader:
+class ReadOptions:
     """How inputs become templates. `thenar.extract` describes the fields."""
 
     ppi: float | None = None
@@ -78,7 +78,7 @@ class Reader:
             **plain,
         )
 
-    def for_references(self) -> "Reader":
+    def for_references(self) -> "ReadOptions":
         """For the prints that a probe is compared with. It is the probe that is a mark, and has a region."""
         return replace(self, mark=None if self.mark else self.mark, region=None)
 

@@ -10,7 +10,7 @@ from thenar.base.parallel import attempt
 from thenar.gallery import sameness, schema
 from thenar.gallery.facts import Facts, position_of
 from thenar.gallery.kept import keep_source
-from thenar.gallery.records import Enrolment, Record, encode, select, write_seal, write_tags
+from thenar.gallery.records import Enrolment, RawPrint, encode, select, write_seal, write_tags
 from thenar.gallery.transaction import Finding, Transaction
 from thenar.model.template import Template
 
@@ -72,7 +72,7 @@ class Change(Transaction):
             return enrolment
         return enrolment._replace(template=enrolment.template.with_position(earlier.position))
 
-    def erase(self, records: list[Record]) -> list[int]:
+    def erase(self, records: list[RawPrint]) -> list[int]:
         """Returns their keys."""
         for record in records:
             for table in ("prints", "seals", "tags"):
@@ -95,31 +95,31 @@ class Change(Transaction):
         image = self.image(held.row.print, held.facts) or b""
         return keep_source(image, template) if image and len(template.outline) else image
 
-    def _related(self, new: Record, enrolment: Enrolment) -> tuple[list[Record], list[sameness.Held]]:
+    def _related(self, new: RawPrint, enrolment: Enrolment) -> tuple[list[RawPrint], list[sameness.Held]]:
         """The identity's copies of a print, and its other readings of the same source."""
         copies = self._copies(new)
         readings = self._readings(enrolment)
         records = list(dict.fromkeys([*copies, *readings]))
         return records, [self._held(one, one in copies and _is_same(one, new), one in readings) for one in records]
 
-    def _held(self, record: Record, is_copy: bool, same_source: bool) -> sameness.Held:
+    def _held(self, record: RawPrint, is_copy: bool, same_source: bool) -> sameness.Held:
         found = self._judge(record)
         template = attempt(Template.from_bytes, found.template or b"")
         return sameness.Held(template if isinstance(template, Template) else None, found.facts, is_copy, same_source)
 
-    def _copies(self, new: Record) -> list[Record]:
+    def _copies(self, new: RawPrint) -> list[RawPrint]:
         keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ?"
         found = self._db.execute(keys, (new.essence, new.content)).fetchall()
         return [record for (key,) in found for record in select(self._db, "WHERE key = ?", key)]
 
-    def _readings(self, enrolment: Enrolment) -> list[Record]:
+    def _readings(self, enrolment: Enrolment) -> list[RawPrint]:
         """Only a fresh reading can correct another. A print that is moved, merged or refreshed has no recipe."""
         if not enrolment.recipe:
             return []
         source = self._source_of(self.spelling(enrolment.identity), enrolment.facts)
         return list(select(self._db, "WHERE source = ?", source))
 
-    def _append(self, new: Record, image: bytes) -> None:
+    def _append(self, new: RawPrint, image: bytes) -> None:
         added = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
         new = new._replace(print=added.lastrowid or 0)
         if new.facts:
@@ -134,10 +134,10 @@ class Change(Transaction):
             self._db.execute("UPDATE about SET revision = random()")
         self._revised = True
 
-    def _record_of(self, enrolment: Enrolment) -> Record:
+    def _record_of(self, enrolment: Enrolment) -> RawPrint:
         identity = self.spelling(enrolment.identity)
         template = enrolment.template.to_bytes()
-        return Record(
+        return RawPrint(
             key=secrets.randbits(63),
             print=0,
             identity=encode(identity),
@@ -163,7 +163,7 @@ class Change(Transaction):
                         blob.write(bytes(len(blob)))
 
 
-def _is_same(held: Record, new: Record) -> bool:
+def _is_same(held: RawPrint, new: RawPrint) -> bool:
     """For records with the same values. Reading a file again may correct how its resolution was learnt."""
     read_again = held.recipe and new.recipe and held.source == new.source
     return held.content == new.content or not read_again

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from thenar.base.errors import DamagedStoreError
 from thenar.base.messages import api, setting
 from thenar.gallery.kept import shows
-from thenar.gallery.records import Record
+from thenar.gallery.records import RawPrint
 from thenar.gallery.transaction import Transaction
 
 
@@ -16,7 +16,7 @@ class Erasure(NamedTuple):
     still_shown: list[str]  # a line for each other print whose kept image shows one of them
 
 
-def still_shown(db: Transaction, erased: list[Record]) -> list[str]:
+def still_shown(db: Transaction, erased: list[RawPrint]) -> list[str]:
     """Called before they are erased. An image that was kept whole may show several people."""
     keys = {record.key for record in erased}
     lines: list[str] = []

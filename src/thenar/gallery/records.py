@@ -43,7 +43,7 @@ class Enrolment(NamedTuple):
         return Row(number, self.identity, self.name)
 
 
-class Record(NamedTuple):
+class RawPrint(NamedTuple):
     """A print's columns as they were read. Any of them may be damaged, and an absent one is empty."""
 
     key: int
@@ -73,20 +73,20 @@ def decode(text: bytes) -> str:
     return text.decode(errors="surrogateescape")
 
 
-def select(db: sqlite3.Connection, condition: str = "", *values: object, templates: bool = True) -> Iterator[Record]:
-    return map(Record._make, db.execute(f"{_query(templates)} {condition}", values))
+def select(db: sqlite3.Connection, condition: str = "", *values: object, templates: bool = True) -> Iterator[RawPrint]:
+    return map(RawPrint._make, db.execute(f"{_query(templates)} {condition}", values))
 
 
 @functools.cache
 def _query(templates: bool) -> str:
     """Damage can change a value's type, so each is cast."""
-    blobs = [column if templates or column != "template" else "NULL" for column in Record._fields[2:]]
+    blobs = [column if templates or column != "template" else "NULL" for column in RawPrint._fields[2:]]
     columns = ", ".join(f"coalesce(CAST({column} AS BLOB), x'')" for column in blobs)
     tables = "prints LEFT JOIN vault USING (print) LEFT JOIN dossiers USING (print) LEFT JOIN seals USING (key)"
     return f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables}"
 
 
-def write_seal(db: sqlite3.Connection, record: Record, digests: "Digests") -> None:
+def write_seal(db: sqlite3.Connection, record: RawPrint, digests: "Digests") -> None:
     values = record.key, record.likeness, record.essence, record.recipe, digests.seal(record)
     db.execute("INSERT OR REPLACE INTO seals VALUES (?, ?, ?, ?, ?)", values)
 
@@ -127,7 +127,7 @@ class Digests:
         ridges = template.core.waves()[1].astype("<u2").tobytes()
         return self.of(identity, numbers + np.packbits(cells).tobytes() + kind + ridges)
 
-    def seal(self, record: Record) -> bytes:
+    def seal(self, record: RawPrint) -> bytes:
         """The template is covered through `content`, so a list of names need not read it."""
         fields = (
             b"%d %d" % (record.key, record.print),

@@ -12,7 +12,7 @@ from thenar.base.errors import NoRidgesError, ThenarError
 from thenar.base.messages import api
 from thenar.base.parallel import Progress, attempt, in_parallel
 from thenar.base.printable import counted
-from thenar.extraction.reading import Reader
+from thenar.extraction.reading import ReadOptions
 from thenar.extraction.regions import Region
 from thenar.gallery.kept import pixels_of
 from thenar.gallery.records import Enrolment
@@ -86,8 +86,8 @@ def _extract(held: Enrolment, name: str, parameters: Parameters) -> Template:
     old = held.template
     pixels = pixels_of(held.image)
     region = None if held.facts.whole else _area_of(old, pixels.shape)
-    reader = Reader(old.ppi, parameters, mark=old.mark, region=region)  # the kept image shows the ridges anyway
-    template = reader.read(pixels, name=name).template
+    options = ReadOptions(old.ppi, parameters, mark=old.mark, region=region)  # the kept image shows the ridges anyway
+    template = options.read(pixels, name=name).template
     if not len(template):
         raise NoRidgesError(f"{name}: today's extractor finds no minutiae in it, so it is left as it was")
     if compare(old, template).decision == "no match":

@@ -19,7 +19,7 @@ from thenar.gallery.change import Change, Insertion
 from thenar.gallery.erasure import Erasure, still_shown
 from thenar.gallery.facts import UNSOLVED, Facts
 from thenar.gallery.kept import pixels_of
-from thenar.gallery.records import Enrolment, Record, Row
+from thenar.gallery.records import Enrolment, RawPrint, Row
 from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
 from thenar.gallery.transaction import Finding, Transaction
@@ -168,7 +168,7 @@ class Register:
 
     def _chosen(
         self, db: Transaction, identity: str | None, prints: Numbers, look_alikes: bool, verb: str
-    ) -> list[Record]:
+    ) -> list[RawPrint]:
         numbers = None if prints is None else set(map(operator.index, prints))
         if identity is not None:
             check_identity(identity)
@@ -184,7 +184,7 @@ class Register:
             raise NotFoundError(f"{self.path}: there is no print {min(absent)}{whose}, so nothing was {verb}d")
         return [record for record in records if record.print in numbers]
 
-    def _records_of(self, db: Transaction, identity: str, look_alikes: bool, verb: str) -> list[Record]:
+    def _records_of(self, db: Transaction, identity: str, look_alikes: bool, verb: str) -> list[RawPrint]:
         spellings = db.look_alikes(identity)
         if not spellings:
             raise self._unknown(identity)

@@ -14,7 +14,7 @@ from thenar.base.messages import api
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
 from thenar.gallery.facts import POSITION, UNSOLVED, Facts, Filter, Tag, position_of
-from thenar.gallery.records import Digests, Enrolment, Record, Row, decode, select
+from thenar.gallery.records import Digests, Enrolment, RawPrint, Row, decode, select
 from thenar.matching.search import Selection
 from thenar.model.identities import likeness, normalise, plain
 from thenar.model.template import Template
@@ -222,7 +222,7 @@ class Transaction:
         marks = set(self.tagged({UNSOLVED}).tolist())
         return [self._judge(record, templates=False) for record in records if (record.key in marks) == bool(unsolved)]
 
-    def look_alikes(self, identity: str) -> dict[str, list[Record]]:
+    def look_alikes(self, identity: str) -> dict[str, list[RawPrint]]:
         """The prints of each stored spelling that looks like this one."""
         owners = {self._digests.of(spelling): spelling for spelling in (identity, normalise(identity))}
         if self._sealed:
@@ -234,7 +234,7 @@ class Transaction:
             records = [
                 record for record in select(self._db, templates=False) if likeness(record.row.identity) == wanted
             ]
-        spellings: dict[str, list[Record]] = {}
+        spellings: dict[str, list[RawPrint]] = {}
         for record in sorted(records, key=lambda record: record.print):
             spellings.setdefault(owners.get(record.owner, record.row.identity), []).append(record)
         return spellings
@@ -257,7 +257,7 @@ class Transaction:
         findings = [self._judge(record) for record in records if record.recipe == self._digests.of(identity, recipe)]
         return next((found for found in findings if not found.damage), None)
 
-    def numbered(self, number: int) -> list[Record]:
+    def numbered(self, number: int) -> list[RawPrint]:
         if abs(number) >= 2**63:
             return []
         return list(select(self._db, "WHERE print = ?", number, templates=False))
@@ -295,7 +295,7 @@ class Transaction:
             return f"{held.row(number).title}: its tags are damaged, so filters miss it; restore the gallery"
         return ""
 
-    def _judge(self, record: Record, templates: bool = True) -> Finding:
+    def _judge(self, record: RawPrint, templates: bool = True) -> Finding:
         row = record.row
         if record.owner != self._digests.of(row.identity):
             return Finding(None, None, f"print {row.print}: its identity is damaged; " + _advice(row))

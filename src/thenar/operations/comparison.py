@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from thenar.base.files import refuse_overwrite, write_private
-from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.prints import Print
 from thenar.matching import comparison as matching
 from thenar.matching.decisions import check_threshold
@@ -66,7 +66,7 @@ def fit_json(comparison: matching.Comparison | None) -> dict[str, Any]:
 def compare(
     a: Input,
     b: Input,
-    reader: Reader,
+    options: ReadOptions,
     *,
     threshold: float = matching.THRESHOLD,
     calibration: Calibration | None = None,
@@ -74,18 +74,18 @@ def compare(
     report: Path | None = None,
     workers: int = -1,
 ) -> Compared:
-    """The reader's `mark` and `region` describe `a`."""
+    """The options `mark` and `region` describe `a`."""
     check_threshold(threshold)
     refuse_overwrite(plot, paths_of(a, b))
     refuse_overwrite(report, paths_of(a, b))
-    entries = a.choose(reader), b.choose(reader.for_references())
-    first = a.decode(reader, entries[0])
-    second = b.decode(reader.for_references(), entries[1])
+    entries = a.choose(options), b.choose(options.for_references())
+    first = a.decode(options, entries[0])
+    second = b.decode(options.for_references(), entries[1])
     comparison = matching.compare(
         first.template,
         second.template,
         threshold=threshold,
-        parameters=reader.parameters,
+        parameters=options.parameters,
         calibration=calibration,
         workers=workers,
     )
@@ -95,5 +95,5 @@ def compare(
         from thenar.operations.reports import comparison_page, exhibit_of
 
         shown = exhibit_of(first, digest_of(entries[0])), exhibit_of(second, digest_of(entries[1]))
-        write_private(report, comparison_page(*shown, comparison, reader, calibration).encode())
+        write_private(report, comparison_page(*shown, comparison, options, calibration).encode())
     return Compared(first, second, comparison, notes=notes_on(first, second))

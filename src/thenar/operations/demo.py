@@ -7,7 +7,7 @@ from typing import Any
 from thenar.base.errors import naming
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress, silent
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.formats.images import encode_png
 from thenar.gallery.gallery import Gallery
@@ -47,7 +47,7 @@ def run_demo(folder: Path, seed: int = 0, progress: Progress = silent) -> Demons
     for subject, number in progress([(1, 1), (1, 2), (2, 1)], "Making palms", 3):
         path = folder / f"{subject}_l_{number}.png"
         write_private(path, encode_png(Palm(seed, 2 * subject - 2).impression(number).image))
-        prints.append(Reader().read(path, name=f"{path.name} (synthetic)"))
+        prints.append(ReadOptions().read(path, name=f"{path.name} (synthetic)"))
     trials = []
     for who, other in zip(("mate", "stranger"), prints[1:], strict=True):
         result = compare(prints[0].template, other.template)
@@ -67,7 +67,9 @@ def stock_gallery(folder: Path, seed: int = 0, progress: Progress = silent) -> t
         palm = Palm(seed, index)
         image = encode_png(palm.impression(1).image)
         inputs = [(f"synthetic person {index + 1}", Input(image, f"{palm.hand} palm.png"))]
-        enroll(gallery, inputs, Reader(), filing=Filing({"county": ("north", "south")[index % 2]}, keep_images=True))
+        enroll(
+            gallery, inputs, ReadOptions(), filing=Filing({"county": ("north", "south")[index % 2]}, keep_images=True)
+        )
         if not index:
             write_private(mark, encode_png(palm.impression(1, "latent").image))
     return gallery, mark

@@ -14,7 +14,7 @@ from thenar.base.messages import setting
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
-from thenar.extraction.inputs import Entry, Reader
+from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.formats.folders import passed_over
 from thenar.formats.labels import hand_name
 from thenar.formats.owners import Sample, label_people
@@ -26,10 +26,10 @@ from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
 from thenar.model.positions import SLAPS, UNKNOWN_FINGER
 from thenar.model.template import Template
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import Input, digest_of, identify_files, notes_on, overruled
 from thenar.operations.results import Result, damage_failures
 from thenar.operations.search import candidate_json
-from thenar.operations.workforce import LOCAL, Workforce
 
 BATCH = 2048  # prints
 COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
@@ -96,13 +96,13 @@ class _Prepared:
 def enroll_files(
     gallery: Gallery,
     paths: list[Path],
-    reader: Reader,
+    options: ReadOptions,
     *,
     identity: str | None = None,
     labels: str = "stem",
     number: int | None = None,
     filing: Filing = PLAIN,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Enrolled:
     """`enroll` for files and folders, all under `identity` or else each under its label."""
     samples = identify_files(paths, identity, labels, label_people)
@@ -114,8 +114,8 @@ def enroll_files(
     ]
     used = [Path(labels), gallery.path, Path(f"{gallery.path}.cache"), *(sample.path for sample in samples)]
     unused = passed_over(paths, used)
-    done = enroll(gallery, inputs, reader, filing=filing, workforce=workforce)
-    notes = overruled(samples, reader.ppi, filing.position, filing.meta)
+    done = enroll(gallery, inputs, options, filing=filing, executor=executor)
+    notes = overruled(samples, options.ppi, filing.position, filing.meta)
     return replace(done, notes=notes + done.notes, passed_over=unused)
 
 
@@ -137,20 +137,20 @@ def _refuse_parted_people(gallery: Gallery, samples: list[Sample]) -> None:
 def enroll(
     gallery: Gallery,
     inputs: Sequence[tuple[str, Input]],
-    reader: Reader,
+    options: ReadOptions,
     *,
     filing: Filing = PLAIN,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Enrolled:
     """An input's prints go under the identity that it is paired with.
 
     One that is there already is extracted again only by other settings or another release, and then replaces the old.
     """
-    if filing.unsolved and reader.mark is None:
-        reader = replace(reader, mark=True)
-    reader = workforce.assign(reader)
-    readers = {one.ppi: one.adapt(reader) for _, one in inputs}
-    recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in readers.items()}
+    if filing.unsolved and options.mark is None:
+        options = replace(options, mark=True)
+    options = executor.assign(options)
+    options_by_ppi = {one.ppi: one.adapt(options) for _, one in inputs}
+    recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in options_by_ppi.items()}
     gallery.upgrade()
     counts = Counter[str]()
     notes: list[str] = []
@@ -164,7 +164,7 @@ def enroll(
 
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
-        return _prepare(gallery, identity, one, readers[one.ppi], recipes[one.ppi], filing)
+        return _prepare(gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
 
     def commit() -> None:
         insertions = gallery.insert(waiting) if waiting else []
@@ -175,7 +175,7 @@ def enroll(
             else:
                 counts["enrolled" if insertion.new else "present"] += 1
         # Those that were there already count too, so that running it again gives the hits of an interrupted run.
-        found, damaged = gallery.hits_of([*present, *waiting], workforce.workers)
+        found, damaged = gallery.hits_of([*present, *waiting], executor.workers)
         hits.extend(found)
         damage.extend(damaged)
         counts["present"] += len(present)
@@ -183,8 +183,8 @@ def enroll(
         waiting.clear()
 
     committed = time.monotonic()
-    with closing(in_parallel(prepare, inputs, workforce.slots)) as batch:  # Ctrl-C in a commit must stop the jobs too
-        for prepared in workforce.progress(batch, "Enrolling", len(inputs)):
+    with closing(in_parallel(prepare, inputs, executor.slots)) as batch:  # Ctrl-C in a commit must stop the jobs too
+        for prepared in executor.progress(batch, "Enrolling", len(inputs)):
             present += prepared.present
             notes += prepared.notes + prepared.left_out
             left_out += prepared.left_out
@@ -207,14 +207,16 @@ def enroll(
     )
 
 
-def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe: bytes, filing: Filing) -> _Prepared:
+def _prepare(
+    gallery: Gallery, identity: str, one: Input, options: ReadOptions, recipe: bytes, filing: Filing
+) -> _Prepared:
     name = str(one)
     try:
         with naming(name):
             check_new_identity(identity)
             position = filing.position if one.position is None else one.position
             filing = replace(filing, position=position, meta=checked_meta(filing.meta | one.meta))
-        entries, left_out = _own_entries(one.entries(reader), identity, filing.unsolved)
+        entries, left_out = _own_entries(one.entries(options), identity, filing.unsolved)
         own = [entry for entry in entries if not entry.within] if position in SLAPS else entries
         if position is not None and len(own) > 1:
             raise ThenarError(f"{name}: it holds {len(entries)} prints, and a position is for one; leave that out")
@@ -225,7 +227,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
     digest = digest_of(entries[0])
     prepared = _Prepared(left_out=left_out)
     for entry in entries:
-        whole = not reader.region and not entry.record.region
+        whole = not options.region and not entry.record.region
         source = digest + str(entry.number).encode().hex()
         facts = Facts(filing.meta, filing.unsolved, source, whole=whole)
         stored_name = PurePath(name).name + entry.name.removeprefix(name)
@@ -236,7 +238,7 @@ def _prepare(gallery: Gallery, identity: str, one: Input, reader: Reader, recipe
             if held:
                 prepared.present.append(Enrolment(identity, held, stored_name, facts))
                 continue
-            print_ = one.decode(reader, entry)
+            print_ = one.decode(options, entry)
             if not len(print_.template):
                 raise NoRidgesError(f"{entry.name}: it has no minutiae, so it could never be found; scan it again")
             image = _kept_image(entry, print_.template) if keeps else b""

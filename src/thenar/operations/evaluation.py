@@ -23,7 +23,7 @@ from thenar.evaluation.scoring import Scorer, check_pairs, score_pairs
 from thenar.evaluation.searching import Prints, label_both, search_all
 from thenar.evaluation.summary import describe_run, summarise_folder, summarise_trials
 from thenar.evaluation.wording import Rows
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.folders import passed_over
 from thenar.formats.labels import label_files
 from thenar.formats.owners import BY_NAME, Sample, label_people
@@ -31,9 +31,9 @@ from thenar.matching.comparison import THRESHOLD
 from thenar.matching.decisions import check_threshold
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import PRESETS, Parameters
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import overruled
 from thenar.operations.results import Result
-from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures.curves import Cmc
 
 
@@ -53,14 +53,14 @@ class Evaluated(Result):
 class Evaluation:
     """What the three kinds of evaluation share."""
 
-    reader: Reader
+    options: ReadOptions
     labels: str = "prefix"
     threshold: float | None = None  # by default, that of `compare` or of `search`
     calibration: Calibration | None = None
     cache: Path | None = None
     page: Path | None = None
     score_folder: Path | None = None
-    workforce: Workforce = LOCAL
+    executor: Executor = LOCAL
 
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
@@ -71,7 +71,7 @@ class Evaluation:
         if protocol:
             samples = thupalmlab.select(samples, thupalmlab.TEST)
         check_pairs(samples)
-        extracted = self._extract(samples, self.reader)
+        extracted = self._extract(samples, self.options)
         scores = score_pairs(samples, extracted, self._scorer)
         trials = scores.trials()
         summary = summarise_folder(scores, trials, self._scorer, self._threshold(THRESHOLD))
@@ -84,14 +84,14 @@ class Evaluation:
             samples,
             (PAIR_FILES, trials.genuine, trials.impostor),
             lambda report: report.write_verification(trials, cmc, published),
-            references=self.reader,
+            references=self.options,
             published=published,
         )
 
     def listed_pairs(self, folder: Path, listing: Path) -> Evaluated:
         """Each pair's first print is its probe."""
-        references = self.reader.for_references()
-        apart = references != self.reader
+        references = self.options.for_references()
+        apart = references != self.options
         listed = read_pairs(listing, folder, self.labels, ordered=apart)
         # A file is read twice only if it is both a probe and a reference, and those are read differently.
         prints = [(path, apart and bool(column)) for pair in listed.pairs for column, path in enumerate(pair)]
@@ -103,9 +103,9 @@ class Evaluation:
         samples = [replace(labelled[path], path=path) if path in labelled else Sample(path, "") for path in paths]
         roles = [role for _, role in distinct]
         extracted = []
-        for is_reference, reader in ((False, self.reader), (True, references)):
+        for is_reference, options in ((False, self.options), (True, references)):
             extracted += self._extract(
-                [one for one, role in zip(samples, roles, strict=True) if role == is_reference], reader
+                [one for one, role in zip(samples, roles, strict=True) if role == is_reference], options
             )
 
         places = {one: place for place, one in enumerate(distinct)}
@@ -129,9 +129,9 @@ class Evaluation:
     def searches(self, probe_folder: Path, gallery_folder: Path) -> Evaluated:
         sought, held = label_both(probe_folder, gallery_folder, self.labels)
         self._check_outputs([sample.path for sample in (*sought, *held)], SEARCH_FILES)
-        references = self.reader.for_references()
-        probes = Prints(sought, self._extract(sought, self.reader))
-        same = sought == held and references == self.reader
+        references = self.options.for_references()
+        probes = Prints(sought, self._extract(sought, self.options))
+        same = sought == held and references == self.options
         gallery = probes if same else Prints(held, self._extract(held, references))
         searched = search_all(probes, gallery, self._scorer)
 
@@ -156,19 +156,25 @@ class Evaluation:
 
     @property
     def _scorer(self) -> Scorer:
-        force = self.workforce
-        return Scorer(self.reader.parameters, self.calibration, force.workers, force.progress, force.client)
+        return Scorer(
+            self.options.parameters,
+            self.calibration,
+            self.executor.workers,
+            self.executor.progress,
+            self.executor.client,
+        )
 
     def _threshold(self, default: float) -> float:
         return default if self.threshold is None else self.threshold
 
-    def _extract(self, samples: Sequence[Sample], reader: Reader) -> list[Extracted]:
-        force = self.workforce
-        return extract_samples(samples, force.assign(reader), self.cache, force.slots, force.progress)
+    def _extract(self, samples: Sequence[Sample], options: ReadOptions) -> list[Extracted]:
+        return extract_samples(
+            samples, self.executor.assign(options), self.cache, self.executor.slots, self.executor.progress
+        )
 
     def _add_presets(self, summary: dict[str, Any], samples: list[Sample], extracted: list[Extracted]) -> Rows:
         """Scores the other preset too, and gives the paper's table with both."""
-        preset = min(PRESETS, key=lambda name: len(self.reader.parameters.changes(name)))
+        preset = min(PRESETS, key=lambda name: len(self.options.parameters.changes(name)))
         other = "default" if preset == "paper" else "paper"
         scorer = replace(self._scorer, parameters=Parameters(other), calibration=None)
         scores = score_pairs(samples, extracted, scorer)
@@ -195,7 +201,7 @@ class Evaluation:
         samples: list[Sample],
         scores: tuple[tuple[str, str], np.ndarray, np.ndarray],
         write_report: Callable[[Report], None],
-        references: Reader,
+        references: ReadOptions,
         notes: Sequence[str] = (),
         published: Sequence[tuple[str, ...]] = (),
     ) -> Evaluated:
@@ -207,9 +213,9 @@ class Evaluation:
                 write_scores(self.score_folder, *scores)
             if self.page:
                 title = " in ".join(path.resolve().name for path in inputs)
-                write_report(Report(self.page, title, summary, (self.reader, references), self._scorer, by_path))
+                write_report(Report(self.page, title, summary, (self.options, references), self._scorer, by_path))
         except ThenarError as error:  # the figures of a long run are still given
             failures.append(error)
         failed = ["failed: " + failure for failure in summary["failures"]]
-        notes = [*notes, *overruled(list(by_path.values()), self.reader.ppi), *failed]
+        notes = [*notes, *overruled(list(by_path.values()), self.options.ppi), *failed]
         return Evaluated(summary, list(published), notes=notes, failures=failures, passed_over=unused)

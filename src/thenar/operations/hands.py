@@ -18,10 +18,10 @@ from thenar.formats.reading import read_records
 from thenar.formats.tables import column_key
 from thenar.hand import Candidate, Model, Region, evaluation, find_region
 from thenar.operations.evaluation import Evaluated
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import identify_files
 from thenar.operations.results import Result
 from thenar.operations.upkeep import Counted
-from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures.figures import save
 from thenar.pictures.hands import plot_region, plot_trial
 
@@ -93,10 +93,10 @@ def enroll(
     identity: str | None = None,
     labels: str = "stem",
     roi: bool = False,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Enrolled:
     samples = identify_files(photos, identity, labels, label_hands)
-    results = evaluation.describe_files(samples, roi, workforce.workers, workforce.progress)
+    results = evaluation.describe_files(samples, roi, executor.workers, executor.progress)
     failures = [result for result in results if isinstance(result, ThenarError)]
     counts = Counter[str]()
     with exclusive(path):
@@ -161,7 +161,7 @@ def evaluate(
     roi: bool = False,
     protocol: str | None = None,
     plot: Path | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Evaluated:
     """`labels` is a CSV or Excel file, or a folder whose photos are labelled by prefix."""
     samples = label_hands([labels], "prefix") if labels.is_dir() else read_labels(labels)
@@ -169,7 +169,7 @@ def evaluate(
     if protocol:
         samples = thupalmlab.select(samples, thupalmlab.TEST)
     unused = passed_over([labels], [sample.path for sample in samples])
-    summary, trial = evaluation.evaluate(samples, roi, workforce.workers, workforce.progress)
+    summary, trial = evaluation.evaluate(samples, roi, executor.workers, executor.progress)
 
     failures = []
     try:

@@ -1,4 +1,4 @@
-"""The prints that an operation is given, as files or as bytes. A `Reader` says how they are read."""
+"""The prints that an operation is given, as files or as bytes. `ReadOptions` say how they are read."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from thenar.base.errors import ThenarError
 from thenar.base.messages import setting
 from thenar.base.parallel import attempt
 from thenar.base.printable import counted
-from thenar.extraction.inputs import Entry, Reader
+from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.extraction.prints import Print
 from thenar.formats.folders import expand
 from thenar.formats.reading import name_of
@@ -25,7 +25,7 @@ class Input:
     source: Path | bytes
     name: str = ""  # for bytes, such as the name of an upload
     number: int | None = None  # which print, from 1, in a file that holds several
-    ppi: float | None = None  # in place of the reader's
+    ppi: float | None = None  # in place of that of the options
     edits: "Edits | None" = None
     position: int | None = None  # to enrol it with, in place of the whole batch's
     meta: dict[str, str] = field(default_factory=dict)  # likewise
@@ -33,24 +33,24 @@ class Input:
     def __str__(self) -> str:
         return self.name or name_of(self.source)
 
-    def adapt(self, reader: Reader) -> Reader:
-        return reader if self.ppi is None else replace(reader, ppi=self.ppi)
+    def adapt(self, options: ReadOptions) -> ReadOptions:
+        return options if self.ppi is None else replace(options, ppi=self.ppi)
 
-    def choose(self, reader: Reader) -> Entry:
-        return self.adapt(reader).choose(self.source, self.number, str(self))
+    def choose(self, options: ReadOptions) -> Entry:
+        return self.adapt(options).choose(self.source, self.number, str(self))
 
-    def entries(self, reader: Reader) -> list[Entry]:
+    def entries(self, options: ReadOptions) -> list[Entry]:
         """All its prints, unless one was chosen or edited."""
         if self.number is not None or self.edits:
-            return [self.choose(reader)]
-        return self.adapt(reader).entries(self.source, str(self))
+            return [self.choose(options)]
+        return self.adapt(options).entries(self.source, str(self))
 
-    def decode(self, reader: Reader, entry: Entry) -> Print:
-        print_ = self.adapt(reader).decode(entry)
+    def decode(self, options: ReadOptions, entry: Entry) -> Print:
+        print_ = self.adapt(options).decode(entry)
         return self.edits.apply(print_) if self.edits else print_
 
-    def read(self, reader: Reader) -> Print:
-        return self.decode(reader, self.choose(reader))
+    def read(self, options: ReadOptions) -> Print:
+        return self.decode(options, self.choose(options))
 
 
 def digest_of(entry: Entry) -> str:

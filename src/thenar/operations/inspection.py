@@ -8,7 +8,7 @@ from typing import Any
 from thenar.base.errors import NoRidgesError, ResolutionError
 from thenar.base.files import refuse_overwrite
 from thenar.extraction.entries import Listed, only_print, pick
-from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.prints import Print
 from thenar.model.template import EXAMINER
 from thenar.operations.inputs import Input, notes_on, paths_of
@@ -53,17 +53,17 @@ class Inspected(Result):
         }
 
 
-def inspect(source: Input, reader: Reader, *, plot: Path | None = None, list_only: bool = False) -> Inspected:
+def inspect(source: Input, options: ReadOptions, *, plot: Path | None = None, list_only: bool = False) -> Inspected:
     """A file of several records is only listed, until one is chosen. So is a print that cannot be extracted."""
     refuse_overwrite(plot, paths_of(source))
-    reader = source.adapt(reader)
-    contents = reader.contents(source.source, str(source))
+    options = source.adapt(options)
+    contents = options.contents(source.source, str(source))
     listed = [entry.listed() for entry in contents]
     if not plot and (list_only or (source.number is None and not only_print(contents))):
         return Inspected(listed)
     chosen = pick(contents, source.number, str(source))
     try:
-        print_ = source.decode(reader, chosen)
+        print_ = source.decode(options, chosen)
     except (NoRidgesError, ResolutionError) as error:
         return Inspected(listed, failures=[error.detached()])
     if plot:

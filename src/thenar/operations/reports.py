@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from thenar import _core
 from thenar.base.errors import DamagedStoreError
-from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.prints import Print
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
@@ -51,10 +51,10 @@ def lead_of(gallery: Gallery, rank: int, probe: Exhibit, candidate: Candidate) -
 
 
 def comparison_page(
-    a: Exhibit, b: Exhibit, comparison: Comparison, reader: Reader, calibration: Calibration | None
+    a: Exhibit, b: Exhibit, comparison: Comparison, options: ReadOptions, calibration: Calibration | None
 ) -> str:
     lead = report.Lead("Result", a, b, comparison, comparison.score, comparison.verdict)
-    settings = [*settings_of(reader, calibration), ("Threshold", f"{comparison.threshold:g}")]
+    settings = [*settings_of(options, calibration), ("Threshold", f"{comparison.threshold:g}")]
     return page("Comparison", f"{a.name} with {b.name}", [report.lead_page(lead)], settings)
 
 
@@ -63,22 +63,22 @@ def page(title: str, subject: str, parts: Sequence[str], settings: report.Rows) 
     return report.report(f"{title} of {subject}", f"Made on {now:%Y-%m-%d at %H:%M} UTC", parts, settings)
 
 
-def settings_of(reader: Reader, calibration: Calibration | None) -> list[tuple[str, str]]:
-    changes = [f"{name}={value:g}" for name, value in reader.parameters.items() if value != DEFAULTS[name]]
+def settings_of(options: ReadOptions, calibration: Calibration | None) -> list[tuple[str, str]]:
+    changes = [f"{name}={value:g}" for name, value in options.parameters.items() if value != DEFAULTS[name]]
     fitted = f"SHA-256 {hashlib.sha256(calibration.text.encode()).hexdigest()}" if calibration else "the shipped one"
-    options = {
-        "ppi": reader.ppi,
-        "mark": reader.mark,
-        "lean": reader.lean or None,
-        "afresh": reader.afresh or None,
-        "size": reader.size,
-        "card": reader.card,
-        "convention": reader.convention,
-        "reader": reader.reader_file and reader.reader_file.digest(),
-        "registration": reader.registration and PurePath(reader.registration).name,
-        "region": _region_of(reader),
+    values = {
+        "ppi": options.ppi,
+        "mark": options.mark,
+        "lean": options.lean or None,
+        "afresh": options.afresh or None,
+        "size": options.size,
+        "card": options.card,
+        "convention": options.convention,
+        "reader": options.reader_file and options.reader_file.digest(),
+        "registration": options.registration and PurePath(options.registration).name,
+        "region": _region_of(options),
     }
-    given = [f"{name}: {value}" for name, value in options.items() if value is not None]
+    given = [f"{name}: {value}" for name, value in values.items() if value is not None]
     return [
         ("Thenar", _core.VERSION),
         ("Parameters", ", ".join(changes) or "the defaults"),
@@ -87,10 +87,10 @@ def settings_of(reader: Reader, calibration: Calibration | None) -> list[tuple[s
     ]
 
 
-def _region_of(reader: Reader) -> str | None:
-    if reader.region is None:
+def _region_of(options: ReadOptions) -> str | None:
+    if options.region is None:
         return None
-    corners = reader.region.corners
+    corners = options.region.corners
     if not 0 < len(corners) <= MOST_CORNERS:
-        return f"SHA-256 {reader.region.digest().hex()}"
+        return f"SHA-256 {options.region.digest().hex()}"
     return " ".join(f"{x:g},{y:g}" for x, y in corners)

@@ -13,7 +13,7 @@ from thenar.base.messages import setting
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
-from thenar.extraction.inputs import Entry, Reader
+from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.formats.folders import passed_over
 from thenar.gallery.candidates import Candidate, Search
 from thenar.gallery.facts import Filter
@@ -24,9 +24,9 @@ from thenar.matching.decisions import NOTHING_SEARCHED, TOO_LITTLE, TOO_POOR, ch
 from thenar.model.template import Template
 from thenar.operations import reports
 from thenar.operations.comparison import fit_json
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import Input, digest_of, notes_on, open_folders, paths_of
 from thenar.operations.results import Result, damage_failures
-from thenar.operations.workforce import LOCAL, Workforce
 from thenar.pictures import report
 
 if TYPE_CHECKING:
@@ -134,11 +134,11 @@ def candidate_json(candidate: Candidate) -> dict[str, Any]:
 def search(
     gallery: Gallery,
     probes: Sequence[Input],
-    reader: Reader,
+    options: ReadOptions,
     terms: Terms = USUAL,
     *,
     report: Path | bool | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Searched:
     """A lone probe's failure is raised. Several probes, or a folder, carry on past one.
 
@@ -157,21 +157,21 @@ def search(
         )
     if terms.one_person and len(inputs) > MOST_PROBES:
         raise LimitError(f"one person may have {MOST_PROBES} probes, and there are {len(inputs)}; give the best")
-    read, notes = _read_probes(inputs, workforce.assign(reader), terms.one_person, bool(report), workforce, unread)
+    read, notes = _read_probes(inputs, executor.assign(options), terms.one_person, bool(report), executor, unread)
     if unread and not read and (terms.one_person or not several):
         raise unread[0]
 
     arguments = [probe.template for probe in read], terms.top, terms.threshold, wanted
     if terms.one_person:
-        fused = gallery.fused_search(*arguments, exhaustive=terms.exhaustive, workers=workforce.workers)
+        fused = gallery.fused_search(*arguments, exhaustive=terms.exhaustive, workers=executor.workers)
         answers = [Answer(read, fused)]
     else:
-        searches = gallery.searches(*arguments, exhaustive=terms.exhaustive, workers=workforce.workers)
+        searches = gallery.searches(*arguments, exhaustive=terms.exhaustive, workers=executor.workers)
         answers = [Answer([probe], found) for probe, found in zip(read, searches, strict=True)]
 
     prints = answers[-1].found.prints if answers else 0
     damage = list(dict.fromkeys(line for answer in answers for line in answer.found.damage))
-    page = _page(gallery, answers, reader, terms, damage, inputs) if report and answers else ""
+    page = _page(gallery, answers, options, terms, damage, inputs) if report and answers else ""
     if isinstance(report, Path) and page:
         write_private(report, page.encode())
     outdated = answers[-1].found.outdated if answers else 0
@@ -195,26 +195,26 @@ def search(
 
 
 def _read_probes(
-    inputs: list[Input], reader: Reader, every: bool, shown: bool, workforce: Workforce, failures: list[ThenarError]
+    inputs: list[Input], options: ReadOptions, every: bool, shown: bool, executor: Executor, failures: list[ThenarError]
 ) -> tuple[list[Probe], list[str]]:
     """With `every`, a file gives all its prints. Whatever cannot be read is added to `failures`."""
     notes: list[str] = []
 
     def decode(one: Input, entry: Entry) -> Probe:
-        print_ = one.decode(reader, entry)
+        print_ = one.decode(options, entry)
         exhibit = reports.exhibit_of(print_, digest_of(entry)) if shown else None
         return Probe(entry.name if every else str(one), print_.template, notes_on(print_), exhibit)
 
     def read(one: Input) -> list[Probe | ThenarError]:
-        entries, latents = part_latents(one.entries(reader) if every else [one.choose(reader)], latents=False)
+        entries, latents = part_latents(one.entries(options) if every else [one.choose(options)], latents=False)
         notes.extend(f"{entry.name}: it is a latent, which may be another's, so it was left out" for entry in latents)
         cut_up = {entry.within for entry in entries}  # a slap would tie its fingers into one piece of evidence
         chosen = [entry for entry in entries if (entry.number or 1) not in cut_up]
         return [attempt(functools.partial(decode, one), entry) for entry in chosen]
 
-    batch = in_parallel(functools.partial(attempt, read), inputs, workforce.slots)
+    batch = in_parallel(functools.partial(attempt, read), inputs, executor.slots)
     results = []
-    for some in workforce.progress(batch, "Reading", len(inputs)):
+    for some in executor.progress(batch, "Reading", len(inputs)):
         results += some if isinstance(some, list) else [some]
     failures += [result for result in results if isinstance(result, ThenarError)]
     probes = [result for result in results if isinstance(result, Probe)]
@@ -222,7 +222,7 @@ def _read_probes(
 
 
 def _page(
-    gallery: Gallery, answers: list[Answer], reader: Reader, terms: Terms, damage: list[str], inputs: list[Input]
+    gallery: Gallery, answers: list[Answer], options: ReadOptions, terms: Terms, damage: list[str], inputs: list[Input]
 ) -> str:
     parts = []
     exhibits = []
@@ -245,7 +245,7 @@ def _page(
         parts += [report.lead_page(lead, found.prints) for lead in leads]
     chosen = "; ".join(f"{key}={' or '.join(values)}" for key, values in terms.where.items())
     settings = [
-        *reports.settings_of(reader, gallery.calibration),
+        *reports.settings_of(options, gallery.calibration),
         ("Gallery", gallery.path.name),
         ("Filter", chosen or "none"),
         ("Search", f"top {terms.top}" + ", exhaustive" * terms.exhaustive + ", one person" * terms.one_person),

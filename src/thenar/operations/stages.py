@@ -9,7 +9,7 @@ import numpy as np
 from thenar.base.errors import ThenarError
 from thenar.base.files import PathLike
 from thenar.base.messages import setting
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.extraction.regions import RegionLike
 from thenar.formats.cards import Card
@@ -131,7 +131,7 @@ def stages(
     True
     >>> made.picture("image", "confidence").save("confidence.png")
     """
-    reading = Reader.of(
+    reading = ReadOptions.of(
         ppi=ppi,
         mark=mark,
         region=region,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.results import Result
-from thenar.operations.workforce import LOCAL, Workforce
 from thenar.synthesis.folder import Plan, write_folder
 
 
@@ -18,5 +18,5 @@ class Synthesised(Result):
         return {"written": self.written, "folder": str(self.folder)}
 
 
-def synthesise(folder: Path, plan: Plan, *, workforce: Workforce = LOCAL) -> Synthesised:
-    return Synthesised(write_folder(folder, plan, workforce.workers, workforce.progress), folder)
+def synthesise(folder: Path, plan: Plan, *, executor: Executor = LOCAL) -> Synthesised:
+    return Synthesised(write_folder(folder, plan, executor.workers, executor.progress), folder)

@@ -7,12 +7,12 @@ from typing import Any
 
 from thenar.base.files import refuse_overwrite
 from thenar.evaluation import thupalmlab
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.folders import expand, passed_over
 from thenar.formats.labels import label_files
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import overruled
 from thenar.operations.results import Result
-from thenar.operations.workforce import LOCAL, Workforce
 from thenar.training.calibration import train_calibration
 from thenar.training.reader.run import train_reader
 from thenar.training.registration import train_registration
@@ -74,14 +74,14 @@ def fit_reader(
     seed: int,
     labels: str = "prefix",
     ppi: float | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> FittedReader:
     groups = [label_files([folder], labels) for folder in folders]
     samples = [sample for group in groups for sample in group]
     paths = [sample.path for sample in samples]
     unread = passed_over(folders, [Path(labels), *paths])
     refuse_overwrite(output, [Path(labels), *paths])
-    unused = train_reader(output, groups, ppi, palms, steps, seed, workforce.workers, workforce.progress)
+    unused = train_reader(output, groups, ppi, palms, steps, seed, executor.workers, executor.progress)
     notes = overruled(samples, ppi) + ["left out: " + failure.message for failure in unused]
     return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
 
@@ -89,19 +89,19 @@ def fit_reader(
 def fit_registration(
     folder: Path | None,
     output: Path,
-    reader: Reader,
+    options: ReadOptions,
     *,
     palms: int,
     steps: int,
     seed: int,
     protocol: str | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> FittedRegistration:
     real = expand([folder]) if folder else []
     if folder and protocol:
         real = [sample.path for sample in thupalmlab.select(label_files([folder], "prefix"), thupalmlab.TRAINING)]
     unread = passed_over([folder] if folder else [], real)
-    unused = train_registration(output, real, reader, palms, steps, seed, workforce.workers, workforce.progress)
+    unused = train_registration(output, real, options, palms, steps, seed, executor.workers, executor.progress)
     notes = [f"left out: {path} is not an image of a palm that can be registered beyond doubt" for path in unused]
     return FittedRegistration(output, palms, len(real) - len(unused), notes=notes, passed_over=unread)
 
@@ -109,14 +109,14 @@ def fit_registration(
 def fit_calibration(
     folders: Sequence[Path],
     output: Path,
-    reader: Reader,
+    options: ReadOptions,
     *,
     palms: int,
     pairs: int,
     seed: int,
     labels: str = "prefix",
     protocol: str | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> FittedCalibration:
     groups = [label_files([folder], labels) for folder in folders]
     if protocol:
@@ -125,7 +125,7 @@ def fit_calibration(
     used = [Path(labels), *(sample.path for sample in samples)]
     refuse_overwrite(output, used)
     unread = passed_over(folders, used)
-    fitted, count, unused = train_calibration(groups, reader, palms, pairs, seed, workforce.workers, workforce.progress)
+    fitted, count, unused = train_calibration(groups, options, palms, pairs, seed, executor.workers, executor.progress)
     fitted.save(output)
-    notes = overruled(samples, reader.ppi) + ["left out: " + failure.message for failure in unused]
+    notes = overruled(samples, options.ppi) + ["left out: " + failure.message for failure in unused]
     return FittedCalibration(output, count, len(unused), notes=notes, passed_over=unread)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.gallery.gallery import Gallery
 from thenar.operations.comparison import Compared
@@ -19,9 +19,11 @@ class Verified(Compared):
         return {"identity": self.identity, "print": self.print, **super().to_json()}
 
 
-def verify(gallery: Gallery, identity: str, probe: Input, reader: Reader, threshold: float | None = None) -> Verified:
+def verify(
+    gallery: Gallery, identity: str, probe: Input, options: ReadOptions, threshold: float | None = None
+) -> Verified:
     gallery.require(identity)  # before any extraction
-    first = probe.read(reader)
+    first = probe.read(options)
     number, comparison = gallery.verification(identity, first.template, threshold)
     second = Print(f"print {number}", comparison.templates[1])
     return Verified(first, second, comparison, identity, number, notes=notes_on(first))

@@ -8,7 +8,7 @@ import numpy as np
 
 from thenar.base.errors import NoRidgesError, ResolutionError
 from thenar.extraction.entries import Entry, only_print
-from thenar.extraction.inputs import Reader, with_image
+from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.formats.images import encode_png, square_pixels
 from thenar.gallery.gallery import Gallery
 from thenar.matching.comparison import Comparison, compare
@@ -54,14 +54,14 @@ class Fitted(Result):
         }
 
 
-def view(source: Input, reader: Reader) -> Viewed:
+def view(source: Input, options: ReadOptions) -> Viewed:
     """Of a file with several prints, it takes the first mark, or else the first print, until one is chosen."""
-    contents = reader.entries(source.source, str(source))
+    contents = options.entries(source.source, str(source))
     listed = [entry.listed() for entry in contents]
     marks = [entry for entry in contents if entry.record.markup.latent]
-    entry = source.choose(reader) if source.number else only_print(contents) or [*marks, *contents][0]
+    entry = source.choose(options) if source.number else only_print(contents) or [*marks, *contents][0]
     try:
-        print_ = source.decode(reader, entry)
+        print_ = source.decode(options, entry)
     except (NoRidgesError, ResolutionError) as error:  # an outline or a resolution may yet make it readable
         image = square_pixels(entry.record) if entry.record.pixels else None
         return Viewed(Inspected(listed, failures=[error.detached()]), entry.number or 1, _zoom(entry, PPI), image)
@@ -69,9 +69,9 @@ def view(source: Input, reader: Reader) -> Viewed:
     return Viewed(inspected, entry.number or 1, _zoom(entry, print_.template.ppi), with_image(print_).image)
 
 
-def fit(gallery: Gallery, number: int, probe: Input, reader: Reader) -> Fitted:
+def fit(gallery: Gallery, number: int, probe: Input, options: ReadOptions) -> Fitted:
     reference = stored_exhibit(gallery, number)
-    template = probe.read(reader).template
+    template = probe.read(options).template
     return Fitted(
         reference, compare(template, reference.template, parameters=gallery.parameters, calibration=gallery.calibration)
     )

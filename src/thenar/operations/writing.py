@@ -10,13 +10,13 @@ from thenar.base.errors import ThenarError, naming
 from thenar.base.files import Protected, write_private
 from thenar.base.messages import setting
 from thenar.base.parallel import in_parallel
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.formats.exporting import SUFFIXES, Format, encode, losses
 from thenar.formats.folders import expand, passed_over
 from thenar.formats.submission import Submission
+from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.results import Result
-from thenar.operations.workforce import LOCAL, Workforce
 
 
 @dataclass(frozen=True)
@@ -27,39 +27,39 @@ class Written(Result):
         return {"written": list(map(str, self.files)), "failed": len(self.failures), "passed_over": self.passed_over}
 
 
-def extract(paths: Sequence[Path], folder: Path, reader: Reader, *, workforce: Workforce = LOCAL) -> Written:
-    return _write_each(paths, folder, ".thenar", lambda print_: print_.template.to_bytes(), reader, workforce)
+def extract(paths: Sequence[Path], folder: Path, options: ReadOptions, *, executor: Executor = LOCAL) -> Written:
+    return _write_each(paths, folder, ".thenar", lambda print_: print_.template.to_bytes(), options, executor)
 
 
 def convert(
     paths: Sequence[Path],
     folder: Path,
     to: Format,
-    reader: Reader,
+    options: ReadOptions,
     *,
     image: bool = False,
     best: bool = False,
     submission: Submission | None = None,
-    workforce: Workforce = LOCAL,
+    executor: Executor = LOCAL,
 ) -> Written:
     lost: list[str] = []
 
     def content_of(print_: Print) -> bytes:
-        content = converted(print_, to, reader, image, best, submission)
+        content = converted(print_, to, options, image, best, submission)
         lost.extend([f"{print_.name}: " + note for note in losses(print_.template, to, image, best)])
         return content
 
-    written = _write_each(paths, folder, SUFFIXES[to], content_of, reader, workforce)
+    written = _write_each(paths, folder, SUFFIXES[to], content_of, options, executor)
     return replace(written, notes=written.notes + sorted(lost))
 
 
 def converted(
-    print_: Print, to: Format, reader: Reader, image: bool, best: bool, submission: Submission | None = None
+    print_: Print, to: Format, options: ReadOptions, image: bool, best: bool, submission: Submission | None = None
 ) -> bytes:
     if image and not print_.source:
         raise ThenarError("it has no image to include; leave out " + setting("image", True))
     pixels = print_.source() if (image or to == "iso-image") and print_.source else None
-    return encode(print_.template, to, pixels, best, reader.convention, submission, print_.markup)
+    return encode(print_.template, to, pixels, best, options.convention, submission, print_.markup)
 
 
 def _write_each(
@@ -67,8 +67,8 @@ def _write_each(
     folder: Path,
     suffix: str,
     content_of: Callable[[Print], bytes],
-    reader: Reader,
-    workforce: Workforce,
+    options: ReadOptions,
+    executor: Executor,
 ) -> Written:
     """Save each print as FOLDER/<stem><suffix>, or <stem>-<number><suffix> where a file holds several.
 
@@ -76,7 +76,7 @@ def _write_each(
     """
     inputs = expand(paths)
     unused = passed_over(paths, inputs)  # before any output can land among them
-    reader = workforce.assign(reader)
+    options = executor.assign(options)
     protected = Protected(inputs)
     lock = threading.Lock()
     owners: dict[str, Path] = {}
@@ -90,7 +90,7 @@ def _write_each(
 
     def save(path: Path) -> list[Path | ThenarError | str]:
         events: list[Path | ThenarError | str] = []
-        for number, print_ in reader.read_all(path):
+        for number, print_ in options.read_all(path):
             try:
                 if isinstance(print_, ThenarError):
                     raise print_
@@ -106,7 +106,7 @@ def _write_each(
         claim(path.stem, path)
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    batch = workforce.progress(in_parallel(save, inputs, workforce.slots), "Reading", len(inputs))
+    batch = executor.progress(in_parallel(save, inputs, executor.slots), "Reading", len(inputs))
     events = [event for some in batch for event in some]
     return Written(
         [event for event in events if isinstance(event, Path)],

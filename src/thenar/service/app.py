@@ -17,8 +17,8 @@ from thenar._core import VERSION
 from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, UnexpectedError, is_out_of_memory
 from thenar.gallery.gallery import Gallery
 from thenar.service.access import Tokens
+from thenar.service.audit import AuditLog
 from thenar.service.bodies import departure
-from thenar.service.books import Books
 from thenar.service.failures import STATUSES, Forbidden, Json, Wording, WrongMethod
 from thenar.service.guard import Guard
 from thenar.service.queue import Queue
@@ -33,7 +33,7 @@ ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}
 
 
 def build(
-    gallery: Gallery, tokens: Tokens, hosts: Collection[str], queue: Queue, books: Books, sample: bytes = b""
+    gallery: Gallery, tokens: Tokens, hosts: Collection[str], queue: Queue, audit_log: AuditLog, sample: bytes = b""
 ) -> ASGIApp:
     say = Wording(gallery.path)
     # FastAPI's own pages of documentation would load scripts from elsewhere.
@@ -49,7 +49,7 @@ def build(
             form = await route.form.of(request)
             visit.details |= form.model_dump(include=AUDITED, exclude_defaults=True)
             if route.changes:
-                books.begin(visit)
+                audit_log.begin(visit)
 
             def job(workers: int) -> Response:
                 return route.job(form, Call(gallery, say, workers, visit.token, request.path_params, sample))
@@ -79,7 +79,7 @@ def build(
     @app.get("/metrics", operation_id="metrics", response_class=PlainTextResponse)
     async def metrics() -> str:
         """Give counts of requests and prints, in Prometheus's format."""
-        return books.metrics({"queued_requests": queue.admitted, "prints": await asyncio.to_thread(gallery.count)})
+        return audit_log.metrics({"queued_requests": queue.admitted, "prints": await asyncio.to_thread(gallery.count)})
 
     async def explain(request: Request, error: Exception) -> Response:
         return say.error(_explained(error))
@@ -89,7 +89,7 @@ def build(
     public = ["/healthz", *_add_page(app)]
     app.openapi().update(security=[{"token": []}])
     app.openapi().setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    return Guard(app, tokens=tokens, hosts=hosts, public=public, queue=queue, books=books, wording=say)
+    return Guard(app, tokens=tokens, hosts=hosts, public=public, queue=queue, audit_log=audit_log, wording=say)
 
 
 def _add_page(app: FastAPI) -> list[str]:

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from thenar.base.errors import ThenarError
 from thenar.extraction.edits import Edits
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.regions import parse_polygon
 from thenar.formats.cards import Card
 from thenar.formats.exporting import Format
@@ -111,8 +111,8 @@ class Reading(Form):
     own_minutiae: bool = Field(False, description="With a region, keep the file's own minutiae that lie in it.")
     split: bool = Field(True, description="Take the fingers of a slap or a card as prints too.")
 
-    def reader(self) -> Reader:
-        return Reader.of(
+    def options(self) -> ReadOptions:
+        return ReadOptions.of(
             region=None if self.region is None else parse_polygon(self.region),
             size=None if self.size is None else parse_size(self.size),
             **self.model_dump(include=set(Reading.model_fields) - {"region", "size"}),

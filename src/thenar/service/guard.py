@@ -13,8 +13,8 @@ from starlette.types import Message, Receive, Scope, Send
 from thenar.base.errors import LimitError, ThenarError
 from thenar.model.identities import MAX_IDENTITY
 from thenar.service.access import Tokens
+from thenar.service.audit import AuditLog, Visit
 from thenar.service.bodies import TOO_LARGE, Body
-from thenar.service.books import Books, Visit
 from thenar.service.failures import Forbidden, Unauthorised, Wording
 from thenar.service.queue import LARGEST_REQUEST, Queue
 
@@ -43,7 +43,7 @@ class Guard:
         hosts: Collection[str],
         public: Collection[str],
         queue: Queue,
-        books: Books,
+        audit_log: AuditLog,
         wording: Wording,
     ) -> None:
         self._app = app
@@ -51,7 +51,7 @@ class Guard:
         self._hosts = {host.lower().strip("[]") for host in hosts}
         self._public = public
         self._queue = queue
-        self._books = books
+        self._audit_log = audit_log
         self._wording = wording
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,7 +66,7 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
                 visit.status = message["status"]
                 if not public:  # before the client can learn of it
-                    self._books.close(visit, time.monotonic() - started)
+                    self._audit_log.close(visit, time.monotonic() - started)
                 if "close" in headers.get("connection", "").lower() or scope["http_version"] == "1.0":
                     await body.drain()
             await send(message)

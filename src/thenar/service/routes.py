@@ -11,7 +11,7 @@ from thenar.base.errors import NotFoundError
 from thenar.gallery.gallery import Gallery
 from thenar.operations import comparison, enrolment, inspection, upkeep, verification, viewing, writing
 from thenar.operations import search as searching
-from thenar.operations.workforce import Workforce
+from thenar.operations.executor import Executor
 from thenar.service import forms
 from thenar.service.failures import Json, Wording
 
@@ -40,8 +40,8 @@ class Call:
         return int(self.path["number"])
 
     @property
-    def workforce(self) -> Workforce:
-        return Workforce(self.workers)
+    def executor(self) -> Executor:
+        return Executor(self.workers)
 
 
 @dataclass(frozen=True)
@@ -66,21 +66,21 @@ def route(
 @route("POST", "/v1/extract", forms.OnePrint, gives=BYTES)
 def extract(form: forms.OnePrint, call: Call) -> Response:
     """Make a print's template, which any route takes in place of the image."""
-    return Response(form.chosen(form.print).read(form.reader()).template.to_bytes(), media_type=BYTES)
+    return Response(form.chosen(form.print).read(form.options()).template.to_bytes(), media_type=BYTES)
 
 
 @route("POST", "/v1/inspect", forms.OnePrint)
 def inspect(form: forms.OnePrint, call: Call) -> Response:
     """Name a file's format, list what it holds, and describe one print, as `thenar inspect` does."""
-    return call.say.result(inspection.inspect(form.chosen(form.print), form.reader()), answered=False)
+    return call.say.result(inspection.inspect(form.chosen(form.print), form.options()), answered=False)
 
 
 @route("POST", "/v1/convert", forms.Converting, gives=BYTES)
 def convert(form: forms.Converting, call: Call) -> Response:
     """Write a print in a format that other software reads, as `thenar convert` does."""
-    reader = form.reader()
-    print_ = form.chosen(form.print).read(reader)
-    return Response(writing.converted(print_, form.to, reader, form.image, form.best), media_type=BYTES)
+    options = form.options()
+    print_ = form.chosen(form.print).read(options)
+    return Response(writing.converted(print_, form.to, options, form.image, form.best), media_type=BYTES)
 
 
 @route("POST", "/v1/compare", forms.Comparing)
@@ -89,7 +89,7 @@ def compare(form: forms.Comparing, call: Call) -> Response:
     compared = comparison.compare(
         replace(form.a, number=form.print_a, ppi=form.ppi_a),
         replace(form.b, number=form.print_b, ppi=form.ppi_b),
-        form.reader(),
+        form.options(),
         threshold=form.threshold,
         calibration=call.gallery.calibration,
         workers=call.workers,
@@ -116,14 +116,14 @@ def report(form: forms.Searching, call: Call) -> Response:
 
 def _search(form: forms.Searching, call: Call, report: bool) -> searching.Searched:
     probes = list(map(form.chosen, form.probe))
-    return searching.search(call.gallery, probes, form.reader(), form.terms(), report=report, workforce=call.workforce)
+    return searching.search(call.gallery, probes, form.options(), form.terms(), report=report, executor=call.executor)
 
 
 @route("POST", "/v1/identities/{id:path}/prints", forms.Enrolling, changes=True)
 def enroll(form: forms.Enrolling, call: Call) -> Response:
     """Add a file's prints to an identity, for good once this answers, as `thenar enroll` does."""
     inputs = [(call.identity, form.chosen(form.print))]
-    done = enrolment.enroll(call.gallery, inputs, form.reader(), filing=form.filing(), workforce=call.workforce)
+    done = enrolment.enroll(call.gallery, inputs, form.options(), filing=form.filing(), executor=call.executor)
     return call.say.result(done, answered=bool(done.enrolled or done.replaced or done.present))
 
 
@@ -131,7 +131,7 @@ def enroll(form: forms.Enrolling, call: Call) -> Response:
 def verify(form: forms.Verifying, call: Call) -> Response:
     """Say whether a print is that of one enrolled person, as `thenar verify` does."""
     probe = form.chosen(form.probe)
-    return call.say.result(verification.verify(call.gallery, call.identity, probe, form.reader(), form.threshold))
+    return call.say.result(verification.verify(call.gallery, call.identity, probe, form.options(), form.threshold))
 
 
 @route("GET", "/v1/identities", forms.Listing)
@@ -156,13 +156,13 @@ def remove(form: forms.Removing, call: Call) -> Response:
 @route("POST", "/v1/view", forms.OnePrint)
 def view(form: forms.OnePrint, call: Call) -> Response:
     """Give a print's image, skin, ridges and minutiae, for drawing. One that cannot be read still gives its image."""
-    return call.say.result(viewing.view(form.chosen(form.print), form.reader()))
+    return call.say.result(viewing.view(form.chosen(form.print), form.options()))
 
 
 @route("POST", "/v1/prints/{number}/fit", forms.OneProbe)
 def fit(form: forms.OneProbe, call: Call) -> Response:
     """Give an enrolled print for drawing, and how the probe lies on it."""
-    return call.say.result(viewing.fit(call.gallery, call.number, form.chosen(form.probe), form.reader()))
+    return call.say.result(viewing.fit(call.gallery, call.number, form.chosen(form.probe), form.options()))
 
 
 @route("GET", "/v1/sample", forms.Form, gives=BYTES)

@@ -49,7 +49,7 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
     import uvicorn
 
     from thenar.service.app import build
-    from thenar.service.books import Books
+    from thenar.service.audit import AuditLog
     from thenar.service.queue import Queue
 
     local = is_loopback(settings.host)
@@ -68,9 +68,9 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
     _check_certificate(settings)
 
     with _listen(settings.host, settings.port) as listener:
-        books = Books(audit_log)
+        log = AuditLog(audit_log)
         created = gallery.create()
-        app = build(gallery, tokens, [*LOOPBACK_NAMES, settings.host, *settings.allowed_hosts], queue, books, sample)
+        app = build(gallery, tokens, [*LOOPBACK_NAMES, settings.host, *settings.allowed_hosts], queue, log, sample)
         config = uvicorn.Config(
             app,
             lifespan="off",

@@ -8,8 +8,8 @@ import numpy as np
 
 from thenar.base.errors import ThenarError
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
-from thenar.evaluation.samples import positioned, reader_for
-from thenar.extraction.inputs import Reader
+from thenar.evaluation.samples import options_for, positioned
+from thenar.extraction.inputs import ReadOptions
 from thenar.formats.labels import Sample
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import MATCHING, Parameters
@@ -28,7 +28,7 @@ LEAST_IN_TABLE = 3000
 
 def train_calibration(
     groups: Sequence[Sequence[Sample]],
-    reader: Reader,
+    options: ReadOptions,
     palms: int,
     pairs: int,
     seed: int,
@@ -36,15 +36,15 @@ def train_calibration(
     progress: Progress = silent,
 ) -> tuple[Calibration, int, list[ThenarError]]:
     """The calibration, the number of pairs behind it, and the inputs that failed."""
-    sets, failures = stranger_sets(groups, reader, palms, seed, workers, progress)
-    measures = measure(sets, reader.parameters, pairs, workers, progress)
+    sets, failures = stranger_sets(groups, options, palms, seed, workers, progress)
+    measures = measure(sets, options.parameters, pairs, workers, progress)
     prints = (template for strangers in sets for template in strangers.prints)
-    return fit_calibration(measures, reader.parameters, prints), len(measures), failures
+    return fit_calibration(measures, options.parameters, prints), len(measures), failures
 
 
 def stranger_sets(
     groups: Sequence[Sequence[Sample]],
-    reader: Reader,
+    options: ReadOptions,
     palms: int,
     seed: int,
     workers: int = -1,
@@ -52,10 +52,10 @@ def stranger_sets(
 ) -> tuple[list[Strangers], list[ThenarError]]:
     def synthetic(index: int) -> list[Template]:
         palm = Palm(seed, index, "left")
-        return [replace(reader, ppi=PPI, mark=False).read(palm.impression(number).image).template for number in (1, 2)]
+        return [replace(options, ppi=PPI, mark=False).read(palm.impression(number).image).template for number in (1, 2)]
 
     samples = [(f"{number}/{sample.identity}", sample) for number, group in enumerate(groups) for sample in group]
-    read = functools.partial(attempt, lambda one: positioned(one, reader_for(one, reader).read(one.path).template))
+    read = functools.partial(attempt, lambda one: positioned(one, options_for(one, options).read(one.path).template))
     results = list(progress(in_parallel(read, [sample for _, sample in samples], workers), "Extracting", len(samples)))
     given = [
         (identity, result)

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.registration import view
 from thenar.extraction.registration.network import CLASSES
 from thenar.extraction.ridges.analysis import analyse
@@ -37,9 +37,9 @@ def synthetic_example(seed: int, index: int) -> Example:
     return Example(channels, _masks(skin, impression.pose, palm.anatomy.outline), impression.pose)
 
 
-def real_example(path: Path, reader: Reader) -> Example | None:
+def real_example(path: Path, options: ReadOptions) -> Example | None:
     """Real palms come with no labels, so only those that are already registered beyond doubt can serve."""
-    print_ = reader.read(path)
+    print_ = options.read(path)
     pose = print_.template.pose
     if not print_.ridges or not pose or pose.trust != "full":
         return None

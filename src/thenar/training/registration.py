@@ -10,7 +10,7 @@ import numpy as np
 from thenar.base.errors import naming, require
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.registration import hough, view
 from thenar.extraction.registration.registrar import NETWORK_FILE, REFERENCE_FILE
 from thenar.training.examples import Example, real_example, synthetic_example, vary
@@ -21,7 +21,7 @@ BATCH = 32
 def train_registration(
     folder: Path,
     real: Sequence[Path],
-    reader: Reader,
+    options: ReadOptions,
     palms: int,
     steps: int,
     seed: int,
@@ -35,7 +35,7 @@ def train_registration(
 
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    read = functools.partial(attempt, functools.partial(real_example, reader=reader))
+    read = functools.partial(attempt, functools.partial(real_example, options=options))
     found = list(progress(in_parallel(read, real, workers), "Reading real palms", len(real)))
     made = in_parallel(functools.partial(synthetic_example, seed), range(palms), workers)
     examples = [*progress(made, "Making palms", palms), *(e for e in found if isinstance(e, Example))]

@@ -11,8 +11,8 @@ import numpy as np
 from thenar.base.errors import ThenarError, naming, require
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress, attempt, in_parallel, silent
-from thenar.evaluation.samples import reader_for
-from thenar.extraction.inputs import Reader
+from thenar.evaluation.samples import options_for
+from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.resolution import settle_ppi, to_standard
 from thenar.formats.images import square_pixels
 from thenar.formats.labels import Sample
@@ -38,7 +38,7 @@ def train_reader(
 
     if output.is_dir() or not output.parent.is_dir():  # better said now than after hours
         raise ThenarError(f"{output}: a file cannot be written there; name one in a folder that exists")
-    skins, failures = _read_skins(groups, Reader(ppi), workers, progress)
+    skins, failures = _read_skins(groups, ReadOptions(ppi), workers, progress)
     if not skins:
         raise ThenarError("none of the files is an image that can be read; " + failures[0].message)
     checkpoint = _checkpoint_for(output, skins, (palms, steps, seed))
@@ -48,7 +48,7 @@ def train_reader(
 
 
 def _read_skins(
-    groups: Sequence[Sequence[Sample]], reader: Reader, workers: int, progress: Progress
+    groups: Sequence[Sequence[Sample]], reader: ReadOptions, workers: int, progress: Progress
 ) -> tuple[list[list[np.ndarray]], list[ThenarError]]:
     owners = [(number, sample.identity) for number, group in enumerate(groups) for sample in group]
     samples = [sample for group in groups for sample in group]
@@ -64,8 +64,8 @@ def _read_skins(
     return list(skins.values()), failures
 
 
-def _image_at_500(reader: Reader, sample: Sample) -> np.ndarray:
-    entry = reader_for(sample, reader).choose(sample.path)
+def _image_at_500(reader: ReadOptions, sample: Sample) -> np.ndarray:
+    entry = options_for(sample, reader).choose(sample.path)
     record = entry.record
     with naming(entry.name):
         image = square_pixels(record)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from thenar.base.parallel import Progress, silent
 from thenar.cluster.tasks import on_cluster, slots
-from thenar.extraction.inputs import Reader
+from thenar.extraction.inputs import ReadOptions
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
 @dataclass(frozen=True)
-class Workforce:
+class Executor:
     workers: int = -1  # threads of this machine; -1 is one a core
     client: "Client | None" = None
     progress: Progress = silent
@@ -22,9 +22,9 @@ class Workforce:
         """How many inputs to read at once."""
         return slots(self.client, self.workers)
 
-    def assign(self, reader: Reader) -> Reader:
-        """The same reader, extracting on the cluster if there is one."""
-        return on_cluster(reader, self.client)
+    def assign(self, options: ReadOptions) -> ReadOptions:
+        """The same options, extracting on the cluster if there is one."""
+        return on_cluster(options, self.client)
 
 
-LOCAL = Workforce()
+LOCAL = Executor()

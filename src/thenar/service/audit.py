@@ -23,7 +23,7 @@ class Visit:
     status: int | None = None  # None while it runs
 
 
-class Books:
+class AuditLog:
     def __init__(self, audit_log: Path) -> None:
         self._path = audit_log
         self._requests = Counter[tuple[str, int | None]]()
