@@ -7,7 +7,6 @@ namespace thenar {
 namespace {
 
 constexpr uint64_t kInsideCircle = 0x3C7EFFFFFFFF7E3C;  // 52 cells
-constexpr size_t kPalmMinutiae = 600;
 constexpr int kMinNeighbours = 2;
 constexpr int kDirectionSteps = 1024;
 

@@ -4,8 +4,8 @@ namespace thenar {
 namespace {
 
 constexpr int kShelfSlots = 256;
-constexpr uint64_t kStarsAt = kShelfSlots * sizeof(Slot);
-constexpr uint64_t kBodiesAt = kStarsAt + kShelfSlots * sizeof(PackedStars);
+constexpr uint64_t kStructuresAt = kShelfSlots * sizeof(Slot);
+constexpr uint64_t kBodiesAt = kStructuresAt + kShelfSlots * sizeof(PackedStructures);
 
 constexpr char kHeader[64] = "THENAR INDEX 6 " THENAR_RELEASE;
 
@@ -14,7 +14,9 @@ constexpr char kHeader[64] = "THENAR INDEX 6 " THENAR_RELEASE;
 }
 
 uint64_t slot_offset(const Place& place) { return place.shelf + place.slot * sizeof(Slot); }
-uint64_t stars_offset(const Place& place) { return place.shelf + kStarsAt + place.slot * sizeof(PackedStars); }
+uint64_t structures_offset(const Place& place) {
+  return place.shelf + kStructuresAt + place.slot * sizeof(PackedStructures);
+}
 Place shelf_at(uint64_t offset) { return {offset, offset + kBodiesAt, 0}; }
 Place first_place() { return shelf_at(sizeof kHeader); }
 uint64_t end_before(const Place& place) { return place.slot ? place.body : place.shelf; }
@@ -37,7 +39,7 @@ Place walk(const File& file, Place place, Visit visit) {
   for (uint64_t size = 0;;) {
     // The size is read second, so that it covers whatever a writer has added to these slots.
     if (place.slot == 0 || !size) {
-      file.read(place.shelf, slots.data(), kStarsAt);
+      file.read(place.shelf, slots.data(), kStructuresAt);
       size = file.size();
     }
     const Slot& slot = slots[place.slot];
@@ -53,7 +55,7 @@ Place walk(const File& file, Place place, Visit visit) {
 Place last_shelf(const File& file) {
   for (Place place = first_place();;) {
     Slot last;
-    file.read(place.shelf + kStarsAt - sizeof last, &last, sizeof last);
+    file.read(place.shelf + kStructuresAt - sizeof last, &last, sizeof last);
     if (!last.sound() || last.body_offset < place.body || last.body_offset > file.size()) return place;
     place = shelf_at(last.body_offset + last.body_size);
   }
@@ -77,7 +79,7 @@ void read_index_file(const std::string& path, const Ids* wanted, Bookmark& bookm
     if (slot.erased || (wanted && !holds(*wanted, slot.id))) return true;
     if (slot.body_offset + slot.body_size > bookmark.mapping.capacity) bookmark.mapping = file.map({});
     const auto& bytes = bookmark.mapping.bytes;
-    entries.push_back({slot, reinterpret_cast<const PackedStars*>(bytes.get() + stars_offset(place)),
+    entries.push_back({slot, reinterpret_cast<const PackedStructures*>(bytes.get() + structures_offset(place)),
                        bytes.get() + slot.body_offset, bytes});
     bookmark.place = after(place, slot);
     return --left > 0;
@@ -87,14 +89,14 @@ void read_index_file(const std::string& path, const Ids* wanted, Bookmark& bookm
 void verify_index_file(const std::string& path) {
   const File file(path, File::kRead);
   check_header(file);
-  PackedStars stars;
+  PackedStructures structures;
   std::vector<uint8_t> body;
   walk(file, first_place(), [&](const Slot& slot, const Place& place) {
     if (slot.erased) return true;
     body.resize(slot.body_size);
-    file.read(stars_offset(place), &stars, sizeof stars);
+    file.read(structures_offset(place), &structures, sizeof structures);
     file.read(slot.body_offset, body.data(), body.size());
-    Packed{slot, &stars, body.data(), nullptr}.verify();
+    Packed{slot, &structures, body.data(), nullptr}.verify();
     return true;
   });
 }
@@ -108,9 +110,9 @@ void append_to_index_file(File& file, const Entries& entries) {
     const Packed& entry = entries[i];
     Slot slot = entry.slot;
     slot.body_offset = place.body;
-    slot.seal();
+    slot.set_checksum();
     file.write(place.body, entry.body, slot.body_size);
-    if (slot.stars) file.write(stars_offset(place), entry.stars, sizeof(PackedStars));
+    if (slot.structures) file.write(structures_offset(place), entry.structures, sizeof(PackedStructures));
     file.write(slot_offset(place), &slot, sizeof slot);  // last, since it is what readers go by
     place = after(place, slot);
   }
@@ -131,16 +133,16 @@ Ids prune_index_file(File& file, const Ids& kept) {
       return true;
     }
     wipe(slot.body_offset, slot.body_size);
-    wipe(stars_offset(place), sizeof(PackedStars));
+    wipe(structures_offset(place), sizeof(PackedStructures));
     Slot blank{};
     blank.body_offset = slot.body_offset;
     blank.body_size = slot.body_size;
     blank.erased = 1;
-    blank.seal();
+    blank.set_checksum();
     file.write(slot_offset(place), &blank, sizeof blank);
     return true;
   });
-  if (end.slot) wipe(stars_offset(end), sizeof(PackedStars));
+  if (end.slot) wipe(structures_offset(end), sizeof(PackedStructures));
   file.cut_off(end_before(end));
   file.sync();
   return held;

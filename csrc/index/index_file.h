@@ -1,7 +1,7 @@
 // Packed prints in a file that is mapped into memory. It is a cache: any release may refuse another's.
 //
-// After a header come shelves. Each holds 256 slots, then their stars, then their bodies. Slots and
-// stars lie together so that opening and screening touch little, and adding never moves anything.
+// After a header come shelves. Each holds 256 slots, then their structures, then their bodies. Slots and
+// structures lie together so that opening and screening touch little, and adding never moves anything.
 // Callers keep writers apart. Every function throws StaleIndex for a file that is damaged or foreign.
 #pragma once
 

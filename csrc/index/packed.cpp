@@ -10,10 +10,12 @@ struct alignas(64) Line {
 };
 
 size_t whole_lines(size_t bytes) { return (bytes + sizeof(Line) - 1) / sizeof(Line) * sizeof(Line); }
-size_t dots_size(const Slot& slot) { return whole_lines(std::max<size_t>(slot.dots, 1) * sizeof(uint32_t)); }
+size_t minutiae_size(const Slot& slot) {
+  return whole_lines(std::max<size_t>(slot.packed_minutiae, 1) * sizeof(uint32_t));
+}
 
-// Fletcher's sums, on eight lanes of 64 bits. A search checks every summary that it reads, so this must keep up with
-// memory. The standard library has no checksum, and xxHash would be the core's only dependency.
+// Fletcher's sums, eight of 64 bits side by side. A search checks every summary that it reads, so this must keep up
+// with memory. The standard library has no checksum, and xxHash would be the core's only dependency.
 uint64_t checksum(const void* bytes, size_t size) {
   typedef uint64_t Two __attribute__((vector_size(16)));
   Two sums[4] = {};
@@ -31,21 +33,22 @@ uint64_t checksum(const void* bytes, size_t size) {
   return hash;
 }
 
-uint64_t sum_of(const Slot& sealed) {
-  Slot slot = sealed;
+uint64_t sum_of(const Slot& stored) {
+  Slot slot = stored;
   slot.own_sum = 0;
   return checksum(&slot, sizeof slot);
 }
 
-[[noreturn]] void damaged() { throw StaleIndex("the index is damaged; build it again from its templates"); }
-
 }  // namespace
 
-void Slot::seal() { own_sum = sum_of(*this); }
+void throw_damaged() { throw StaleIndex("the index is damaged; build it again from its templates"); }
+
+void Slot::set_checksum() { own_sum = sum_of(*this); }
 
 bool Slot::sound() const {
-  return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && dots <= minutiae && stars <= kStars &&
-         trust <= kFullPose && (erased || body_size == dots_size(*this) + whole_lines(template_size));
+  return own_sum == sum_of(*this) && minutiae <= kMaxMinutiae && packed_minutiae <= minutiae &&
+         structures <= kStructures && trust <= kFullPose &&
+         (erased || body_size == minutiae_size(*this) + whole_lines(template_size));
 }
 
 Packed pack(uint64_t id, const Template& given, Keeping keeping) {
@@ -58,8 +61,8 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   s.template_size = static_cast<uint32_t>(bytes.size());
   s.period = print.source().period;
   s.minutiae = static_cast<uint16_t>(print.minutiae().size());
-  s.dots = static_cast<uint16_t>(summary.dots.size());
-  s.stars = static_cast<uint8_t>(summary.stars.size());
+  s.packed_minutiae = static_cast<uint16_t>(summary.minutiae.size());
+  s.structures = static_cast<uint8_t>(summary.structures.size());
   s.trust = print.pose().trust;
   s.hand = print.pose().hand;
   s.rotation = coarse(maths::to_angle(print.pose().rotation));
@@ -67,41 +70,33 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   s.generation = print.generation();
   s.ppi_source = print.source().ppi_source;
   s.mark = print.source().mark;
-  s.body_size = static_cast<uint32_t>(dots_size(s) + whole_lines(bytes.size()));
+  s.body_size = static_cast<uint32_t>(minutiae_size(s) + whole_lines(bytes.size()));
 
-  const size_t stars_size = s.stars ? sizeof(PackedStars) : 0;
-  const auto lines = std::make_shared<std::vector<Line>>((stars_size + s.body_size) / sizeof(Line));
-  auto* stars = reinterpret_cast<Star*>(lines->data());
-  auto* body = reinterpret_cast<uint8_t*>(lines->data()) + stars_size;
-  std::copy(summary.stars.begin(), summary.stars.end(), stars);
-  std::copy(summary.dots.begin(), summary.dots.end(), reinterpret_cast<uint32_t*>(body));
-  std::copy(bytes.begin(), bytes.end(), body + dots_size(s));
-  s.stars_sum = checksum(stars, stars_size);
-  s.dots_sum = checksum(body, dots_size(s));
-  return {s, reinterpret_cast<const PackedStars*>(stars), body, lines};
+  const size_t structures_size = s.structures ? sizeof(PackedStructures) : 0;
+  const auto lines = std::make_shared<std::vector<Line>>((structures_size + s.body_size) / sizeof(Line));
+  auto* structures = reinterpret_cast<LocalStructure*>(lines->data());
+  auto* body = reinterpret_cast<uint8_t*>(lines->data()) + structures_size;
+  std::copy(summary.structures.begin(), summary.structures.end(), structures);
+  std::copy(summary.minutiae.begin(), summary.minutiae.end(), reinterpret_cast<uint32_t*>(body));
+  std::copy(bytes.begin(), bytes.end(), body + minutiae_size(s));
+  s.structures_sum = checksum(structures, structures_size);
+  s.minutiae_sum = checksum(body, minutiae_size(s));
+  return {s, reinterpret_cast<const PackedStructures*>(structures), body, lines};
 }
 
-const Star* Packed::checked_stars() const {
-  if (checksum(stars, sizeof *stars) != slot.stars_sum) damaged();
-  return stars->data();
-}
-
-const uint32_t* Packed::checked_dots() const {
-  if (checksum(body, dots_size(slot)) != slot.dots_sum) damaged();
-  return reinterpret_cast<const uint32_t*>(body);
-}
+bool Packed::structures_are_sound() const { return checksum(structures, sizeof *structures) == slot.structures_sum; }
+bool Packed::minutiae_are_sound() const { return checksum(body, minutiae_size(slot)) == slot.minutiae_sum; }
 
 Template Packed::unpack() const {
   try {
-    return from_bytes(body + dots_size(slot), slot.template_size);
+    return from_bytes(body + minutiae_size(slot), slot.template_size);
   } catch (const Unreadable&) {
-    damaged();
+    throw_damaged();
   }
 }
 
 void Packed::verify() const {
-  if (slot.stars) checked_stars();
-  checked_dots();
+  if ((slot.structures && !structures_are_sound()) || !minutiae_are_sound()) throw_damaged();
   if (slot.template_size) unpack();
 }
 

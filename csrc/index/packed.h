@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "index/summary.h"
+#include "screen/summary.h"
 
 namespace thenar {
 
@@ -13,19 +13,19 @@ namespace thenar {
 struct Slot {
   uint64_t id;
   uint64_t body_offset;  // in a file; 0 where a slot is unused
-  uint64_t stars_sum, dots_sum;
+  uint64_t structures_sum, minutiae_sum;
   uint32_t body_size;
   uint32_t template_size;  // 0 where the template is kept elsewhere
   float period;
-  uint16_t minutiae, dots;
-  uint8_t stars, erased;
+  uint16_t minutiae, packed_minutiae;
+  uint8_t structures, erased;
   uint8_t trust, hand, rotation;  // the last in 256ths of a turn
   uint8_t ppi_source;
   Generation generation;
   uint8_t mark : 1, finger : 1, unused : 6;  // `finger`: its position says that it is one
   uint64_t own_sum;
 
-  void seal();
+  void set_checksum();
   bool sound() const;
 
   // As much of each as the screen needs.
@@ -34,21 +34,24 @@ struct Slot {
 };
 static_assert(sizeof(Slot) == 64);
 
-using PackedStars = std::array<Star, kStars>;
-static_assert(sizeof(PackedStars) % 64 == 0);
+using PackedStructures = std::array<LocalStructure, kStructures>;
+static_assert(sizeof(PackedStructures) % 64 == 0);
 
-// Its members throw StaleIndex where the bytes are not as packed.
 struct Packed {
   Slot slot;
-  const PackedStars* stars;  // only where `slot.stars` is not 0
-  const uint8_t* body;       // the dots, and then any template
+  const PackedStructures* structures;  // only where `slot.structures` is not 0
+  const uint8_t* body;                 // the packed minutiae, and then any template
   std::shared_ptr<const void> storage;
 
-  const Star* checked_stars() const;
-  const uint32_t* checked_dots() const;
+  bool structures_are_sound() const;
+  bool minutiae_are_sound() const;
+
+  // These throw StaleIndex where the bytes are not as packed.
   Template unpack() const;  // only where `slot.template_size` is not 0
   void verify() const;
 };
+
+[[noreturn]] void throw_damaged();
 
 enum Keeping { kSummaryAlone, kWithTemplate };
 Packed pack(uint64_t id, const Template& print, Keeping keeping);

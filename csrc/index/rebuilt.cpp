@@ -7,13 +7,13 @@ namespace thenar {
 Rebuilt::Print Rebuilt::find(const Slot& slot) const {
   const CacheLock lock(this);
   const auto found = kept_.find(slot.id);
-  return found != kept_.end() && found->second.sum == slot.dots_sum ? found->second.print : nullptr;
+  return found != kept_.end() && found->second.sum == slot.minutiae_sum ? found->second.print : nullptr;
 }
 
 void Rebuilt::keep(const Slot& slot, Print print, uint64_t most_bytes) {
   const uint64_t bytes = print->memory();
   const CacheLock lock(this);
-  if (bytes_ + bytes <= most_bytes && kept_.try_emplace(slot.id, Kept{print, bytes, slot.dots_sum}).second)
+  if (bytes_ + bytes <= most_bytes && kept_.try_emplace(slot.id, Kept{print, bytes, slot.minutiae_sum}).second)
     bytes_ += bytes;
 }
 

@@ -1,7 +1,6 @@
 #include "index/search.h"
 
 #include "descriptors/cylinders.h"
-#include "index/scaled_screens.h"
 
 namespace thenar {
 namespace {
@@ -19,7 +18,6 @@ constexpr Share kForSmallPiece{300, 100};
 constexpr Share kForMark{1000, 40};
 
 constexpr size_t kScreenedAtOnce = 256;
-constexpr size_t kLookAhead = 2;              // entries
 constexpr size_t kScoredAtOnce = 1024;        // bounds the templates in memory
 constexpr uint64_t kUsuallyKept = 128 << 20;  // bytes of rebuilt templates
 
@@ -33,32 +31,30 @@ Candidates list_candidates(const Entries& entries, const Query& query) {
   for (uint32_t i = 0; i < entries.size(); ++i) {
     const Slot& slot = entries[i].slot;
     if ((query.only && !holds(*query.only, slot.id)) || holds(query.except, slot.id)) continue;
-    candidates.push_back({slot.id, i, way_for(query.probe.distinct(), slot), kAlwaysShortlisted, 0});
+    candidates.push_back({slot.id, i});
   }
   return candidates;
 }
 
 void screen(const Entries& entries, const Query& query, const Parameters& p, Candidates& candidates) {
-  const ScaledScreens screens(query.probe.distinct(), entries, p);
+  const FirstStage first_stage(query.probe, entries, p);
   const size_t count = candidates.size();
-  parallel_for((count + kScreenedAtOnce - 1) / kScreenedAtOnce, query.threads, [&](int64_t stretch, int) {
-    for (size_t i = stretch * kScreenedAtOnce; i < std::min((stretch + 1) * kScreenedAtOnce, count); ++i) {
-      if (i + kLookAhead < count) screens.prefetch(entries[candidates[i + kLookAhead].entry]);
-      candidates[i].support = screens.support(entries[candidates[i].entry]);
-    }
+  parallel_for((count + kScreenedAtOnce - 1) / kScreenedAtOnce, query.threads, [&](int64_t block, int) {
+    const size_t first = block * kScreenedAtOnce;
+    first_stage.rank(entries, &candidates[first], std::min(kScreenedAtOnce, count - first));
   });
 }
 
-// Keeps the best supported of each way, and all that the screen did not judge.
+// Keeps the best of each screening mode, and all that are unscreened.
 void keep_shortlist(Candidates& candidates, uint64_t shortlist) {
   if (shortlist == kExhaustive || shortlist >= candidates.size()) return;
   const auto better = [](const Candidate& a, const Candidate& b) {
-    return a.support != b.support ? a.support > b.support : a.id < b.id;
+    return a.first_stage_score != b.first_stage_score ? a.first_stage_score > b.first_stage_score : a.id < b.id;
   };
-  Candidates kept[kWays];  // heaps, with the worst on top
+  Candidates kept[kModes];  // heaps, with the worst on top
   for (const Candidate& candidate : candidates) {
-    Candidates& heap = kept[candidate.way];
-    const bool full = candidate.way != kUnjudged && heap.size() == shortlist;
+    Candidates& heap = kept[candidate.mode];
+    const bool full = candidate.mode != kUnscreened && heap.size() == shortlist;
     if (full && !better(candidate, heap.front())) continue;
     heap.push_back(candidate);
     std::push_heap(heap.begin(), heap.end(), better);
@@ -142,7 +138,7 @@ uint64_t shortlist_size(const Template& given, uint64_t prints, uint64_t top) {
   if (prints <= kNeverScreened) return kEveryPrint;
   const Template& probe = given.distinct();
   Share share = kForLargePiece;
-  if (is_whole_palm(probe.pose().trust, probe.minutiae().size())) share = kForWholePalm;
+  if (is_whole_palm(probe)) share = kForWholePalm;
   if (is_small_probe(probe)) share = kForSmallPiece;
   if (probe.source().mark) share = kForMark;
   return std::max({share.least, prints / share.one_in, kForEachAsked * std::min(top, prints)});

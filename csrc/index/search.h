@@ -2,17 +2,9 @@
 #pragma once
 
 #include "index/index.h"
-#include "index/screen.h"
+#include "screen/first_stage.h"
 
 namespace thenar {
-
-struct Candidate {
-  uint64_t id;
-  uint32_t entry;  // its place among the entries that were searched
-  Way way;
-  float support;  // from the screen; infinite for a print that it does not judge
-  float score;    // from the matcher
-};
 
 using Candidates = std::vector<Candidate>;
 

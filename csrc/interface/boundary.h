@@ -3,8 +3,8 @@
 
 #include <new>
 
-#include "index/directory.h"
 #include "index/index.h"
+#include "index/inverted_index.h"
 #include "index/search.h"
 #include "interface/private.h"
 
@@ -17,8 +17,8 @@ struct thenar_matcher : thenar::Matcher {
 struct thenar_index : thenar::Index {
   using Index::Index;
 };
-struct thenar_directory : thenar::Directory {
-  using Directory::Directory;
+struct thenar_directory : thenar::InvertedIndex {
+  using InvertedIndex::InvertedIndex;
 };
 
 namespace thenar {

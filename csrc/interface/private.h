@@ -94,7 +94,7 @@ THENAR_API thenar_status thenar_private_index_read(thenar_index* index, const ch
 THENAR_API size_t thenar_private_index_older(const thenar_index* index, int revision);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
 
-// See index/directory.h. `count` gives the room in `ids`, and is set to how many were found.
+// See index/inverted_index.h. `count` gives the room in `ids`, and is set to how many were found.
 THENAR_API thenar_status thenar_private_directory_create(thenar_ids ids, thenar_directory** directory);
 THENAR_API thenar_status thenar_private_directory_enter(thenar_directory* directory, const uint64_t* ids,
                                                         const thenar_template* const* prints, size_t count,

@@ -30,7 +30,7 @@ Fetch fetcher_of(const thenar_query& query) {
   };
 }
 
-thenar_screened plain(const Candidate& c) { return {c.id, c.score, c.support, c.way}; }
+thenar_screened plain(const Candidate& c) { return {c.id, c.score, c.first_stage_score, c.mode}; }
 
 }  // namespace
 
@@ -113,7 +113,7 @@ thenar_status thenar_private_merge(thenar_screened* candidates, size_t* count, u
   return guarded([&] {
     Candidates merged;
     for (const thenar_screened* c = candidates; c != candidates + *count; ++c)
-      merged.push_back({c->id, 0, Way{c->way % kWays}, c->support, c->score});
+      merged.push_back({c->id, 0, ScreeningMode{c->way % kModes}, c->support, c->score});
     merge(merged, shortlist);
     *count = std::transform(merged.begin(), merged.end(), candidates, plain) - candidates;
   });

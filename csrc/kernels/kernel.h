@@ -7,7 +7,7 @@
 #include "base/minutia.h"
 #include "kernels/block.h"
 #include "kernels/places.h"
-#include "kernels/rays.h"
+#include "kernels/screen.h"
 
 namespace thenar {
 
@@ -57,7 +57,7 @@ struct Hit {
 };
 
 // Pairs of minutiae, as arrays padded to whole blocks. y points up.
-struct Constellation {
+struct PairArrays {
   int count, stride;
   const float *ax, *ay, *bx, *by;
   const float* turn;  // b's direction less a's, in turns
@@ -117,18 +117,21 @@ struct Kernel {
   // How many keys exceed each. With no branch to mispredict, this beats sorting a shortlist.
   void (*rank)(const uint64_t* keys, int count, int32_t* ranks);
   // rho(t, k) of eq. 3, at [k * stride + t].
-  void (*compatibility)(const Constellation& pairs, const Sigmoids& sigmoids, float* rho);
+  void (*compatibility)(const PairArrays& pairs, const Sigmoids& sigmoids, float* rho);
   // out[t] = sum over k of rho(t, k) * in[k].
   void (*support)(const float* rho, int count, int stride, const float* in, float* out);
   void (*warp)(const Anchors& anchors, const Skin& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
-  // Lists the chosen stars that share four rays with some lane. There are at most 64, and the panel is not narrow.
-  int (*hear_stars)(const Panel& panel, const Star* stars, const uint16_t* chosen, int count, Echo* echoes);
-  // The same for every dot, and for three rays or four.
-  int (*hear_dots)(const Panel& panel, const Dots& dots, int least_shared, Echo* echoes);
+  // Lists the chosen local structures, of at most 64, that share four codes with a minutia of a table that is not
+  // narrow.
+  int (*look_up_structures)(const BitsetTable& table, const LocalStructure* structures, const uint16_t* chosen,
+                            int count, LookupHit* hits);
+  // The same for kLookedUpAtOnce minutiae from `first`, for any table, and for three codes or four.
+  int (*look_up_minutiae)(const BitsetTable& table, const PackedMinutiae& minutiae, int first, int least_shared,
+                          LookupHit* hits);
   // `chosen` needs room for a block more.
-  int (*dots_near)(const Dots& dots, float x, float y, float radius, uint16_t* chosen);
+  int (*minutiae_near)(const PackedMinutiae& minutiae, float x, float y, float radius, uint16_t* chosen);
   void (*find_mates)(const Neighbours& own, const Others& others, float turn_sharpness, Mates& mates);
   // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
   void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);

@@ -27,4 +27,4 @@ inline Floats power_of_two(Floats x) {
 #else
 constexpr auto best_of_many = nullptr;
 #endif
-#include "rays.inc"
+#include "screen.inc"

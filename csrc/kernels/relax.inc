@@ -17,8 +17,8 @@ inline Floats inverse_sigmoid(Floats d, const Sigmoids& z, int i) {
   return 1.f + power_of_two(greatest(least(d * z.slope[i] + z.offset[i], splat(24)), splat(-24)));
 }
 
-void compatibility(const Constellation& shared, const Sigmoids& sigmoids, float* rho) {
-  const Constellation c = shared;
+void compatibility(const PairArrays& shared, const Sigmoids& sigmoids, float* rho) {
+  const PairArrays c = shared;
   const Sigmoids z = sigmoids;
   for (int t = 0; t < c.stride; t += kWidth) {
     const Floats ax = load<Floats>(c.ax + t);

@@ -16,7 +16,6 @@ constexpr int kContextSize = 23;
 using Context = std::array<float, kContextSize>;
 
 constexpr size_t kFingerMinutiae = 150;
-constexpr size_t kPalmMinutiae = 600;
 
 // From 0 for a print the size of a finger to 1 for a palm.
 inline float palm_likeness(const Template& print) {

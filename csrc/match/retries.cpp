@@ -25,8 +25,6 @@ bool refit(Trial& trial, double least_ratio, const Parameters& p) {
   return true;
 }
 
-bool is_whole_palm(const Template& print) { return print.pose().trust == kFullPose || palm_likeness(print) == 1; }
-
 }  // namespace
 
 void Matcher::try_other_scales(Trial& trial, bool swapped, int threads, Placings& placings, Comparison& result) const {

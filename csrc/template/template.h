@@ -123,6 +123,12 @@ class Template {
   mutable size_t cylinder_bytes_ = 0;
 };
 
+constexpr size_t kPalmMinutiae = 600;  // the fewest that a whole palm usually has
+
+inline bool is_whole_palm(const Template& print) {
+  return print.pose().trust == kFullPose || print.minutiae().size() >= kPalmMinutiae;
+}
+
 // These throw for a value that is not finite or is out of range.
 void check_count(size_t minutiae);
 Minutia make_minutia(double x, double y, double direction, int kind, int quality);

@@ -1,6 +1,6 @@
-#include "index/constellations.h"
+#include "index/geometric_hashes.h"
 
-#include "index/summary.h"
+#include "screen/summary.h"
 #include "template/grid.h"
 
 namespace thenar {
@@ -16,8 +16,8 @@ constexpr int kFarthest = 160;  // px
 constexpr float kRing = 18;  // px
 constexpr int kSectors = 10;
 constexpr int kTurns = 8;
-constexpr float kDistrict = 384;  // px of the palm frame
-constexpr int kUsualSlope = 25;   // degrees, by which a palm's ridges rise towards the thumb
+constexpr float kRegion = 384;   // px of the palm frame
+constexpr int kUsualSlope = 25;  // degrees, by which a palm's ridges rise towards the thumb
 
 uint32_t scrambled(uint32_t cell) {
   cell = (cell + 1) * 0x9E3779B1u;
@@ -32,26 +32,27 @@ uint32_t cell_of(const Minutia& centre, const Minutia& neighbour) {
   const float up = centre.y - neighbour.y;
   std::pair<float, int> sector{0.f, 0};
   for (int k = 0; k < kSectors; ++k) {
-    const maths::Rotation& way = coarse_rotation(static_cast<uint8_t>(coarse(centre.direction()) + k * 256 / kSectors));
-    sector = std::max(sector, {right * way.cos + up * way.sin, k});
+    const maths::Rotation& axis =
+        coarse_rotation(static_cast<uint8_t>(coarse(centre.direction()) + k * 256 / kSectors));
+    sector = std::max(sector, {right * axis.cos + up * axis.sin, k});
   }
   const int ring = static_cast<int>(std::sqrt(right * right + up * up) / kRing);
   const int turn = nearest_step(neighbour.direction() - centre.direction(), kTurns);
   return scrambled((ring * kSectors + sector.second) * kTurns + turn);
 }
 
-// What is added to each of a minutia's constellations. A probe has one for each district that it may lie in.
+// What is added to each of a minutia's hashes. A probe has one for each region that it may lie in.
 std::vector<uint32_t> places_of(const Minutia& m, const Pose& pose, Role role) {
   if (pose.trust != kFullPose) return {0};
   const maths::Angle rotation = maths::to_angle(pose.rotation);
   const maths::Rotation turn = maths::rotation(rotation);
-  const float x = ((m.x + pose.shift_x) * turn.cos - (m.y + pose.shift_y) * turn.sin) / kDistrict;
-  const float y = ((m.x + pose.shift_x) * turn.sin + (m.y + pose.shift_y) * turn.cos) / kDistrict;
+  const float x = ((m.x + pose.shift_x) * turn.cos - (m.y + pose.shift_y) * turn.sin) / kRegion;
+  const float y = ((m.x + pose.shift_x) * turn.sin + (m.y + pose.shift_y) * turn.cos) / kRegion;
   const int slope = maths::steps_in(pose.hand == kRight ? -kUsualSlope : kUsualSlope);
   const uint32_t half_turn = nearest_step(m.direction() - rotation - slope, 2);
   const auto place = [&](float across, float down) {
-    const auto district = [](float at) { return static_cast<uint32_t>(std::clamp(at + 16, 0.f, 31.f)); };
-    return scrambled(~(((district(across) * 32 + district(down)) * 2 + half_turn) * 4 + pose.hand));
+    const auto region = [](float at) { return static_cast<uint32_t>(std::clamp(at + 16, 0.f, 31.f)); };
+    return scrambled(~(((region(across) * 32 + region(down)) * 2 + half_turn) * 4 + pose.hand));
   };
   if (role == kEnrolled) return {place(x, y)};
   return {0, place(x - 0.5f, y - 0.5f), place(x - 0.5f, y + 0.5f), place(x + 0.5f, y - 0.5f),
@@ -62,22 +63,22 @@ std::vector<uint32_t> places_of(const Minutia& m, const Pose& pose, Role role) {
 size_t neighbours_for(size_t minutiae) {
   constexpr size_t kWaysToChoose[kMostNear + 1] = {0, 0, 0, 0, 1, 5, 15, 35, 70};
   int near = kMostNear;
-  while (near > kFewestNear && minutiae * kWaysToChoose[near] > kUsualConstellations) --near;
+  while (near > kFewestNear && minutiae * kWaysToChoose[near] > kUsualHashes) --near;
   return near;
 }
 
-std::vector<Minutia> sure_minutiae(const Template& print) {
+std::vector<Minutia> reliable_minutiae(const Template& print) {
   const size_t all = print.minutiae().size();
-  std::vector<Minutia> sure;
-  for (uint16_t i : surest(print, std::clamp(static_cast<size_t>(kKept * all), kAllKept, kMostKept)))
-    sure.push_back(print.minutiae()[i]);
-  return sure;
+  std::vector<Minutia> reliable;
+  for (uint16_t i : most_reliable(print, std::clamp(static_cast<size_t>(kKept * all), kAllKept, kMostKept)))
+    reliable.push_back(print.minutiae()[i]);
+  return reliable;
 }
 
 }  // namespace
 
-std::vector<uint32_t> constellations_of(const Template& print, Role role) {
-  const std::vector<Minutia> minutiae = sure_minutiae(print);
+std::vector<uint32_t> geometric_hashes(const Template& print, Role role) {
+  const std::vector<Minutia> minutiae = reliable_minutiae(print);
   Grid grid;
   grid.build(minutiae);
   std::vector<uint32_t> found;

@@ -1,4 +1,4 @@
-#include "index/summary.h"
+#include "screen/summary.h"
 
 #include "match/evidence.h"
 #include "template/grid.h"
@@ -6,12 +6,11 @@
 namespace thenar {
 namespace {
 
-constexpr size_t kAllKept = 600;  // minutiae; of more, the poorest are left out
-constexpr float kPoorest = 0.2f;  // their share
+constexpr float kPoorest = 0.2f;  // the share of a whole palm's minutiae that is left out
 constexpr int kStrip = 140;       // px
-constexpr size_t kTried = 4 * kStars;
-constexpr float kSpacing = 170;  // px; a star discourages others this near
-constexpr float kNear = 70;      // px; a ray this long is worth half a short one, since its end is less sure
+constexpr size_t kTried = 4 * kStructures;
+constexpr float kSpacing = 170;  // px; a chosen structure lowers the merit of those this near
+constexpr float kNear = 70;      // px; a neighbour this far counts half, since its place is less certain
 
 const auto kRotations = [] {
   std::array<maths::Rotation, 256> rotations;
@@ -19,7 +18,7 @@ const auto kRotations = [] {
   return rotations;
 }();
 
-// Dots are measured from the print's bottom left.
+// Packed minutiae are measured from the print's bottom left.
 struct Corner {
   int left = kMaxCoordinate;
   int bottom = -kMaxCoordinate;
@@ -31,13 +30,13 @@ struct Corner {
     }
   }
 
-  uint32_t dot_of(const Minutia& m) const {
-    return dot::pack((m.x - left) / dot::kStep, (bottom - m.y) / dot::kStep, coarse(m.direction()));
+  uint32_t pack(const Minutia& m) const {
+    return packed::pack((m.x - left) / packed::kStep, (bottom - m.y) / packed::kStep, coarse(m.direction()));
   }
 };
 
 int least_quality_kept(const std::vector<Minutia>& minutiae) {
-  if (minutiae.size() <= kAllKept) return 0;
+  if (minutiae.size() <= kPalmMinutiae) return 0;
   size_t counts[101] = {};
   for (const Minutia& m : minutiae) ++counts[m.quality];
   int quality = 0;
@@ -45,80 +44,81 @@ int least_quality_kept(const std::vector<Minutia>& minutiae) {
   return quality;
 }
 
-std::vector<uint32_t> dots_in_strips(const Template& print, const Corner& corner) {
+std::vector<uint32_t> pack_in_strips(const Template& print, const Corner& corner) {
   const int least_quality = least_quality_kept(print.minutiae());
   std::vector<uint64_t> keyed;
   for (const Minutia& m : print.minutiae()) {
     if (m.quality < least_quality || m.crowding == kOvercrowded) continue;
-    const uint32_t packed = corner.dot_of(m);
-    const uint64_t strip = static_cast<int>(dot::y(packed)) / kStrip;
-    const uint64_t along = (strip % 2 ? ~packed : packed) & dot::kMost;  // each strip starts where the last one ended
-    keyed.push_back(strip << 44 | along << 32 | packed);
+    const uint32_t word = corner.pack(m);
+    const uint64_t strip = static_cast<int>(packed::y(word)) / kStrip;
+    const uint64_t along = (strip % 2 ? ~word : word) & packed::kMost;  // each strip starts where the last one ended
+    keyed.push_back(strip << 44 | along << 32 | word);
   }
   std::sort(keyed.begin(), keyed.end());
   return {keyed.begin(), keyed.end()};
 }
 
-uint16_t ray_between(const Minutia& centre, const Minutia& neighbour) {
+uint16_t neighbour_code(const Minutia& centre, const Minutia& neighbour) {
   const maths::Rotation turn = maths::rotation(centre.direction());
   const int right = neighbour.x - centre.x;
   const int up = centre.y - neighbour.y;
-  const auto cell = [](float px) { return static_cast<int>(px / ray::kCell + ray::kCells / 2); };
+  const auto cell = [](float px) { return static_cast<int>(px / code::kCell + code::kCells / 2); };
   const maths::Angle turned = neighbour.direction() - centre.direction();
-  return ray::pack(cell(right * turn.cos + up * turn.sin), cell(up * turn.cos - right * turn.sin),
-                   coarse(turned) / (256 / ray::kTurns));
+  return code::pack(cell(right * turn.cos + up * turn.sin), cell(up * turn.cos - right * turn.sin),
+                    coarse(turned) / (256 / code::kTurns));
 }
 
-// A minutia that may become a star. Its merit is how many of its rays another impression should show.
-struct Hopeful {
-  const Minutia* centre;
+// The centre of a possible local structure. Its merit grows with the neighbours that another impression should show.
+struct Centre {
+  const Minutia* minutia;
   float merit = 0;
   int count = 0;
-  std::pair<float, const Minutia*> neighbours[kRays + 1];  // the worthiest first
+  std::pair<float, const Minutia*> neighbours[kCodedNeighbours + 1];  // the most useful first
 
   void offer(const Minutia& neighbour, float worth) {
     int place = count;
     for (; place && neighbours[place - 1].first < worth; --place) neighbours[place] = neighbours[place - 1];
     neighbours[place] = {worth, &neighbour};
-    count = std::min(count + 1, kRays);
+    count = std::min(count + 1, kCodedNeighbours);
   }
 };
 
-Hopeful look_around(const Template& print, const Grid& grid, uint16_t index) {
+Centre rate_centre(const Template& print, const Grid& grid, uint16_t index) {
   const Minutia& m = print.minutiae()[index];
-  Hopeful hopeful{&m, 0, 0, {}};
-  grid.around(m.x, m.y, ray::kReach, [&](const Grid::Entry& e) {
+  Centre centre{&m, 0, 0, {}};
+  grid.around(m.x, m.y, code::kReach, [&](const Grid::Entry& e) {
     const float dx = e.x - m.x;
     const float dy = e.y - m.y;
     const float square = dx * dx + dy * dy;
     const Minutia& neighbour = print.minutiae()[e.index];
-    if (square < ray::kReach * ray::kReach && e.index != index)
-      hopeful.offer(neighbour, repeats(print, neighbour) / (1 + square / (kNear * kNear)));
+    if (square < code::kReach * code::kReach && e.index != index)
+      centre.offer(neighbour, repeats(print, neighbour) / (1 + square / (kNear * kNear)));
     return true;
   });
-  for (int k = 0; k < hopeful.count; ++k) hopeful.merit += repeats(print, *hopeful.neighbours[k].second);
-  hopeful.merit *= hopeful.merit * repeats(print, m);
-  return hopeful;
+  for (int k = 0; k < centre.count; ++k) centre.merit += repeats(print, *centre.neighbours[k].second);
+  centre.merit *= centre.merit * repeats(print, m);
+  return centre;
 }
 
-std::vector<Star> choose_stars(const Template& print, const Corner& corner) {
+std::vector<LocalStructure> choose_structures(const Template& print, const Corner& corner) {
   Grid grid;
   grid.build(print.minutiae());
-  std::vector<Hopeful> hopefuls;
+  std::vector<Centre> centres;
   std::vector<float> merits, x, y;
-  for (uint16_t index : surest(print, kTried)) {
-    hopefuls.push_back(look_around(print, grid, index));
-    merits.push_back(hopefuls.back().merit);
+  for (uint16_t index : most_reliable(print, kTried)) {
+    centres.push_back(rate_centre(print, grid, index));
+    merits.push_back(centres.back().merit);
     x.push_back(print.minutiae()[index].x);
     y.push_back(print.minutiae()[index].y);
   }
-  std::vector<Star> stars(std::min<size_t>(kStars, hopefuls.size()));
-  for (Star& star : stars) {
+  std::vector<LocalStructure> structures(std::min<size_t>(kStructures, centres.size()));
+  for (LocalStructure& structure : structures) {
     const size_t best = std::max_element(merits.begin(), merits.end()) - merits.begin();
-    const Hopeful& chosen = hopefuls[best];
-    star.dot = corner.dot_of(*chosen.centre);
-    for (int k = 0; k < kRays; ++k)
-      star.rays[k] = k < chosen.count ? ray_between(*chosen.centre, *chosen.neighbours[k].second) : ray::kNone;
+    const Centre& chosen = centres[best];
+    structure.centre = corner.pack(*chosen.minutia);
+    for (int k = 0; k < kCodedNeighbours; ++k)
+      structure.codes[k] =
+          k < chosen.count ? neighbour_code(*chosen.minutia, *chosen.neighbours[k].second) : code::kNone;
     const float best_x = x[best];
     const float best_y = y[best];
     for (size_t i = 0; i < merits.size(); ++i) {
@@ -128,14 +128,14 @@ std::vector<Star> choose_stars(const Template& print, const Corner& corner) {
     }
     merits[best] = -1;
   }
-  return stars;
+  return structures;
 }
 
 }  // namespace
 
 const maths::Rotation& coarse_rotation(uint8_t direction) { return kRotations[direction]; }
 
-std::vector<uint16_t> surest(const Template& print, size_t count) {
+std::vector<uint16_t> most_reliable(const Template& print, size_t count) {
   std::vector<uint64_t> keys;
   for (uint32_t i = 0; i < print.minutiae().size(); ++i) {
     const Minutia& m = print.minutiae()[i];
@@ -151,8 +151,8 @@ std::vector<uint16_t> surest(const Template& print, size_t count) {
 
 Summary summarise(const Template& print) {
   const Corner corner(print);
-  Summary summary{dots_in_strips(print, corner), {}};
-  if (print.minutiae().size() >= kFewestForStars) summary.stars = choose_stars(print, corner);
+  Summary summary{pack_in_strips(print, corner), {}};
+  if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, corner);
   return summary;
 }
 

@@ -1,11 +1,11 @@
-#include "index/local_fit.h"
+#include "screen/local_fit.h"
 
 #include "kernels/kernel.h"
 
 namespace thenar {
 namespace {
 
-constexpr float kMargin = 15;  // px, around the lane's neighbours
+constexpr float kMargin = 15;  // px, around the probe's neighbours
 
 // One pair of minutiae gives only a rough turn, so the first round allows more, the farther out it looks.
 constexpr float kPlaceVariance = 25;  // px squared
@@ -17,27 +17,27 @@ constexpr float kAgainstTurning = 3000;  // px squared; how the fit resists, whe
 constexpr float kAgainstGrowing = 12000;
 
 constexpr float kAlike = 0.3f;       // the share of minutiae near a place that point the same way
-constexpr float kSeen = 0.8f;        // of repeated minutiae, those that are dots
+constexpr float kSeen = 0.8f;        // of repeated minutiae, those that a summary keeps
 constexpr float kMissWeight = 0.5f;  // the neighbours may reach beyond the enrolled print
 constexpr float kUsualArea = 2350;   // px squared for each minutia
 constexpr float kUsualWeight = 8;    // minutiae; how far that outweighs the density that is found
 constexpr float kPi = static_cast<float>(maths::kPi);
 
-// The dots near the lane's neighbours, in the frame of the dot `centre`.
-void gather(const Lane& lane, const Dots& dots, uint32_t centre, Others& others) {
+// The enrolled minutiae near the probe's neighbours, in the frame of `centre`.
+void gather(const ProbeMinutia& probe, const PackedMinutiae& enrolled, uint32_t centre, Others& others) {
   uint16_t near[kMaxMinutiae + 2 * kLanes];
-  const maths::Rotation turn = coarse_rotation(dot::direction(centre));
-  const float middle_x = dot::x(centre) + lane.middle_x * turn.cos - lane.middle_y * turn.sin;
-  const float middle_y = dot::y(centre) + lane.middle_x * turn.sin + lane.middle_y * turn.cos;
-  others.count =
-      std::min(active_kernel().dots_near(dots, middle_x, middle_y, lane.radius + kMargin, near), Others::kMost);
+  const maths::Rotation turn = coarse_rotation(packed::direction(centre));
+  const float middle_x = packed::x(centre) + probe.middle_x * turn.cos - probe.middle_y * turn.sin;
+  const float middle_y = packed::y(centre) + probe.middle_x * turn.sin + probe.middle_y * turn.cos;
+  others.count = std::min(active_kernel().minutiae_near(enrolled, middle_x, middle_y, probe.radius + kMargin, near),
+                          Others::kMost);
   for (int i = 0; i < others.count; ++i) {
-    const uint32_t other = dots.packed[near[i]];
-    const float right = dot::x(other) - dot::x(centre);
-    const float up = dot::y(other) - dot::y(centre);
+    const uint32_t other = enrolled.words[near[i]];
+    const float right = packed::x(other) - packed::x(centre);
+    const float up = packed::y(other) - packed::y(centre);
     others.x[i] = right * turn.cos + up * turn.sin;
     others.y[i] = up * turn.cos - right * turn.sin;
-    others.direction[i] = static_cast<uint32_t>(dot::direction(other) - dot::direction(centre)) << 24;
+    others.direction[i] = static_cast<uint32_t>(packed::direction(other) - packed::direction(centre)) << 24;
   }
 }
 
@@ -95,22 +95,22 @@ void realign(Neighbours& own, const Others& others, const Mates& mates) {
   }
 }
 
-// An enrolled minutia backs only one neighbour, and a crowded place backs them all by chance.
-float evidence(const Lane& lane, const Neighbours& own, const Others& others, const Mates& mates) {
-  const float reach = lane.radius + kMargin;
+// An enrolled minutia counts for only one neighbour, and for less where minutiae are dense and so agree by chance.
+float evidence(const ProbeMinutia& probe, const Neighbours& own, const Others& others, const Mates& mates) {
+  const float reach = probe.radius + kMargin;
   const float density = (others.count + kUsualWeight) / (kPi * reach * reach + kUsualWeight * kUsualArea);
   const float per_chance = 1 / (2 * kPi * kAlike * density);
   float gains[Others::kMost];
   std::fill_n(gains, others.count, 1.f);
   float odds[kNeighbours];
   for (int k = 0; k < kNeighbours; ++k) {
-    const float seen = kSeen * lane.repeats[k];
+    const float seen = kSeen * probe.repeats[k];
     odds[k] = 1 + seen / (1 - seen) * per_chance * own.sharpness[k] * likeness(mates.misfit[k]);
   }
   double total = 1;
   for (int k = 0; k < own.count; ++k) {
     gains[mates.index[k]] = std::max(gains[mates.index[k]], odds[k]);
-    total *= 1 - kMissWeight * lane.repeats[k];
+    total *= 1 - kMissWeight * probe.repeats[k];
   }
   for (int i = 0; i < others.count; ++i) total *= gains[i];
   return maths::log(static_cast<float>(std::clamp(total, 1e-30, 1e38)));
@@ -118,18 +118,18 @@ float evidence(const Lane& lane, const Neighbours& own, const Others& others, co
 
 }  // namespace
 
-float local_fit(const Lane& lane, const Dots& dots, uint32_t centre) {
+float local_fit(const ProbeMinutia& probe, const PackedMinutiae& enrolled, uint32_t centre) {
   Others others;
-  gather(lane, dots, centre, others);
+  gather(probe, enrolled, centre, others);
   if (!others.count) return 0;
   const Kernel& kernel = active_kernel();
-  Neighbours own = lane.around;
+  Neighbours own = probe.around;
   Mates mates{};
   set_sharpness(own, 0, 0, kFirstDrift);
   kernel.find_mates(own, others, 1 / (2 * kTurnVariance), mates);
   realign(own, others, mates);
   kernel.find_mates(own, others, 1 / kTurnVariance, mates);
-  return evidence(lane, own, others, mates);
+  return evidence(probe, own, others, mates);
 }
 
 }  // namespace thenar

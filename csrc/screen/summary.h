@@ -3,25 +3,25 @@
 
 #include <array>
 
-#include "kernels/rays.h"
+#include "kernels/screen.h"
 #include "template/template.h"
 
 namespace thenar {
 
-constexpr int kStars = 48;
-constexpr size_t kFewestForStars = 200;  // minutiae
+constexpr int kStructures = 48;
+constexpr size_t kFewestForStructures = 200;  // minutiae
 
 struct Summary {
-  // In strips across the print, so that the dots beside one in the list lie near it on the skin.
-  std::vector<uint32_t> dots;
+  // In strips across the print, so that a minutia's neighbours in the list lie near it on the skin.
+  std::vector<uint32_t> minutiae;  // packed
   // The minutiae that are likeliest to be found again, spread over the print. A small print has none.
-  std::vector<Star> stars;
+  std::vector<LocalStructure> structures;
 };
 
 Summary summarise(const Template& print);
 
-// The indices of at most `count` minutiae, surest first. Equals are taken evenly from all over the list.
-std::vector<uint16_t> surest(const Template& print, size_t count);
+// The indices of at most `count` minutiae, most reliable first. Equals are taken evenly from all over the list.
+std::vector<uint16_t> most_reliable(const Template& print, size_t count);
 
 // A direction in 256ths of a turn.
 inline uint8_t coarse(maths::Angle direction) { return static_cast<uint8_t>((direction + 128) >> 8); }

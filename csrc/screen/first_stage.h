@@ -1,0 +1,45 @@
+// The first stage of a search, which ranks prints by their summaries so that the matcher need compare only a few.
+#pragma once
+
+#include <limits>
+#include <memory>
+
+#include "base/parameters.h"
+#include "index/entries.h"
+
+namespace thenar {
+
+// First-stage scores are comparable only between prints that were screened in the same mode.
+enum ScreeningMode : uint32_t { kUnscreened, kWholePalms, kInLargePrint, kInSmallPrint, kModes };
+
+constexpr float kAlwaysShortlisted = std::numeric_limits<float>::infinity();
+
+struct Candidate {
+  uint64_t id;
+  uint32_t entry;                    // its place among the entries that were searched
+  ScreeningMode mode = kUnscreened;  // the matcher must compare every unscreened print
+  float first_stage_score = kAlwaysShortlisted;
+  float score = 0;       // from the matcher
+  bool damaged = false;  // its summary failed its checksum
+};
+
+// `probe` is a Template::distinct().
+ScreeningMode screening_mode(const Template& probe, const Slot& slot);
+bool is_small_probe(const Template& probe);
+
+// One probe, prepared for these entries. Safe to share between threads, and valid while the probe and parameters are.
+class FirstStage {
+ public:
+  FirstStage(const Template& probe, const Entries& entries, const Parameters& parameters);
+  ~FirstStage();
+
+  // Fills in each candidate's mode and first-stage score. One whose summary is damaged is flagged and left unscreened,
+  // unless its template lies in the same entry and so cannot be trusted either: then this throws StaleIndex.
+  void rank(const Entries& entries, Candidate* block, size_t count) const;
+
+ private:
+  class Screens;
+  const std::unique_ptr<const Screens> screens_;
+};
+
+}  // namespace thenar
