@@ -1,5 +1,8 @@
 """`mark`, `region`, `lean` and `reader`, in Python and on the command line."""
 
+import inspect
+import pydoc
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +10,7 @@ import pytest
 from constellations import pair
 from PIL import Image
 
-from thenar import Template, ThenarError, compare, extract, extract_all
+from thenar import Template, ThenarError, compare, extract, extract_all, stages
 from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.ridges.network import SHIPPED
 
@@ -131,5 +134,16 @@ def test_the_templates_of_another_reader_say_so_and_are_uncalibrated(run, files,
 def test_each_option_changes_the_fingerprint(files, inside):
     options = [{}, {"mark": True}, {"mark": False}, {"lean": True}, {"reader": SHIPPED}, {"reader": "a.png"}]
     options += [{"region": region} for region in (CORNERS, CORNERS[:3], inside, ~inside)]
-    assert len({ReadOptions.of(**one).fingerprint() for one in options}) == len(options)
-    assert ReadOptions.of(region="mask.png").fingerprint() == ReadOptions.of(region=inside).fingerprint()
+    assert len({ReadOptions(**one).fingerprint() for one in options}) == len(options)
+    assert ReadOptions(region="mask.png").fingerprint() == ReadOptions(region=inside).fingerprint()
+
+
+@pytest.mark.parametrize("call", [extract, extract_all, stages])
+def test_help_shows_every_option_and_no_other_is_taken(call):
+    shown = pydoc.render_doc(call, renderer=pydoc.plaintext)
+    for option in fields(ReadOptions):
+        assert f" {option.name}: " in shown
+        assert f"\n    {option.name}\n" in extract.__doc__
+    assert inspect.signature(call).parameters["afresh"].default is (call is stages)
+    with pytest.raises(TypeError, match="dpi"):
+        call(b"", dpi=500)

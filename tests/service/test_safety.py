@@ -17,6 +17,7 @@ from pathlib import Path
 import httpx
 import pytest
 from constellations import pair
+from prometheus_client.parser import text_string_to_metric_families
 from servers import READ_TOKEN, TOKEN, TOKENS, serving
 
 from thenar import Gallery
@@ -201,6 +202,47 @@ def test_no_field_is_dropped_in_silence(server, client, probe):
         == 400
     )
     assert len(Gallery(server.folder / "g.db")) == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "fields", "words"),
+    [
+        ("", {"top": ["1", "2"]}, "'top' is given twice"),
+        ("?top=1", {"top": "2"}, "'top' is given twice"),
+        ("?wher=who=bob", {}, "'wher' is wrong"),
+        ("", {"wher": ""}, "'wher' is wrong"),
+        ("", {"threshold": ""}, "'threshold' is empty"),
+        ("", {"where": ""}, "has no value"),
+        ("", {"reader": "mine.onnx"}, "'reader' is wrong"),
+        ("", {"registration": "."}, "'registration' is wrong"),
+    ],
+)
+def test_a_repeated_unknown_or_empty_field_is_refused(client, probe, query, fields, words):
+    answer = client.post(f"/v1/search{query}", files={"probe": probe}, data=fields)
+    assert (answer.status_code, words in answer.json()["error"]["message"]) == (400, True)
+
+
+def test_the_query_and_the_body_both_count(client, probe):
+    assert client.post("/v1/search?where=who=ann", files={"probe": probe}).json()["match"]
+    assert not client.post("/v1/search?where=who=bob", files={"probe": probe}).json()["match"]
+    for path in ("/v1/identities?unsolve=true", "/v1/status?unsolved=true", "/v1/identities?unsolved=1&unsolved=0"):
+        assert client.get(path).status_code == 400
+    assert client.delete("/v1/identities/bob?prints=").status_code == 400
+    assert client.request("DELETE", "/v1/identities/bob", files={"prints": ("2", b"")}).status_code == 400
+
+
+def test_metrics_count_requests_and_prints(client):
+    def values():
+        families = text_string_to_metric_families(client.get("/metrics").text)
+        return {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
+
+    client.get("/v1/status")
+    before = values()
+    client.get("/v1/status")
+    after = values()
+    assert after["thenar_requests_total", "status", "200"] == before["thenar_requests_total", "status", "200"] + 1
+    assert after["thenar_request_seconds_total", "status"] > before["thenar_request_seconds_total", "status"]
+    assert after["thenar_prints",] == 2
 
 
 def test_a_client_that_closes_its_connection_learns_why_it_was_refused(server):

@@ -1,4 +1,4 @@
-"""The options that say how inputs are read. Each is declared here once, for every command that reads a print."""
+"""The flags that say how inputs are read, for every command that reads a print."""
 
 import functools
 import inspect
@@ -11,85 +11,67 @@ from typing import Annotated, Any
 from typer import Option
 
 from thenar.base.errors import ThenarError
-from thenar.cli.options import Ppi
 from thenar.extraction.inputs import ReadOptions
+from thenar.extraction.options import Declared, declared
 from thenar.extraction.regions import parse_polygon
-from thenar.formats.cards import Card
 from thenar.formats.reading import parse_size
-from thenar.formats.text import Convention
 from thenar.model.parameters import Parameters
 
 Command = Callable[..., None]
+Preset = Annotated[str, Option(help="default, or paper for the method as published.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")]
 
-
-def reader_options(
-    ppi: Ppi = None,
-    mark: Annotated[
-        bool | None,
-        Option("--mark/--no-mark", help="It is a crime-scene mark; by default, only a latent record is one."),
-    ] = None,
-    region: Annotated[
-        str | None,
-        Option(metavar="POLYGON|MASK", help='Read only inside "X,Y X,Y X,Y ...", or where this image is white.'),
-    ] = None,
-    lean: Annotated[bool, Option("--lean", help="Leave the ridges out, and match by minutiae alone.")] = False,
-    reader_file: Annotated[Path | None, Option("--reader", help="A file from `thenar train reader`.")] = None,
-    registration: Annotated[Path | None, Option(help="A folder from `thenar train registration`.")] = None,
-    convention: Annotated[
-        Convention | None, Option(help="How .xyt files measure: as mindtct, or as mindtct -m1.")
-    ] = None,
-    size: Annotated[str | None, Option(metavar="WxH", help="The width and height of raw grey pixels.")] = None,
-    card: Annotated[Card | None, Option(help="The inputs are ISO 19794-2 cards of this format.")] = None,
-    split: Annotated[
-        bool, Option("--split/--no-split", help="Take the fingers of a slap or a card as prints too.")
-    ] = True,
-    afresh: Annotated[
-        bool, Option("--afresh", help="Extract from the image even where minutiae come with it.")
-    ] = False,
-    preset: Annotated[str, Option(help="default, or paper for the method as published.")] = "default",
-    settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")] = None,
-) -> ReadOptions:
-    return ReadOptions.of(
-        ppi=ppi,
-        mark=mark,
-        region=None if region is None else _parse_region(region),
-        lean=lean,
-        reader=reader_file,
-        parameters=_parse_parameters(preset, settings or []),
-        registration=registration,
-        convention=convention,
-        size=None if size is None else parse_size(size),
-        card=card,
-        split=split,
-        afresh=afresh,
-    )
+TYPES = {"region": str | None, "size": str | None, "reader": Path | None, "registration": Path | None}  # as typed
+HELP = {"reader": "A file from `thenar train reader`.", "registration": "A folder from `thenar train registration`."}
+WITHOUT_FLAG = ("own_minutiae", "parameters")
 
 
 def reads_prints(*, tunable: bool = True) -> Callable[[Command], Command]:
-    """Gives a command the options above in place of its `options` argument, and calls it with the reader they make.
+    """Gives a command a flag for each of the `ReadOptions`, in place of its argument `options`.
 
     One that is not `tunable` has no --preset and no --set.
     """
-    options = {
-        name: option.replace(kind=option.KEYWORD_ONLY)
-        for name, option in inspect.signature(reader_options).parameters.items()
-        if tunable or name not in ("preset", "settings")
-    }
+    flags = [_flag(option) for option in declared(ReadOptions) if option.name not in WITHOUT_FLAG]
+    if tunable:
+        flags += [_keyword("preset", Preset, "default"), _keyword("settings", Changes, None)]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_options(**arguments: Any) -> None:
-            reader = reader_options(**{name: arguments.pop(name) for name in options if name in arguments})
-            command(options=reader, **arguments)
+            options = _parsed(**{flag.name: arguments.pop(flag.name, flag.default) for flag in flags})
+            command(options=options, **arguments)
 
         own = [one for one in inspect.signature(command).parameters.values() if one.name != "options"]
-        parameters = [*own, *options.values()]
+        parameters = [*own, *flags]
         # Typer builds the options from these two.
         with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {one.name: one.annotation for one in parameters}
         return with_options
 
     return decorate
+
+
+def _flag(option: Declared) -> inspect.Parameter:
+    name = f"--{option.name}"
+    if option.default is True or option.type == bool | None:
+        name += f"/--no-{option.name}"
+    described = Option(name, metavar=option.about.metavar, help=HELP.get(option.name, option.about.help))
+    return _keyword(option.name, Annotated[TYPES.get(option.name, option.type), described], option.default)
+
+
+def _keyword(name: str, annotation: object, default: object) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _parsed(
+    region: str | None, size: str | None, preset: str = "default", settings: list[str] | None = None, **plain: Any
+) -> ReadOptions:
+    return ReadOptions(
+        region=None if region is None else _parse_region(region),
+        parameters=_parse_parameters(preset, settings or []),
+        size=None if size is None else parse_size(size),
+        **plain,
+    )
 
 
 def _parse_region(text: str) -> Path | list[tuple[float, float]]:

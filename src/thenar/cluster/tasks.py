@@ -88,7 +88,7 @@ class Turns:
             yield
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ClusterOptions(ReadOptions):
     """Reads files here, and has their images extracted on the cluster."""
 
@@ -97,7 +97,7 @@ class ClusterOptions(ReadOptions):
     turns: Turns = field(default_factory=Turns)
 
     def for_references(self) -> ReadOptions:
-        plain = ReadOptions(*(getattr(self, field.name) for field in fields(ReadOptions)))
+        plain = ReadOptions(**{field.name: getattr(self, field.name) for field in fields(ReadOptions)})
         return on_cluster(plain.for_references(), self.client)
 
     def decode(self, entry: Entry) -> Print:

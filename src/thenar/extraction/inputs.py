@@ -1,41 +1,24 @@
 """The public calls that turn any input into templates."""
 
 import warnings
-from dataclasses import replace
 
 from thenar.base.errors import ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.messages import joined
 from thenar.extraction.entries import Entry, Listed
+from thenar.extraction.options import reads_all, reads_one
 from thenar.extraction.prints import Print, with_image
 from thenar.extraction.reading import ReadOptions
-from thenar.extraction.regions import RegionLike
 from thenar.formats.cards import Card
 from thenar.formats.reading import Source
-from thenar.formats.text import Convention
-from thenar.model.parameters import Parameters
 from thenar.model.pose import Pose
 from thenar.model.template import Template
 
 __all__ = ["Entry", "ReadOptions", "extract", "extract_all", "list_prints", "register", "with_image"]
 
 
-def extract(
-    source: Source,
-    *,
-    ppi: float | None = None,
-    mark: bool | None = None,
-    region: RegionLike | None = None,
-    lean: bool = False,
-    number: int | None = None,
-    convention: Convention | None = None,
-    size: tuple[int, int] | None = None,
-    card: Card | None = None,
-    afresh: bool = False,
-    parameters: Parameters | None = None,
-    registration: PathLike | None = None,
-    reader: PathLike | None = None,
-) -> Template:
+@reads_one(ReadOptions)
+def extract(source: Source, number: int | None = None, *, options: ReadOptions) -> Template:
     """Make the template of one print.
 
     Parameters
@@ -56,6 +39,8 @@ def extract(
     number
         Which print, from 1, in a file that holds several. The fingers of a slap or a card are numbered after the
         file's own prints, as `extract_all` gives them.
+    split
+        Whether those fingers count as prints.
     convention
         For an .xyt file: "nbis" or "m1".
     size
@@ -64,6 +49,10 @@ def extract(
         For an ISO 19794-2 card: "compact" or "normal".
     afresh
         Extract from the image even where minutiae come with it. `Template.extracted` tells which was done.
+    own_minutiae
+        With a region, keep the file's own minutiae that lie in it, and do not extract new ones.
+    parameters
+        The tunable values, in place of the defaults.
     registration
         A folder from `thenar train registration`, to use in place of the shipped network and reference.
     reader
@@ -82,38 +71,11 @@ def extract(
     >>> template.pose.hand, template.size
     ('left', (2040, 2040))
     """
-    reading = ReadOptions.of(
-        ppi=ppi,
-        mark=mark,
-        region=region,
-        lean=lean,
-        convention=convention,
-        size=size,
-        card=card,
-        afresh=afresh,
-        parameters=parameters,
-        registration=registration,
-        reader=reader,
-    )
-    return reading.read(source, number).template
+    return options.read(source, number).template
 
 
-def extract_all(
-    source: Source,
-    *,
-    ppi: float | None = None,
-    mark: bool | None = None,
-    region: RegionLike | None = None,
-    lean: bool = False,
-    split: bool = True,
-    convention: Convention | None = None,
-    size: tuple[int, int] | None = None,
-    card: Card | None = None,
-    afresh: bool = False,
-    parameters: Parameters | None = None,
-    registration: PathLike | None = None,
-    reader: PathLike | None = None,
-) -> list[Template]:
+@reads_all(ReadOptions)
+def extract_all(source: Source, *, options: ReadOptions) -> list[Template]:
     """The template of every print in a file, each with its `position`. The options are those of `extract`.
 
     After the file's own prints come the fingers of any slap or card among them, unless `split` is False.
@@ -124,26 +86,12 @@ def extract_all(
     >>> [template.ppi for template in thenar.extract_all("left-1.thenar")]
     [500.0]
     """
-    reading = ReadOptions.of(
-        ppi=ppi,
-        mark=mark,
-        region=region,
-        lean=lean,
-        convention=convention,
-        size=size,
-        card=card,
-        afresh=afresh,
-        parameters=parameters,
-        registration=registration,
-        reader=reader,
-    )
-    reading = replace(reading, split=split)
-    results = [result.template if isinstance(result, Print) else result for _, result in reading.read_all(source)]
+    results = [result.template if isinstance(result, Print) else result for _, result in options.read_all(source)]
     failures = [result for result in results if isinstance(result, ThenarError)]
     if len(failures) == len(results):
         raise type(failures[0])(joined("; ", (failure.message for failure in failures)))
     for failure in failures:
-        warnings.warn(failure.message, stacklevel=2)
+        warnings.warn(failure.message, stacklevel=3)
     return [result for result in results if isinstance(result, Template)]
 
 

@@ -5,9 +5,9 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from thenar.base.files import PathLike
 from thenar.base.messages import setting
 from thenar.extraction import imported
 from thenar.extraction.entries import Entry, label_of, pick, summary
+from thenar.extraction.options import About, Converted
 from thenar.extraction.prints import Print
 from thenar.extraction.reader_file import ReaderFile
 from thenar.extraction.regions import Region, RegionLike, as_region, outline_of
@@ -37,21 +38,29 @@ LEAST_TAG = 350  # ppi; lower tags are too often an editor's to say how large an
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How inputs become templates. `thenar.extract` describes the fields."""
+    """How inputs become templates. Every front takes its options from these fields; `thenar.extract` says more."""
 
-    ppi: float | None = None
-    parameters: Parameters = DEFAULTS
-    registration: PathLike | None = None
-    convention: Convention | None = None
-    afresh: bool = False
-    mark: bool | None = None
-    region: Region | None = None
-    lean: bool = False
-    reader_file: ReaderFile | None = None
-    size: tuple[int, int] | None = None
-    card: Card | None = None
-    split: bool = True
-    own_minutiae: bool = False  # with a region, the file's minutiae in it are kept, and not extracted afresh
+    ppi: Annotated[float | None, About("Resolution of the inputs, where they do not state it reliably.")] = None
+    _: KW_ONLY
+    mark: Annotated[bool | None, About("It is a crime-scene mark; by default, only a latent record is one.")] = None
+    region: Annotated[
+        Converted[RegionLike | None, Region | None],
+        About('Read only inside "X,Y X,Y X,Y ...", or where this image is white.', "POLYGON|MASK"),
+    ] = Converted(lambda given: None if given is None else as_region(given))
+    lean: Annotated[bool, About("Leave the ridges out, and match by minutiae alone.")] = False
+    reader: Annotated[
+        Converted[PathLike | ReaderFile | None, ReaderFile | None], About("A file with your own ridge reader.")
+    ] = Converted(lambda given: given if isinstance(given, ReaderFile | None) else ReaderFile.read(given))
+    registration: Annotated[PathLike | None, About("A folder with your own registration.")] = None
+    convention: Annotated[Convention | None, About("How .xyt files measure: as mindtct, or as mindtct -m1.")] = None
+    size: Annotated[tuple[int, int] | None, About("The width and height of raw grey pixels.", "WxH")] = None
+    card: Annotated[Card | None, About("The inputs are ISO 19794-2 cards of this format.")] = None
+    split: Annotated[bool, About("Take the fingers of a slap or a card as prints too.")] = True
+    afresh: Annotated[bool, About("Extract from the image even where minutiae come with it.")] = False
+    own_minutiae: Annotated[bool, About("With a region, keep the file's own minutiae in it.")] = False
+    parameters: Annotated[Converted[Parameters | None, Parameters], About("The tunable values.")] = Converted(
+        lambda given: given or DEFAULTS
+    )
 
     def __post_init__(self) -> None:
         if self.ppi is not None:
@@ -61,30 +70,13 @@ class ReadOptions:
     def hints(self) -> Hints:
         return Hints(self.convention, self.size, self.card)
 
-    @classmethod
-    def of(
-        cls,
-        *,
-        parameters: Parameters | None = None,
-        region: RegionLike | None = None,
-        reader: PathLike | None = None,
-        **plain: Any,
-    ) -> Self:
-        """From the options as a user gives them. The files that `region` and `reader` name are read now."""
-        return cls(
-            parameters=parameters or DEFAULTS,
-            region=None if region is None else as_region(region),
-            reader_file=None if reader is None else ReaderFile.read(reader),
-            **plain,
-        )
-
     def for_references(self) -> "ReadOptions":
         """For the prints that a probe is compared with. It is the probe that is a mark, and has a region."""
         return replace(self, mark=None if self.mark else self.mark, region=None)
 
     def fingerprint(self) -> bytes:
-        """Differs between readers that could make different templates."""
-        digests: list[object] = [part and part.digest() for part in (self.region, self.reader_file)]
+        """Differs between options that could make different templates."""
+        digests: list[object] = [part and part.digest() for part in (self.region, self.reader)]
         options = self.ppi, self.parameters.select(EXTRACTION), self.hints(), self.afresh, self.mark, self.lean
         digests.append(self.own_minutiae)
         with naming(self.registration):
@@ -230,7 +222,7 @@ class ReadOptions:
     def _settings(self, entry: Entry) -> "Settings":
         from thenar.extraction.pipeline import Settings
 
-        network = self.reader_file.network() if self.reader_file else None
+        network = self.reader.network() if self.reader else None
         mark = self._is_mark(entry.record)
         return Settings(entry.ppi, self.parameters, self.registration, self.region, mark, self.lean, network)
 
@@ -238,7 +230,7 @@ class ReadOptions:
         record = _decoded(entry.record)
         from thenar.extraction.pipeline import extract_record
 
-        own = self.reader_file
+        own = self.reader
         made = extract_record(record, self._settings(entry))
         template = self._outlined(made.template, record)
         return replace(made, template=template.read_by(own.digest()) if own else template)

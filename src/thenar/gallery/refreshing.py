@@ -86,7 +86,8 @@ def _extract(held: Enrolment, name: str, parameters: Parameters) -> Template:
     old = held.template
     pixels = pixels_of(held.image)
     region = None if held.facts.whole else _area_of(old, pixels.shape)
-    options = ReadOptions(old.ppi, parameters, mark=old.mark, region=region)  # the kept image shows the ridges anyway
+    # It is never lean, since the kept image shows the ridges anyway.
+    options = ReadOptions(old.ppi, parameters=parameters, mark=old.mark, region=region)
     template = options.read(pixels, name=name).template
     if not len(template):
         raise NoRidgesError(f"{name}: today's extractor finds no minutiae in it, so it is left as it was")

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from thenar import _core
 from thenar.base.errors import DamagedStoreError
 from thenar.extraction.inputs import ReadOptions, with_image
+from thenar.extraction.options import declared
 from thenar.extraction.prints import Print
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
@@ -66,19 +67,14 @@ def page(title: str, subject: str, parts: Sequence[str], settings: report.Rows) 
 def settings_of(options: ReadOptions, calibration: Calibration | None) -> list[tuple[str, str]]:
     changes = [f"{name}={value:g}" for name, value in options.parameters.items() if value != DEFAULTS[name]]
     fitted = f"SHA-256 {hashlib.sha256(calibration.text.encode()).hexdigest()}" if calibration else "the shipped one"
-    values = {
-        "ppi": options.ppi,
-        "mark": options.mark,
-        "lean": options.lean or None,
-        "afresh": options.afresh or None,
-        "size": options.size,
-        "card": options.card,
-        "convention": options.convention,
-        "reader": options.reader_file and options.reader_file.digest(),
+    # Files stand by their digests or names, since a report may be passed on. The parameters have their own row.
+    shown = vars(options) | {
+        "reader": options.reader and options.reader.digest(),
         "registration": options.registration and PurePath(options.registration).name,
         "region": _region_of(options),
+        "parameters": None,
     }
-    given = [f"{name}: {value}" for name, value in values.items() if value is not None]
+    given = [f"{one.name}: {shown[one.name]}" for one in declared(ReadOptions) if shown[one.name] != one.default]
     return [
         ("Thenar", _core.VERSION),
         ("Parameters", ", ".join(changes) or "the defaults"),

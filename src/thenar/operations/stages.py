@@ -10,12 +10,9 @@ from thenar.base.errors import ThenarError
 from thenar.base.files import PathLike
 from thenar.base.messages import setting
 from thenar.extraction.inputs import ReadOptions
+from thenar.extraction.options import reads_one
 from thenar.extraction.prints import Print
-from thenar.extraction.regions import RegionLike
-from thenar.formats.cards import Card
 from thenar.formats.reading import Source
-from thenar.formats.text import Convention
-from thenar.model.parameters import Parameters
 from thenar.model.template import BLOCK, Template
 from thenar.pictures.figures import Picture
 from thenar.pictures.stages import plot_stages
@@ -104,22 +101,8 @@ class Stages(Mapping[str, np.ndarray]):
         return f"<Stages: {', '.join(self)}>"
 
 
-def stages(
-    source: Source,
-    *,
-    ppi: float | None = None,
-    mark: bool | None = None,
-    region: RegionLike | None = None,
-    lean: bool = False,
-    number: int | None = None,
-    convention: Convention | None = None,
-    size: tuple[int, int] | None = None,
-    card: Card | None = None,
-    afresh: bool = True,
-    parameters: Parameters | None = None,
-    registration: PathLike | None = None,
-    reader: PathLike | None = None,
-) -> Stages:
+@reads_one(ReadOptions, afresh=True)
+def stages(source: Source, number: int | None = None, *, options: ReadOptions) -> Stages:
     """Extract one print, and keep what each stage made. The options are those of `extract`.
 
     Only an image has stages, so minutiae that come with it are passed over.
@@ -131,20 +114,7 @@ def stages(
     True
     >>> made.picture("image", "confidence").save("confidence.png")
     """
-    reading = ReadOptions.of(
-        ppi=ppi,
-        mark=mark,
-        region=region,
-        lean=lean,
-        convention=convention,
-        size=size,
-        card=card,
-        afresh=afresh,
-        parameters=parameters,
-        registration=registration,
-        reader=reader,
-    )
-    print_ = reading.read(source, number)
+    print_ = options.read(source, number)
     if not print_.extraction:
         remedy = "leave out " + setting("afresh", False) if print_.source else "give the image that they came from"
         raise ThenarError(f"{print_.name}: its minutiae are ready made, so it has no stages; " + remedy)

@@ -1,4 +1,4 @@
-"""Who may ask what."""
+"""The tokens, and the role that each gives."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ class Tokens:
 
     @classmethod
     def from_environment(cls, exposed: bool) -> Self:
-        """Both are made where the full one is not given. With that given, there is no other unless it is too."""
+        """Without THENAR_TOKEN, each token that is not given is made. With it, none is made."""
         given = {role: token for role, name in VARIABLES.items() if (token := os.environ.get(name, "").strip())}
         for role, token in given.items():
             if not (token.isascii() and token.isprintable()):

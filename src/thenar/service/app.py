@@ -1,13 +1,14 @@
 """Putting the service together."""
 
-import asyncio
 import inspect
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Coroutine
 from importlib import resources
 from pathlib import PurePath
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Form, Query
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -21,8 +22,10 @@ from thenar.service.audit import AuditLog
 from thenar.service.bodies import departure
 from thenar.service.failures import STATUSES, Forbidden, Json, Wording, WrongMethod
 from thenar.service.guard import Guard
+from thenar.service.metrics import Metrics
 from thenar.service.queue import Queue
 from thenar.service.routes import ROUTES, Call, Route
+from thenar.service.uploads import received
 
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 NO_TELEMETRY: Any = dict.fromkeys(["tracing", "metrics", "logs", "operation_spans", "auto_configure"], False)
@@ -31,22 +34,35 @@ PATH_PARAMETERS = {"id": {"type": "string", "minLength": 1}, "number": {"type": 
 TEXTS = {"type": "object", "properties": {"kind": {"type": "string"}, "message": {"type": "string"}}}
 ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}}
 
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
 
 def build(
     gallery: Gallery, tokens: Tokens, hosts: Collection[str], queue: Queue, audit_log: AuditLog, sample: bytes = b""
 ) -> ASGIApp:
     say = Wording(gallery.path)
+    metrics = Metrics(gallery, queue)
     # FastAPI's own pages of documentation would load scripts from elsewhere.
     app = FastAPI(
         title="Thenar", version=VERSION, docs_url=None, redoc_url=None, redirect_slashes=False, telemetry=NO_TELEMETRY
     )
 
     def add(route: Route) -> None:
-        async def handle(request: Request) -> Response:
+        class Admitting(APIRoute):
+            def get_route_handler(self) -> Handler:
+                bind = super().get_route_handler()
+
+                async def admit(request: Request) -> Response:
+                    if route.changes and request.scope["visit"].token != "full":
+                        raise Forbidden("this token may search, but not change the gallery; use the full one")
+                    return await bind(await received(request, route.form))
+
+                return admit
+
+        binding = Form(media_type="multipart/form-data") if route.method == "POST" else Query()
+
+        async def handle(request: Request, form: Annotated[route.form, binding]) -> Response:  # type: ignore[name-defined]
             visit = request.scope["visit"]
-            if route.changes and visit.token != "full":
-                raise Forbidden("this token may search, but not change the gallery; use the full one")
-            form = await route.form.of(request)
             visit.details |= form.model_dump(include=AUDITED, exclude_defaults=True)
             if route.changes:
                 audit_log.begin(visit)
@@ -57,7 +73,7 @@ def build(
             return await queue.run(job, departure(request.receive))
 
         name = route.job.__name__
-        app.add_api_route(
+        app.router.add_api_route(
             route.path,
             handle,
             methods=[route.method],
@@ -65,7 +81,9 @@ def build(
             operation_id=name,
             description=inspect.getdoc(route.job),
             response_class=Response,
-            openapi_extra=_description(route),
+            responses=_responses(route),
+            route_class_override=Admitting,
+            openapi_extra={"parameters": _path_parameters(route)},
         )
 
     for route in ROUTES:
@@ -76,20 +94,22 @@ def build(
         """Say that the service is running. It needs no token."""
         return {"status": "ok"}
 
-    @app.get("/metrics", operation_id="metrics", response_class=PlainTextResponse)
-    async def metrics() -> str:
+    @app.get("/metrics", name="metrics", operation_id="metrics", response_class=PlainTextResponse)
+    def give_metrics() -> str:
         """Give counts of requests and prints, in Prometheus's format."""
-        return audit_log.metrics({"queued_requests": queue.admitted, "prints": await asyncio.to_thread(gallery.count)})
+        return metrics.text()
 
     async def explain(request: Request, error: Exception) -> Response:
         return say.error(_explained(error))
 
-    for kind in (ThenarError, HTTPException, Exception):
+    for kind in (ThenarError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, explain)
     public = ["/healthz", *_add_page(app)]
     app.openapi().update(security=[{"token": []}])
     app.openapi().setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    return Guard(app, tokens=tokens, hosts=hosts, public=public, queue=queue, audit_log=audit_log, wording=say)
+    return Guard(
+        app, tokens=tokens, hosts=hosts, public=public, queue=queue, audit_log=audit_log, metrics=metrics, wording=say
+    )
 
 
 def _add_page(app: FastAPI) -> list[str]:
@@ -109,24 +129,30 @@ def _add_page(app: FastAPI) -> list[str]:
     return list(files)
 
 
-def _description(route: Route) -> dict[str, Any]:
-    described = route.form.description(route.method)
-    described.setdefault("parameters", []).extend(
+def _path_parameters(route: Route) -> list[dict[str, Any]]:
+    return [
         {"name": name, "in": "path", "required": True, "schema": schema}
         for name, schema in PATH_PARAMETERS.items()
         if f"{{{name}" in route.path
-    )
+    ]
+
+
+def _responses(route: Route) -> dict[int | str, Any]:
     schema = {"type": "object"} if route.gives == Json.media_type else {"type": "string", "format": "binary"}
-    responses = {"200": {"description": "The result", "content": {route.gives: {"schema": schema}}}}
+    responses: dict[int | str, Any] = {200: {"description": "The result", "content": {route.gives: {"schema": schema}}}}
     for status in sorted(set(STATUSES.values())):
         kinds = " or ".join(kind for kind, code in STATUSES.items() if code == status)
-        responses[str(status)] = {"description": f"An error: {kinds}", "content": {Json.media_type: {"schema": ERROR}}}
-    return described | {"responses": responses}
+        responses[status] = {"description": f"An error: {kinds}", "content": {Json.media_type: {"schema": ERROR}}}
+    return responses
 
 
 def _explained(error: Exception) -> ThenarError:
     if isinstance(error, ThenarError):
         return error
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        problem = "Upload it as a file, with a file name" if first["type"] == "is_instance_of" else first["msg"]
+        return ThenarError(f"the field {str(first['loc'][1])[:40]!r} is wrong. {problem}")
     if isinstance(error, HTTPException):
         kind = WrongMethod if error.status_code == STATUSES[WrongMethod.kind] else NotFoundError
         return kind("there is no such route; /openapi.json lists them")

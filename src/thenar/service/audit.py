@@ -1,10 +1,9 @@
-"""What the service records of its requests: the audit log, and the counts for /metrics."""
+"""The audit log, which has a line of JSON for each request."""
 
 import datetime
 import json
 import logging
 import os
-from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -24,17 +23,15 @@ class Visit:
 
 
 class AuditLog:
-    def __init__(self, audit_log: Path) -> None:
-        self._path = audit_log
-        self._requests = Counter[tuple[str, int | None]]()
-        self._seconds: dict[str, float] = {}
-        with naming(audit_log):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with naming(path):
             self._append(b"")
-            if audit_log.is_file():
-                make_private(audit_log)
+            if path.is_file():
+                make_private(path)
 
     def begin(self, visit: Visit) -> None:
-        """No change is made that the log does not have."""
+        """Called before a change, which is refused if it cannot be logged."""
         try:
             self._write(visit)
         except OSError as error:
@@ -42,25 +39,11 @@ class AuditLog:
                 f"nothing was changed, as the audit log cannot be written: {error.strerror}"
             ) from None
 
-    def close(self, visit: Visit, seconds: float) -> None:
+    def close(self, visit: Visit) -> None:
         try:
             self._write(visit)
-        except OSError as error:  # what is done must still be answered
+        except OSError as error:  # the work is done, so the client must still get its answer
             logging.getLogger(__name__).error("%s: the audit log cannot be written: %s", self._path, error.strerror)
-        self._requests[visit.action, visit.status] += 1
-        self._seconds[visit.action] = self._seconds.get(visit.action, 0) + seconds
-
-    def metrics(self, gauges: dict[str, int]) -> str:
-        """In Prometheus's text format."""
-        lines = ["# TYPE thenar_requests_total counter"]
-        for (action, status), count in sorted(self._requests.items()):
-            lines.append(f'thenar_requests_total{{action="{action}",status="{status}"}} {count}')
-        lines.append("# TYPE thenar_request_seconds_total counter")
-        for action, seconds in sorted(self._seconds.items()):
-            lines.append(f'thenar_request_seconds_total{{action="{action}"}} {seconds:.3f}')
-        for name, value in gauges.items():
-            lines += [f"# TYPE thenar_{name} gauge", f"thenar_{name} {value}"]
-        return "\n".join(lines) + "\n"
 
     def _write(self, visit: Visit) -> None:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")

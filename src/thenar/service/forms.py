@@ -1,42 +1,28 @@
 """The fields that a request may have. None names a file or an address: a print is always uploaded."""
 
-from pathlib import PureWindowsPath
-from typing import Annotated, Any, Self, get_origin
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, WithJsonSchema
-from starlette.datastructures import UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
-from starlette.requests import ClientDisconnect, Request
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, WithJsonSchema, create_model
 
-from thenar.base.errors import ThenarError
 from thenar.extraction.edits import Edits
 from thenar.extraction.inputs import ReadOptions
+from thenar.extraction.options import declared
 from thenar.extraction.regions import parse_polygon
 from thenar.formats.cards import Card
 from thenar.formats.exporting import Format
 from thenar.formats.reading import parse_size
 from thenar.formats.text import Convention
 from thenar.gallery.facts import parse_meta, parse_settings
-from thenar.gallery.people import MOST_PROBES
 from thenar.matching.comparison import THRESHOLD
 from thenar.model.positions import parse_position
 from thenar.operations.enrolment import Filing
 from thenar.operations.inputs import Input
 from thenar.operations.search import Terms
 
-LONGEST_NAME = 255  # characters
 MOST_CANDIDATES = 1000
 
 File = Annotated[InstanceOf[Input], WithJsonSchema({"type": "string", "format": "binary"})]
 Number = Annotated[int, Field(ge=1, le=10_000)]
-
-
-class _InMemory(MultiPartParser):
-    spool_max_size = 0  # never, or else an upload would go to the shared temporary folder
-    ended = False
-
-    def on_end(self) -> None:
-        self.ended = True
 
 
 class Form(BaseModel):
@@ -44,78 +30,28 @@ class Form(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    @classmethod
-    async def of(cls, request: Request) -> Self:
-        """From a multipart body, and from the query."""
-        given: dict[str, list[Any]] = {}
-        for name, value in [*request.query_params.multi_items(), *await _parts(request)]:
-            given.setdefault(name, []).append(value)
-        lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is list}
-        if repeated := [name for name, values in given.items() if len(values) > 1 and name not in lists]:
-            raise ThenarError(f"the field {repeated[0][:40]!r} is given twice; give it once")
-        try:
-            return cls.model_validate({name: values if name in lists else values[0] for name, values in given.items()})
-        except ValidationError as error:
-            first = error.errors()[0]
-            problem = "Upload it as a file, with a file name" if first["type"] == "is_instance_of" else first["msg"]
-            raise ThenarError(f"the field {str(first['loc'][0])[:40]!r} is wrong. {problem}") from None
 
-    @classmethod
-    def description(cls, method: str) -> dict[str, Any]:
-        """For OpenAPI."""
-        schema = cls.model_json_schema()
-        for field in schema["properties"].values():  # a form has no null
-            field |= field.pop("anyOf", [{}])[0]
-            if field.get("default", "") is None:
-                del field["default"]
-        if method == "POST":
-            return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
-        return {
-            "parameters": [{"name": name, "in": "query", "schema": one} for name, one in schema["properties"].items()]
-        }
+def _option_fields() -> dict[str, Any]:
+    """Only options whose values are plain are taken as they are, so that none can name a file of the server."""
+    return {
+        option.name: (option.type, Field(option.default, description=option.about.help))
+        for option in declared(ReadOptions)
+        if option.type in (bool, bool | None, float | None, Card | None, Convention | None)
+    }
 
 
-async def _parts(request: Request) -> list[tuple[str, str | Input]]:
-    has_body = int(request.headers.get("content-length", 0)) or "transfer-encoding" in request.headers
-    if request.method != "POST" and not has_body:
-        return []
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        raise ThenarError("the body must be multipart/form-data, with each print as a file")
-    parser = _InMemory(request.headers, request.stream(), max_files=MOST_PROBES)
-    try:
-        form = await parser.parse()
-        if not parser.ended:  # its last field, which may be a filter, would be lost
-            raise MultiPartException("It has no closing boundary.")
-    except (MultiPartException, ClientDisconnect) as error:
-        raise ThenarError(f"the upload is not whole multipart/form-data. {error}") from None
-    parts: list[tuple[str, str | Input]] = []
-    for name, value in form.multi_items():
-        if isinstance(value, UploadFile):
-            own_name = PureWindowsPath(value.filename or "").name[:LONGEST_NAME]  # which parts at either slash
-            parts.append((name, Input(await value.read(), own_name or name)))
-            await value.close()
-        else:
-            parts.append((name, value))
-    return parts
+_PlainOptions: Any = create_model("PlainOptions", __base__=Form, **_option_fields())
 
 
-class Reading(Form):
-    ppi: float | None = Field(None, description="The resolution, where the file does not state it reliably.")
-    mark: bool | None = Field(None, description="It is a crime-scene mark. By default only a latent record is one.")
+class Reading(_PlainOptions):
     region: str | None = Field(None, description='Read only inside the polygon "X,Y X,Y X,Y ...".')
-    lean: bool = Field(False, description="Leave the ridges out.")
     size: str | None = Field(None, description="WxH, for raw grey pixels.")
-    card: Card | None = Field(None, description="It is an ISO 19794-2 card of this format.")
-    convention: Convention | None = Field(None, description="How an .xyt file measures.")
-    afresh: bool = Field(False, description="Extract from the image even where minutiae come with it.")
-    own_minutiae: bool = Field(False, description="With a region, keep the file's own minutiae that lie in it.")
-    split: bool = Field(True, description="Take the fingers of a slap or a card as prints too.")
 
     def options(self) -> ReadOptions:
-        return ReadOptions.of(
+        return ReadOptions(
             region=None if self.region is None else parse_polygon(self.region),
             size=None if self.size is None else parse_size(self.size),
-            **self.model_dump(include=set(Reading.model_fields) - {"region", "size"}),
+            **self.model_dump(include=set(_PlainOptions.model_fields)),
         )
 
 

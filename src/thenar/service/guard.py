@@ -16,6 +16,7 @@ from thenar.service.access import Tokens
 from thenar.service.audit import AuditLog, Visit
 from thenar.service.bodies import TOO_LARGE, Body
 from thenar.service.failures import Forbidden, Unauthorised, Wording
+from thenar.service.metrics import Metrics
 from thenar.service.queue import LARGEST_REQUEST, Queue
 
 POLICY = (
@@ -44,6 +45,7 @@ class Guard:
         public: Collection[str],
         queue: Queue,
         audit_log: AuditLog,
+        metrics: Metrics,
         wording: Wording,
     ) -> None:
         self._app = app
@@ -52,6 +54,7 @@ class Guard:
         self._public = public
         self._queue = queue
         self._audit_log = audit_log
+        self._metrics = metrics
         self._wording = wording
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -65,8 +68,9 @@ class Guard:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
                 visit.status = message["status"]
-                if not public:  # before the client can learn of it
-                    self._audit_log.close(visit, time.monotonic() - started)
+                if not public:  # logged before the client has its answer
+                    self._audit_log.close(visit)
+                    self._metrics.count(visit, time.monotonic() - started)
                 if "close" in headers.get("connection", "").lower() or scope["http_version"] == "1.0":
                     await body.drain()
             await send(message)
@@ -87,7 +91,7 @@ class Guard:
             await self._wording.error(error)(scope, receive, answer)
 
     def _visit_of(self, scope: Scope) -> Visit:
-        """So that the log says what a refused request was for."""
+        """The route is looked up here, so that the log also says what a refused request was for."""
         visit = Visit(client=(scope.get("client") or [""])[0])
         for route in self._app.routes:
             match, found = route.matches(scope)
@@ -107,7 +111,7 @@ class Guard:
             raise ThenarError("this service does not answer to that host name; start it with --allow-host NAME")
         if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
             raise Forbidden("pages from another origin may not use this service; open its own page")
-        try:  # or else two names could become one
+        try:  # bytes that are not UTF-8 would be replaced, so two identities could decode alike
             unquote_to_bytes(scope["raw_path"]).decode()
             unquote_to_bytes(scope["query_string"]).decode()
         except UnicodeDecodeError:

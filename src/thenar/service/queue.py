@@ -56,6 +56,6 @@ class Queue:
         either: list[asyncio.Future] = [done, gone]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         gone.cancel()
-        if waiting.cancel():  # which fails once it has begun
+        if waiting.cancel():  # a job that has begun cannot be cancelled
             raise TooSlow("the client left before its turn came")
         return await done

@@ -39,7 +39,7 @@ class Started:
 
 
 def require_extra() -> None:
-    for module in ("fastapi", "uvicorn", "python_multipart"):
+    for module in ("fastapi", "uvicorn", "python_multipart", "prometheus_client"):
         require(module, "serve")
 
 
@@ -86,7 +86,8 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
         for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes each on to the handler that it found
             signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        url = f"http{'s' * bool(settings.certificate)}://{host}:{listener.getsockname()[1]}/"
+        scheme = "https" if settings.certificate else "http"
+        url = f"{scheme}://{host}:{listener.getsockname()[1]}/"
         announce(Started(url, tokens, created, audit_log))
         server.run([listener])
 
