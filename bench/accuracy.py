@@ -108,7 +108,7 @@ def synthetic(folder):
 
     stems, latents = zip(*in_parallel(make, range(40, 160), -1), strict=True)
     subprocess.run(
-        [sys.executable, "-m", "thenar", "evaluate", folder, "--protocol", "thupalmlab", "--no-cache"],
+        [sys.executable, "-m", "thenar", "evaluate", folder, "--protocol", "thupalmlab"],
         check=True,
     )
 

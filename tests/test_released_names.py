@@ -46,7 +46,7 @@ COMMANDS = {
         "--afresh --workers --scheduler --json"
     ),
     "evaluate": (
-        "--labels --report --scores --protocol --cache --no-cache --threshold --ppi "
+        "--labels --report --scores --protocol --cache --threshold --ppi "
         "--preset --set --calibration --registration --convention --afresh --workers "
         "--scheduler --json"
     ),

@@ -86,6 +86,23 @@ def test_every_flag_that_a_message_may_name_exists():
     assert set(re.findall(r"--[a-z-]+", " ".join(FLAGS.values()))) <= flags
 
 
+@pytest.mark.parametrize(
+    ("module", "extra", "words"),
+    [
+        ("prometheus_client", "serve", "serve g.db"),
+        ("fastapi", "serve", "demo --serve"),
+        ("matplotlib", "plot", "compare a.thenar a.thenar --plot p.png"),
+        ("distributed", "cluster", "extract a.thenar -o out --scheduler 127.0.0.1:1"),
+        ("torch", "train", "train registration -o out"),
+    ],
+)
+def test_a_missing_extra_is_named_with_its_install_command(tmp_path, module, extra, words):
+    pair(1, 40)[0].save(tmp_path / "a.thenar")
+    script = f"import sys; sys.modules[{module!r}] = None; from thenar.cli.app import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, *words.split()], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.strip().rpartition("run: ")[2]) == (2, f'pip install ".[{extra}]"')
+
+
 def test_one_of_a_thing_is_singular(run):
     pair(1, 40)[0].save("ann.thenar")
     run("enroll", "g.db", "ann.thenar")

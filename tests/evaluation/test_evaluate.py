@@ -128,6 +128,6 @@ def test_the_thupalmlab_protocol_tests_on_subjects_21_to_80(run):
 
 
 def test_real_fingers_are_told_apart(run, data):
-    result = run("evaluate", data / "fingers" / "fvc2002-db1", "--json", "--no-cache").json
+    result = run("evaluate", data / "fingers" / "fvc2002-db1", "--json").json
     assert (result["failed"], result["false_matches"]) == (0, 0)
     assert result["eer"] < 0.015

@@ -116,7 +116,7 @@ class ClusterError(ThenarError):
     kind = "cluster"
 
     def detached(self) -> Self:
-        raise self  # so no batch may carry on
+        raise self  # a batch must stop when the cluster fails
 
 
 @contextmanager

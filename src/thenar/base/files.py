@@ -38,7 +38,7 @@ def private_draft(path: Path, durable: bool = True) -> Iterator[Path]:
         os.close(handle)
     draft = Path(name)
     try:
-        if sys.platform == "win32":  # elsewhere mkstemp has seen to it
+        if sys.platform == "win32":  # elsewhere mkstemp has made it private
             make_private(draft)
         yield draft
         with naming(path):
@@ -63,7 +63,7 @@ def _sync(handle: int) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Until then, a power cut could undo the renaming. The file is in place by now, so a refusal is no failure.
+    """Syncing the folder makes a rename survive a power cut. The file is already in place, so a refusal is ignored.
 
     Windows opens no folder, nor does any system one that may only be written to.
     """
@@ -83,7 +83,7 @@ def exclusive(path: Path) -> Iterator[None]:
     """Keeps other processes from changing a file between reading and writing it."""
     from filelock import FileLock
 
-    # The file itself is replaced, so its own lock would not hold.
+    # A separate file is locked, since a lock on this one would be lost when it is replaced.
     with naming(path.parent):
         path.parent.stat()  # FileLock would create a mistyped folder
         held = FileLock(f"{path}.lock", mode=0o600).acquire()

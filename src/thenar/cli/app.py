@@ -42,7 +42,7 @@ def thenar(
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0, with 1 for "no match", or with 2 for any error."""
-    if arguments is None:  # it is the whole process
+    if arguments is None:  # run as the command, so the process's settings are ours to change
         arguments = sys.argv[1:]
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)  # or the exit would go through every module's objects again
@@ -58,7 +58,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 
 
 def _compare_plainly(arguments: list[str]) -> None:
-    """Scripts run `compare A B` in a loop, and building Typer's parser would take as long as all the rest."""
+    """Scripts run `compare A B` in a loop. Typer imports Pydantic to parse any argument, which is slow."""
     match [word for word in arguments if word != "--json"]:
         case ["compare", a, b] if arguments[0] == "compare" and not a.startswith("-") and not b.startswith("-"):
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a pool that nothing here uses

@@ -31,7 +31,6 @@ def evaluate(
     cache: Annotated[
         Path | None, Option(help="Keep templates here, so that another run need not extract them.")
     ] = None,
-    no_cache: Annotated[bool, Option("--no-cache", help="Keep no templates, even with --cache.")] = False,
     threshold: Annotated[
         float | None, Option(help="Count errors at this score: by default 60, or with --gallery what a search uses.")
     ] = None,
@@ -49,7 +48,7 @@ def evaluate(
         raise BadParameter("--gallery, --pairs and --protocol each choose what is compared; give one.")
     fitted = o.load_calibration(calibration)
     with o.executor(workers, scheduler, unencrypted) as executor:
-        evaluation = Evaluation(options, labels, threshold, fitted, None if no_cache else cache, page, export, executor)
+        evaluation = Evaluation(options, labels, threshold, fitted, cache, page, export, executor)
         if gallery:
             evaluated = evaluation.searches(folder, gallery)
         elif pairs:

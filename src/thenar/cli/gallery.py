@@ -1,7 +1,7 @@
 """The `gallery` commands."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -33,12 +33,13 @@ def list_identities(
     listed = upkeep.list_identities(Gallery(path), identity, unsolved=unsolved)
     rows: list[tuple[str, ...]] = [(name, str(len(prints))) for name, prints in listed.prints.items()]
     if listed.detailed:
-        rows = [
-            (str(one["print"]), one["name"], "image kept" * one["image"], "; ".join(map("=".join, one["meta"].items())))
-            for prints in listed.prints.values()
-            for one in upkeep.details(prints)
-        ]
+        rows = [_print_row(one) for prints in listed.prints.values() for one in upkeep.details(prints)]
     finish(listed, as_json, columns(rows))
+
+
+def _print_row(details: dict[str, Any]) -> tuple[str, ...]:
+    facts = "; ".join(f"{key}={value}" for key, value in details["meta"].items())
+    return str(details["print"]), details["name"], "image kept" if details["image"] else "", facts
 
 
 @app.command()

@@ -46,5 +46,5 @@ def announce(path: Path, started: running.Started) -> None:
 
 
 def link(started: running.Started) -> str:
-    """A browser sends nothing after the # to a server."""
+    """The token goes after the #, which a browser does not send to the server."""
     return f"{started.url}#token={started.tokens.by_role['full']}"

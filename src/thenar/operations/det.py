@@ -37,7 +37,7 @@ def det(
     plot: Path | None = None,
     page: Path | None = None,
 ) -> Plotted:
-    """A source is a folder of scores, a table, or a genuine and an impostor list, which go by the first one's path."""
+    """A source is a folder of scores, a table, or a genuine and an impostor list, named by the genuine list."""
     paths = [source[0] if isinstance(source, tuple) else source for source in sources]
     _check_request(paths, names, distances)
     names = names or list(map(str, paths))

@@ -32,7 +32,7 @@ from thenar.operations.results import Result, damage_failures
 from thenar.operations.search import candidate_json
 
 BATCH = 2048  # prints
-COMMIT_INTERVAL = 1.0  # seconds; what an interruption can cost
+COMMIT_INTERVAL = 1.0  # seconds; the most work that an interruption loses
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Enrolled(Result):
     present: int  # were enrolled already
     recapture: list[Recapture]
     hits: list[Hit]
-    left_out: list[str]  # why, for each print of a record that is not its identity's
+    left_out: list[str]  # the reason for each print in a file that may be someone else's
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -120,7 +120,7 @@ def enroll_files(
 
 
 def _refuse_parted_people(gallery: Gallery, samples: list[Sample]) -> None:
-    """A gallery that has ann_l or ann/palms would have those prints twice, and keep some when ann is erased."""
+    """Refuses to enrol ann beside ann_l or ann/palms: her prints would be stored twice, and outlast her erasure."""
     people = {name: one.identity for one in samples for name in (hand_name(one), "/".join([one.identity, *one.parts]))}
     whole = {sample.identity for sample in samples}
     parted = [name for name in sorted(people.keys() - whole) if attempt(gallery.require, name) is None]
@@ -174,7 +174,7 @@ def enroll(
                 notes.append(f"{enrolment.name}: replaced the template that {enrolment.identity} had from it")
             else:
                 counts["enrolled" if insertion.new else "present"] += 1
-        # Those that were there already count too, so that running it again gives the hits of an interrupted run.
+        # Prints that were enrolled already are searched too, so that a rerun reports the hits of an interrupted run.
         found, damaged = gallery.hits_of([*present, *waiting], executor.workers)
         hits.extend(found)
         damage.extend(damaged)
@@ -270,7 +270,7 @@ def _own_entries(entries: list[Entry], identity: str, unsolved: bool) -> tuple[l
 
 
 def _positioned(template: Template, entry: Entry, position: int | None) -> Template:
-    """A finger of a slap keeps its own position, unless the slap's rules that out."""
+    """A finger cut from a slap keeps its own position, unless the position given for the slap contradicts it."""
     if position is None:
         return template
     if not entry.within or position not in SLAPS:

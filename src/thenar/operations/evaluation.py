@@ -183,7 +183,7 @@ class Evaluation:
         return thupalmlab.beside_the_paper(summary["presets"])
 
     def _check_outputs(self, inputs: Iterable[Path], score_files: tuple[str, str]) -> None:
-        """Better to learn of these before the run than after."""
+        """Raises now for whatever would fail only after the long run."""
         protected = Protected([Path(self.labels), *inputs])
         if self.score_folder:
             for name in score_files:

@@ -28,7 +28,7 @@ class Input:
     ppi: float | None = None  # in place of that of the options
     edits: "Edits | None" = None
     position: int | None = None  # to enrol it with, in place of the whole batch's
-    meta: dict[str, str] = field(default_factory=dict)  # likewise
+    meta: dict[str, str] = field(default_factory=dict)  # also in place of the batch's
 
     def __str__(self) -> str:
         return self.name or name_of(self.source)
@@ -68,7 +68,7 @@ def notes_on(*prints: Print) -> list[str]:
 
 
 def open_folders(inputs: Iterable[Input]) -> tuple[list[Input], list[ThenarError]]:
-    """Each folder gives way to its prints, and each file stands once. An empty folder fails alone."""
+    """Replaces each folder by its files, and drops repeats. An empty folder is a failure, and the rest go on."""
     found: dict[object, Input] = {}
     failures = []
     for place, one in enumerate(inputs):

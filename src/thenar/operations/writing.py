@@ -75,7 +75,7 @@ def _write_each(
     No output lands on an input or on another output. Failures are returned, and stop nothing.
     """
     inputs = expand(paths)
-    unused = passed_over(paths, inputs)  # before any output can land among them
+    unused = passed_over(paths, inputs)  # listed first, since outputs may be written to the same folder
     options = executor.assign(options)
     protected = Protected(inputs)
     lock = threading.Lock()
