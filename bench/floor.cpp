@@ -1,4 +1,4 @@
-// The floor: XOR and popcount of 120,000 pairs of 320 bits, in cache and with full lanes. It shares no code
+// The floor: XOR and popcount of 120,000 pairs of 320 bits, in cache and with full vectors. It shares no code
 // with the core. Each instruction set has a form or two, and the bench takes the fastest.
 #include <cstdint>
 #include <cstring>

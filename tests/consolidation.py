@@ -34,7 +34,7 @@ class Print:
 
 
 @dataclass
-class Guess:
+class Prediction:
     at: np.ndarray
     turn: float
     strain: float
@@ -62,7 +62,7 @@ def warp(point, starts, ends, turns, p):
     if distances.min() >= 2 * p.reach or abs(turn) >= 1:
         return None
     strain = (((stretching + stretching.T) / 2) ** 2).sum()
-    return Guess(point + mean_move - (turning + stretching) @ mean_offset, turn, strain, distances.min())
+    return Prediction(point + mean_move - (turning + stretching) @ mean_offset, turn, strain, distances.min())
 
 
 class Pairing:
@@ -84,13 +84,13 @@ class Pairing:
         """From each minutia of `a` to the nearest pair."""
         return np.linalg.norm(self.a.at[:, None] - self.anchors()[0], axis=2).min(1, initial=np.inf)
 
-    def offers(self, i, guess):
+    def possible_mates(self, i, prediction):
         """The odds against chance of each minutia of `b` that could be the mate."""
         a, b, p = self.a, self.b, self.p
-        variance = p.position_noise**2 + (p.drift * guess.gap) ** 2
+        variance = p.position_noise**2 + (p.drift * prediction.gap) ** 2
         radius = min(int(p.search_spread * np.sqrt(variance)), p.max_search)
-        distances = np.linalg.norm(b.at - self.to_b(guess.at), axis=1)
-        turns = wrapped(b.direction - a.direction[i] - self.angle - guess.turn)
+        distances = np.linalg.norm(b.at - self.to_b(prediction.at), axis=1)
+        turns = wrapped(b.direction - a.direction[i] - self.angle - prediction.turn)
         for j in np.flatnonzero((distances < radius) & (np.abs(turns) < np.radians(p.max_turn))):
             in_place = (1 + distances[j] ** 2 / (p.tails * variance)) ** -4 / (2 * np.pi * variance)
             in_line = (1 + (turns[j] / np.radians(p.direction_noise)) ** 2 / p.tails) ** -4
@@ -100,14 +100,14 @@ class Pairing:
                 kinds += p.kind_weight if a.kind[i] == b.kind[j] else -p.kind_weight
             yield a.repeats[i] * b.repeats[j] * kinds * in_place * in_line / chance, j
 
-    def worth(self, odds, guess):
-        return np.log(odds) - self.p.strain_weight * guess.strain
+    def worth(self, odds, prediction):
+        return np.log(odds) - self.p.strain_weight * prediction.strain
 
-    def miss(self, repeats, guess):
-        return self.p.miss_weight * max(1 - (guess.gap / self.p.reach) ** 2, 0) * np.log(1 - repeats)
+    def miss(self, repeats, prediction):
+        return self.p.miss_weight * max(1 - (prediction.gap / self.p.reach) ** 2, 0) * np.log(1 - repeats)
 
-    def miss_in_a(self, i, guess):
-        return self.miss(self.a.repeats[i], guess) if self.b.covers(self.to_b(guess.at)) else 0
+    def miss_in_a(self, i, prediction):
+        return self.miss(self.a.repeats[i], prediction) if self.b.covers(self.to_b(prediction.at)) else 0
 
 
 def next_front(pairing, visited):
@@ -123,13 +123,14 @@ def next_front(pairing, visited):
         doublings += 1
 
 
-def visit(pairing, i, guess):
+def visit(pairing, i, prediction):
     taken = {j for _, j in pairing.pairs}
-    odds, j = max((offer for offer in pairing.offers(i, guess) if offer[1] not in taken), default=(0, None))
+    free = [(odds, j) for odds, j in pairing.possible_mates(i, prediction) if j not in taken]
+    odds, j = max(free, default=(0, None))
     if odds < pairing.p.growth_odds:
-        return 2 * pairing.miss_in_a(i, guess)
+        return 2 * pairing.miss_in_a(i, prediction)
     pairing.pairs.append((i, j))
-    return pairing.worth(odds, guess)
+    return pairing.worth(odds, prediction)
 
 
 def grow(pairing):
@@ -144,8 +145,8 @@ def grow(pairing):
         first = 0 if distant else max(min(before_last_front, len(pairing.pairs) - int(p.front_anchors)), 0)
         before_last_front = len(pairing.pairs)
         for block in np.split(front, range(BLOCK, len(front), BLOCK)):
-            guesses = {i: warp(pairing.a.at[i], *pairing.anchors(first), p) for i in block}
-            total += sum(visit(pairing, i, guess) for i, guess in guesses.items() if guess)
+            predictions = {i: warp(pairing.a.at[i], *pairing.anchors(first), p) for i in block}
+            total += sum(visit(pairing, i, prediction) for i, prediction in predictions.items() if prediction)
         peak = max(peak, total)
     return peak
 
@@ -153,31 +154,33 @@ def grow(pairing):
 def pair_afresh(pairing):
     p = pairing.p
     anchors = pairing.anchors()
-    guesses = {i: warp(pairing.a.at[i], *anchors, p) for i in np.flatnonzero(pairing.gaps() < p.reach)}
-    guesses = {i: guess for i, guess in guesses.items() if guess}
-    offers = [(odds, i, j) for i, guess in guesses.items() for odds, j in pairing.offers(i, guess)]
+    predictions = {i: warp(pairing.a.at[i], *anchors, p) for i in np.flatnonzero(pairing.gaps() < p.reach)}
+    predictions = {i: prediction for i, prediction in predictions.items() if prediction}
+    possible = [
+        (odds, i, j) for i, prediction in predictions.items() for odds, j in pairing.possible_mates(i, prediction)
+    ]
     mates = {}
     total = 0
-    for odds, i, j in sorted(offers, reverse=True):
+    for odds, i, j in sorted(possible, reverse=True):
         if odds >= p.review_odds and i not in mates and j not in mates.values():
             mates[i] = j
-            total += pairing.worth(odds, guesses[i])
+            total += pairing.worth(odds, predictions[i])
     pairing.pairs = list(mates.items())
-    return total + sum(pairing.miss_in_a(i, guess) for i, guess in guesses.items() if i not in mates)
+    return total + sum(pairing.miss_in_a(i, prediction) for i, prediction in predictions.items() if i not in mates)
 
 
 def misses_in_b(pairing):
     in_a, in_b, turns = pairing.anchors()
     total = 0
     for j in set(range(len(pairing.b.at))) - {j for _, j in pairing.pairs}:
-        guess = warp(pairing.b_on_a[j], in_b, in_a, -turns, pairing.p)
-        if guess and pairing.a.covers(guess.at):
-            total += pairing.miss(pairing.b.repeats[j], guess)
+        prediction = warp(pairing.b_on_a[j], in_b, in_a, -turns, pairing.p)
+        if prediction and pairing.a.covers(prediction.at):
+            total += pairing.miss(pairing.b.repeats[j], prediction)
     return total
 
 
 def consolidate(a, b, seeds, min_growth, p):
-    """The evidence, the best growth before review, and the pairs. `a` is the smaller template."""
+    """The evidence, the best growth before refinement, and the pairs. `a` is the smaller template."""
     a, b = Print(a), Print(b)
     best_evidence, best_growth, best_pairs = NO_EVIDENCE, 0, []
     explained = set()

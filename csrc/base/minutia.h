@@ -18,7 +18,7 @@ struct Minutia {
   int16_t x, y;
   uint16_t direction_and_kind;  // the kind takes the angle's two lowest bits
   uint8_t quality;              // 1 to 100, or 0 for unknown
-  uint8_t crowding;             // like neighbours, in sixteenths; derived, never stored
+  uint8_t crowding;             // neighbours that point the same way, in sixteenths; derived, never stored
 
   maths::Angle direction() const { return direction_and_kind & ~3; }
   Kind kind() const { return static_cast<Kind>(direction_and_kind & 3); }

@@ -1,4 +1,4 @@
-// Lays cylinders out in blocks that are compact in place, so that a gate wastes few lanes.
+// Lays cylinders out in blocks that are compact in place, so that a gate passes or drops most of a block together.
 #include <atomic>
 #include <bitset>
 

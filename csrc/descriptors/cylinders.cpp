@@ -1,5 +1,8 @@
 #include "descriptors/cylinders.h"
 
+#include <map>
+
+#include "base/threads.h"
 #include "kernels/kernel.h"
 #include "template/grid.h"
 
@@ -14,9 +17,10 @@ using LayerWeights = std::vector<std::array<float, kLayers>>;
 
 // For each direction difference, the mass of a wrapped normal around it that falls in each layer.
 const LayerWeights& layer_weights(double sigma_d) {
-  thread_local LayerWeights table;
-  thread_local double built_for = 0;
-  if (built_for == sigma_d) return table;
+  static std::map<double, LayerWeights> tables;
+  const CacheLock lock(&tables);
+  LayerWeights& table = tables[sigma_d];
+  if (!table.empty()) return table;
   table.resize(kDirectionSteps);
   for (int step = 0; step < kDirectionSteps; ++step)
     for (int layer = 0; layer < kLayers; ++layer) {
@@ -26,7 +30,6 @@ const LayerWeights& layer_weights(double sigma_d) {
       table[step][layer] = static_cast<float>(maths::normal_mass((offset + half) / sigma_d) -
                                               maths::normal_mass((offset - half) / sigma_d));
     }
-  built_for = sigma_d;
   return table;
 }
 
@@ -53,8 +56,8 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
 
   // A match takes time with the square of the cylinders, and a palm has enough without its doubtful minutiae.
   // Those still pair in consolidation.
-  const bool choosy = print.extracted() && print.generation() > 1 && print.minutiae().size() > kPalmMinutiae;
-  const double least_quality = choosy ? p.min_centre_quality : 0;
+  const bool selective = print.extracted() && print.generation() > 1 && print.minutiae().size() > kPalmMinutiae;
+  const double least_quality = selective ? p.min_centre_quality : 0;
 
   std::vector<Cylinder> cylinders;
   cylinders.reserve(print.minutiae().size());

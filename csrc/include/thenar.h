@@ -29,6 +29,15 @@
 #define THENAR_MASK_BLOCK 16
 #define THENAR_MAX_MASK_BLOCKS 2048
 
+/* A template keeps one plane wave for each cell of its ridges, in 16 bits. From the lowest bit: its phase, in steps of
+ * a turn; its normal, in steps of half a turn; its period, in geometric steps; and its clarity. */
+#define THENAR_WAVE_NORMAL_SHIFT 5
+#define THENAR_WAVE_PERIOD_SHIFT 10
+#define THENAR_WAVE_CLARITY_SHIFT 14
+#define THENAR_WAVE_LEAST_PERIOD 5.5 /* px at 500 ppi */
+#define THENAR_WAVE_PERIOD_STEP 1.078
+#define THENAR_WAVE_LEAST_CELL 8 /* px */
+
 #if !defined(_WIN32)
 #define THENAR_API __attribute__((visibility("default")))
 #elif defined(THENAR_BUILDING)

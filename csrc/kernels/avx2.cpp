@@ -55,7 +55,7 @@ inline void recode(Words (&w)[kPlanes + 1]) {
   }
 }
 
-// Counting is dear without an instruction for it, so carry-save adders first turn nine recoded words into four.
+// Counting is slow without an instruction for it, so carry-save adders first turn nine recoded words into four.
 inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
   const Added a{w[0], (w[1] | w[2]) ^ w[0]};
   const Added b{w[3], (w[4] | w[5]) ^ w[3]};

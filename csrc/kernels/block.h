@@ -6,11 +6,11 @@
 namespace thenar {
 
 constexpr int kLayers = 5;
-constexpr int kLanes = 16;
+constexpr int kLanes = 16;  // of the widest SIMD vector
 constexpr int kPlanes = 8;
 
 // Sixteen cylinders that lie close in place, word by word. The 60 corner bits of a cylinder are always
-// zero and are not kept; 256 of the others fill the planes, and the last four ride in the tail.
+// zero and are not kept; 256 of the others fill the planes, and the last four are kept in the tail.
 struct alignas(64) Block {
   uint32_t planes[kPlanes][kLanes];
   uint32_t tails[kLanes];  // 4 cylinder bits, then the minutia's index, then the number of set bits

@@ -70,16 +70,16 @@ struct Sigmoids {
   float longest;       // px; the most that d1 is relative to
 };
 
-// Paired minutiae, which pin the distortion: where each lies, how far it moved and turned.
+// Paired minutiae, from which the distortion is fitted: where each lies, how far it moved and turned.
 struct Anchors {
   int count;
   const float *x, *y, *dx, *dy, *turn;
 };
 
 struct Skin {
-  float scale_squared;  // px squared; anchors fade with distance on this scale
+  float scale_squared;  // px squared; an anchor's weight falls with distance on this scale
   float stiffness;      // px squared
-  float lever;          // px squared; what one direction says about rotation, against two positions
+  float lever;          // px squared; the weight of a direction in fitting the rotation, relative to a position's
 };
 
 // The distortion at sixteen points, from the anchors other than any at the point itself.
@@ -119,7 +119,7 @@ struct Kernel {
   // rho(t, k) of eq. 3, at [k * stride + t].
   void (*compatibility)(const PairArrays& pairs, const Sigmoids& sigmoids, float* rho);
   // out[t] = sum over k of rho(t, k) * in[k].
-  void (*support)(const float* rho, int count, int stride, const float* in, float* out);
+  void (*multiply)(const float* rho, int count, int stride, const float* in, float* out);
   void (*warp)(const Anchors& anchors, const Skin& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
@@ -127,12 +127,13 @@ struct Kernel {
   // narrow.
   int (*look_up_structures)(const BitsetTable& table, const LocalStructure* structures, const uint16_t* chosen,
                             int count, LookupHit* hits);
-  // The same for kLookedUpAtOnce minutiae from `first`, for any table, and for three codes or four.
-  int (*look_up_minutiae)(const BitsetTable& table, const PackedMinutiae& minutiae, int first, int least_shared,
+  // The same for the minutiae from `next`, for any table, and for three codes or four. It stops before it would pass
+  // kMostHits, and moves `next` to where it stopped.
+  int (*look_up_minutiae)(const BitsetTable& table, const PackedMinutiae& minutiae, int& next, int least_shared,
                           LookupHit* hits);
   // `chosen` needs room for a block more.
   int (*minutiae_near)(const PackedMinutiae& minutiae, float x, float y, float radius, uint16_t* chosen);
-  void (*find_mates)(const Neighbours& own, const Others& others, float turn_sharpness, Mates& mates);
+  void (*find_mates)(const Neighbours& own, const Others& others, float turn_precision, Mates& mates);
   // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
   void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);
 };

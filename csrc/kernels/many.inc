@@ -1,7 +1,7 @@
 typedef uint8_t Bytes __attribute__((vector_size(4 * kWidth)));
 
 constexpr int kLineVectors = kLineSize / sizeof(Bytes);
-constexpr int kRowsAtOnce = 64;  // whose counts stay in the first cache beside the lines
+constexpr int kRowsAtOnce = 64;  // whose counts stay in the L1 cache beside the lines
 
 // The counts of one vector of lanes lie in four bytes of a word: those of block `2 * b + half` are byte b of each lane.
 static_assert(kManyBlocks == 8 && kLineVectors == kLanes / kWidth);
@@ -62,7 +62,7 @@ void best_of_many(const Row* rows, const uint16_t* set_bits, int count, const Bl
                   float* similarity, int32_t* best_row) {
   alignas(64) uint8_t lines[line_of(kCylinderBits + 1)];
   spread_out(columns, blocks, lines);
-  Race races[kManyBlocks][kLineVectors];
+  Chains all_chains[kManyBlocks][kLineVectors];
   for (int first = 0; first < count; first += kRowsAtOnce) {
     const int size = std::min(kRowsAtOnce, count - first);
     Shared shared[kRowsAtOnce];
@@ -77,22 +77,22 @@ void best_of_many(const Row* rows, const uint16_t* set_bits, int count, const Bl
         const Floats norms = norm(tails);
         const Words own_bits = tails >> kCountShift;
         const Words shift = Words{} + b / 2 * 8;
-        Race race = races[b][v];
+        Chains chains = all_chains[b][v];
         const auto visit = [&](Best& best, int r) __attribute__((always_inline)) {
           const Row& row = rows[first + r];
           const Words both = shared[r].counts[v][b % 2] >> shift & 255;
           const Floats differing = to_floats((Ints)(own_bits + bits[r] - both - both));
-          best.offer(~Ints{}, {differing, (norms + row.norm) * (norms + row.norm), Words{} + row.number});
+          best.update(~Ints{}, {differing, (norms + row.norm) * (norms + row.norm), Words{} + row.number});
         };
         for (int r = 0; r + 1 < size; r += 2) {
-          visit(race.even, r);
-          visit(race.odd, r + 1);
+          visit(chains.even, r);
+          visit(chains.odd, r + 1);
         }
-        if (size % 2) visit(race.even, size - 1);
-        races[b][v] = race;
+        if (size % 2) visit(chains.even, size - 1);
+        all_chains[b][v] = chains;
       }
   }
   for (int b = 0; b < blocks; ++b)
     for (int v = 0; v < kLineVectors; ++v)
-      races[b][v].finish(similarity + b * kLanes + v * kWidth, best_row + b * kLanes + v * kWidth);
+      all_chains[b][v].finish(similarity + b * kLanes + v * kWidth, best_row + b * kLanes + v * kWidth);
 }

@@ -45,7 +45,7 @@ void compatibility(const PairArrays& shared, const Sigmoids& sigmoids, float* rh
   }
 }
 
-void support(const float* rho, int count, int stride, const float* in, float* out) {
+void multiply(const float* rho, int count, int stride, const float* in, float* out) {
   for (int t = 0; t < stride; t += kWidth) {
     Floats sums[4] = {};  // four chains hide the latency of addition
     int k = 0;

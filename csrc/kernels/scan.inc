@@ -43,7 +43,7 @@ inline Ints inside(Words offsets, uint32_t extent) {
 
 int choose(const Block* rows, const Box* boxes, int count, Box box, uint16_t* chosen) {
   using namespace place;
-  // Two stretches of a circle meet if the end of one lies in the other, once that is lengthened by the first.
+  // Two arcs of a circle overlap if the end of one lies in the other, once that is extended by the first's length.
   uint16_t meeting[(kMaxMinutiae + kLanes - 1) / kLanes + 1];
   int blocks = 0;
   for (int block = 0; block * kLanes < count; ++block) {
@@ -99,7 +99,7 @@ struct Best {
   Words row;
 
   // The fractions are compared by cross-multiplying, which is quicker than dividing.
-  __attribute__((always_inline)) void offer(Ints wanted, const Best& other) {
+  __attribute__((always_inline)) void update(Ints wanted, const Best& other) {
     const Ints better = wanted & (other.differing * scale < differing * other.scale);
     differing = better ? other.differing : differing;
     scale = better ? other.scale : scale;
@@ -108,13 +108,13 @@ struct Best {
 };
 
 // Two chains hide the latency of each comparison. Which of them a row joins settles ties, on every kernel alike.
-struct Race {
+struct Chains {
   Best even, odd;
 
-  __attribute__((always_inline)) Race() : even{splat(1), splat(1), Words{}}, odd(even) {}
+  __attribute__((always_inline)) Chains() : even{splat(1), splat(1), Words{}}, odd(even) {}
 
   __attribute__((always_inline)) void finish(float* similarity, int32_t* best_row) {
-    even.offer(~Ints{}, odd);
+    even.update(~Ints{}, odd);
     store(similarity, 1.f - root(least(even.differing / even.scale, splat(1))));
     store(best_row, even.row);
   }
@@ -122,7 +122,7 @@ struct Race {
 
 #ifdef THENAR_COUNTS_SLOWLY
 // The rows were chosen for a whole block, and many pass the gate of none of these columns. Here it pays to drop them.
-inline void run_gated(const Scan& scan, const Columns& columns, Race& race) {
+inline void run_gated(const Scan& scan, const Columns& columns, Chains& chains) {
   constexpr int kAtOnce = 256;
   for (int first = 0; first < scan.count; first += kAtOnce) {
     const int end = std::min(first + kAtOnce, scan.count);
@@ -138,12 +138,12 @@ inline void run_gated(const Scan& scan, const Columns& columns, Race& race) {
       // Counting and choosing go in separate loops, each of which fits the registers.
       Floats differing[kAtOnce / 2];
       for (int i = 0; i < count; ++i) differing[i] = columns.differing(*passing[i]);
-      Best best = chain ? race.odd : race.even;
+      Best best = chain ? chains.odd : chains.even;
       for (int i = 0; i < count; ++i) {
         const Row& row = *passing[i];
-        best.offer(columns.passes(row), {differing[i], columns.scale(row), Words{} + row.number});
+        best.update(columns.passes(row), {differing[i], columns.scale(row), Words{} + row.number});
       }
-      (chain ? race.odd : race.even) = best;
+      (chain ? chains.odd : chains.even) = best;
     }
   }
 }
@@ -153,25 +153,25 @@ template <bool kGated>
 inline void best_rows(const Scan scan, float* similarity, int32_t* best_row) {
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     const Columns columns(scan, lane);
-    Race race;
+    Chains chains;
 #ifdef THENAR_COUNTS_SLOWLY
     if (kGated) {
-      run_gated(scan, columns, race);
-      race.finish(similarity + lane, best_row + lane);
+      run_gated(scan, columns, chains);
+      chains.finish(similarity + lane, best_row + lane);
       continue;
     }
 #endif
     const auto visit = [&](Best& best, int i) __attribute__((always_inline)) {
       const Row& row = scan.rows[scan.chosen[i]];
-      best.offer(kGated ? columns.passes(row) : ~Ints{},
-                 {columns.differing(row), columns.scale(row), Words{} + row.number});
+      best.update(kGated ? columns.passes(row) : ~Ints{},
+                  {columns.differing(row), columns.scale(row), Words{} + row.number});
     };
     for (int i = 0; i + 1 < scan.count; i += 2) {
-      visit(race.even, i);
-      visit(race.odd, i + 1);
+      visit(chains.even, i);
+      visit(chains.odd, i + 1);
     }
-    if (scan.count % 2) visit(race.even, scan.count - 1);
-    race.finish(similarity + lane, best_row + lane);
+    if (scan.count % 2) visit(chains.even, scan.count - 1);
+    chains.finish(similarity + lane, best_row + lane);
   }
 }
 

@@ -74,7 +74,7 @@ struct LookupHit {
   int shared(int bit) const { return ones.has(bit) + 2 * twos.has(bit) + 4 * fours.has(bit); }
 };
 
-constexpr int kLookedUpAtOnce = 256;  // minutiae, so that their hits fit on the stack
+constexpr int kMostHits = 128;  // from one look-up, so that they fit on the stack
 
 // A print's packed minutiae, padded to whole blocks.
 struct PackedMinutiae {
@@ -97,7 +97,7 @@ constexpr int kNeighbours = 32;
 struct alignas(64) Neighbours {
   float x[kNeighbours], y[kNeighbours];
   int32_t direction[kNeighbours];
-  float sharpness[kNeighbours];  // per px squared; 1 over the variance of where its mate should be
+  float precision[kNeighbours];  // per px squared; 1 over the variance of where its mate should be
   int count;
 };
 

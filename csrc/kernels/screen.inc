@@ -106,7 +106,7 @@ struct alignas(64) MinutiaColumns {
   }
 };
 
-// kCellScale times the sine of an angle in 256ths of a turn: a parabola, bent once more.
+// kCellScale times the sine of an angle in 256ths of a turn: a parabola, with one correction.
 inline Shorts scaled_sine(Shorts direction) {
   const Shorts signed_steps = (Shorts)((Codes)direction << 8) >> 8;
   const Shorts parabola = signed_steps * (128 - (signed_steps < 0 ? -signed_steps : signed_steps)) >> 5;
@@ -146,11 +146,11 @@ inline void encode_neighbours(const MinutiaColumns& minutiae, int lane, uint16_t
 }
 
 template <class Bits, int kWords, bool kThree>
-inline int look_up_with(const BitsetTable& table, const PackedMinutiae minutiae, int from, LookupHit* hits) {
+inline int look_up_with(const BitsetTable& table, const PackedMinutiae minutiae, int& next, LookupHit* hits) {
   using MinutiaCounter = Counter<Bits, kWords, kCodedAtOnce, kThree>;
   int found = 0;
-  const int end = std::min(from + kLookedUpAtOnce, minutiae.count);
-  for (int first = from; first < end; first += kCodedAtOnce) {
+  int first = next;
+  for (; first < minutiae.count && found <= kMostHits - kCodedAtOnce; first += kCodedAtOnce) {
     const int count = std::min(kCodedAtOnce, minutiae.count - first);
     const MinutiaColumns columns(minutiae, first);
     alignas(64) uint16_t codes[kCodedNeighbours][kCodedAtOnce];
@@ -162,16 +162,17 @@ inline int look_up_with(const BitsetTable& table, const PackedMinutiae minutiae,
       MinutiaCounter::write(table, &codes[0][i], first + i, hits[found++]);
     }
   }
+  next = first;
   return found;
 }
 
-int look_up_minutiae(const BitsetTable& table, const PackedMinutiae& minutiae, int first, int least_shared,
+int look_up_minutiae(const BitsetTable& table, const PackedMinutiae& minutiae, int& next, int least_shared,
                      LookupHit* hits) {
   constexpr int kWide = code::kWords;
-  if (table.narrow && least_shared == 3) return look_up_with<NarrowBits, kWide / 2, true>(table, minutiae, first, hits);
-  if (table.narrow) return look_up_with<NarrowBits, kWide / 2, false>(table, minutiae, first, hits);
-  if (least_shared == 3) return look_up_with<WideBits, kWide, true>(table, minutiae, first, hits);
-  return look_up_with<WideBits, kWide, false>(table, minutiae, first, hits);
+  if (table.narrow && least_shared == 3) return look_up_with<NarrowBits, kWide / 2, true>(table, minutiae, next, hits);
+  if (table.narrow) return look_up_with<NarrowBits, kWide / 2, false>(table, minutiae, next, hits);
+  if (least_shared == 3) return look_up_with<WideBits, kWide, true>(table, minutiae, next, hits);
+  return look_up_with<WideBits, kWide, false>(table, minutiae, next, hits);
 }
 
 int minutiae_near(const PackedMinutiae& shared, float x, float y, float radius, uint16_t* chosen) {
@@ -189,20 +190,20 @@ int minutiae_near(const PackedMinutiae& shared, float x, float y, float radius, 
   return found;
 }
 
-void find_mates(const Neighbours& own, const Others& others, float turn_sharpness, Mates& mates) {
-  const float per_turn = turn_sharpness / (1 << 24) / (1 << 24);
+void find_mates(const Neighbours& own, const Others& others, float turn_precision, Mates& mates) {
+  const float per_turn = turn_precision / (1 << 24) / (1 << 24);
   for (int first = 0; first < own.count; first += kWidth) {
     const Floats x = load<Floats>(own.x + first);
     const Floats y = load<Floats>(own.y + first);
-    const Floats sharpness = load<Floats>(own.sharpness + first);
+    const Floats precision = load<Floats>(own.precision + first);
     const Words direction = load<Words>(own.direction + first) << 24;
-    Ints best = (Ints)splat(1e9f);  // a misfit, whose lowest bits give way to the index
+    Ints best = (Ints)splat(1e9f);  // a misfit, whose lowest bits are replaced by the index
     Ints index = {};
     for (int k = 0; k < others.count; ++k, index += 1) {
       const Floats dx = x - others.x[k];
       const Floats dy = y - others.y[k];
       const Floats turn = to_floats((Ints)(direction - others.direction[k]));
-      const Ints key = ((Ints)((dx * dx + dy * dy) * sharpness + turn * turn * per_turn) & ~255) | index;
+      const Ints key = ((Ints)((dx * dx + dy * dy) * precision + turn * turn * per_turn) & ~255) | index;
       best = key < best ? key : best;
     }
     store(mates.misfit + first, best & ~255);

@@ -14,7 +14,7 @@
 #define THENAR_END_TARGET THENAR_PRAGMA(GCC pop_options)
 #endif
 
-#define THENAR_KERNEL(name)                                                                                     \
-  {name,          encode,     unpack,        choose,  best, best_of_many, best_and_sums,      hits,             \
-   within,        rank,       compatibility, support, warp, close_gaps,   look_up_structures, look_up_minutiae, \
+#define THENAR_KERNEL(name)                                                                                      \
+  {name,          encode,     unpack,        choose,   best, best_of_many, best_and_sums,      hits,             \
+   within,        rank,       compatibility, multiply, warp, close_gaps,   look_up_structures, look_up_minutiae, \
    minutiae_near, find_mates, vote}

@@ -63,12 +63,12 @@ Context describe(const Template& a, const Template& b, Trust gate) {
   const float bare = 0.5f * (!a.has_mask() + !b.has_mask());
   const float palms = palm_likeness(a);
   const float first = 0.5f * ((a.generation() == 1) + (b.generation() == 1));
-  const auto sureness = [](const Template& print) { return std::clamp(mean_repeats(print), 0.4f, 0.95f) - 0.7f; };
+  const auto reliability = [](const Template& print) { return std::clamp(mean_repeats(print), 0.4f, 0.95f) - 0.7f; };
   // clang-format off
   return {1, size(a), size(b), size(a) * size(b), palms, palm, rotation, full, crowding(a), crowding(b),
           bend(a), palm * bend(b), palms * bend(b), full * bend(b), rotation * bend(b),
           bare, bare * palm, bare * palms, bare * (palm - palms) * bend(b), bare * (rotation + full),
-          first, sureness(a), sureness(b)};
+          first, reliability(a), reliability(b)};
   // clang-format on
 }
 

@@ -38,7 +38,7 @@ struct Table {
     Context weights;
   };
 
-  std::vector<Knot> knots;  // two or more, by rising score; the last stretch carries on for ever
+  std::vector<Knot> knots;  // two or more, by rising score; the last segment is extrapolated
 
   explicit operator bool() const { return !knots.empty(); }
   float score(float statistic, const Context& context) const;
@@ -48,7 +48,8 @@ struct Calibration {
   Parameters parameters;              // those that it was fitted for
   std::vector<Extractor> extractors;  // whose minutiae it was fitted on
 
-  // The first is always there. The matcher does no work that it has no table for, since it could not pay for it.
+  // The first is always there. The matcher does no work that it has no table for, since it could not calibrate the
+  // result.
   Table tables[kCaseCount][kStageCount];
 
   bool fitted_for(const Parameters& other) const;

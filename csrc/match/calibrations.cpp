@@ -35,7 +35,7 @@ constexpr Shipped kShipped[] = {
 Calibrations::Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction) {
   if (own) own_ = *own;
   for (const Shipped& shipped : kShipped)
-    if (shipped.consolidated == (parameters.seeds > 0))
+    if (shipped.consolidated != parameters.is_paper_matcher())
       rows_.push_back({shipped.latest, parse_calibration(shipped.text)});
   fit_parameters_ = principal().fitted_for(parameters) && principal().fitted_with(extraction);
 }

@@ -1,4 +1,4 @@
-// What one minutia says about two prints being the same skin, as log likelihood ratios in nats.
+// The pairing model: what one minutia says about two prints being the same skin, as log likelihood ratios in nats.
 #pragma once
 
 #include "base/parameters.h"
@@ -7,16 +7,27 @@
 namespace thenar {
 
 // The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
-// whereas another extractor's scale is unknown, and can only hint. An examiner marks few that are not there.
+// whereas another extractor's scale is unknown, and so counts for little. An examiner marks few false minutiae.
 inline float repeats(const Template& print, const Minutia& m) {
   if (print.generation() == kExaminer) return 0.92f;
   return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
 }
 
+// Of a mate's position, in px squared. It grows with the gap to the nearest paired minutia, as the skin stretches.
+inline float position_variance(float noise_squared, float drift_squared, float gap_squared) {
+  return noise_squared + drift_squared * gap_squared;
+}
+
+// A mate's errors have heavy tails, since an ending slides along its ridge as the pressure changes. As in Student's t,
+// their density falls with the fourth power of this.
+inline float falloff(float error_squared, float variance, float tails) {
+  return 1 + error_squared / (tails * variance);
+}
+
 class Evidence {
  public:
   explicit Evidence(const Parameters& p)
-      : position_variance_(static_cast<float>(p.position_noise * p.position_noise)),
+      : noise_squared_(static_cast<float>(p.position_noise * p.position_noise)),
         direction_variance_(static_cast<float>(p.direction_noise * p.direction_noise * kDegree * kDegree)),
         drift_squared_(static_cast<float>(p.drift * p.drift)),
         reach_squared_(static_cast<float>(p.reach * p.reach)),
@@ -27,16 +38,12 @@ class Evidence {
         strain_weight_(static_cast<float>(p.strain_weight)),
         tails_(static_cast<float>(p.tails)) {}
 
-  // Of a mate's position, in px squared, `gap` from the nearest paired minutia.
-  float variance(float gap_squared) const { return position_variance_ + drift_squared_ * gap_squared; }
+  float variance(float gap_squared) const { return position_variance(noise_squared_, drift_squared_, gap_squared); }
 
-  // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate
-  // should be. Both errors are heavy-tailed: an ending slides along its ridge as the pressure changes.
+  // How much likelier `b` is as the mate of `a` than as a chance neighbour of the place where that mate should be.
   float odds(const Minutia& a, const Minutia& b, float both_repeat, float offset_squared, float variance,
              float turn) const {
-    const float off = 1 + offset_squared / (tails_ * variance);
-    const float turned = 1 + turn * turn / (tails_ * direction_variance_);
-    const float fall = off * turned;
+    const float fall = falloff(offset_squared, variance, tails_) * falloff(turn * turn, direction_variance_, tails_);
     const float fall_squared = fall * fall;
     const float chance = density_ * (1 + crowding_weight_ * (a.crowding + b.crowding));
     const float kinds = !a.kind() || !b.kind() ? 1 : a.kind() == b.kind() ? 1 + kind_weight_ : 1 - kind_weight_;
@@ -56,7 +63,7 @@ class Evidence {
  private:
   static constexpr double kDegree = maths::kPi / 180;
 
-  float position_variance_, direction_variance_, drift_squared_, reach_squared_;
+  float noise_squared_, direction_variance_, drift_squared_, reach_squared_;
   float miss_weight_, kind_weight_, density_, crowding_weight_, strain_weight_, tails_;
 };
 

@@ -1,9 +1,9 @@
 #include "match/matcher.h"
 
 #include "descriptors/cylinders.h"
+#include "match/partial_search.h"
 #include "match/score_policy.h"
-#include "match/shortlist.h"
-#include "match/survey.h"
+#include "match/workspace.h"
 
 namespace thenar {
 
@@ -18,25 +18,25 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   result.skipped = kind != kMark && opposite_hands(a.pose(), b.pose(), parameters_);
   if (result.skipped) return;
 
-  thread_local Trial trial;
-  thread_local Placings placings;
-  trial.start(a, b, gate);
-  placings.clear();
+  thread_local Workspace own;
+  Workspace& work = own;  // looked up once
+  work.stated.start(a, b, gate);
+  work.placings.clear();
   if (kind == kPrints) {
-    find_pairs(trial, threads);
-    if (!trial.relaxed.best.empty()) judge(trial, result);
+    find_pairs(work.stated, threads, work);
+    if (!work.stated.relaxed.best.empty()) score_trial(work.stated, work, result);
     if (worth_checking(a, b, kind, result.score, parameters_))
-      placings.push_back({result.statistic, 1, false, result.pairs});
+      work.placings.push_back({result.statistic, 1, false, result.pairs});
   } else {
-    judge_by_survey(trial, threads, placings, result);
+    score_partial(work.stated, threads, work, result);
   }
-  try_other_scales(trial, prints.swapped, threads, placings, result);
-  if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, placings, result);
+  try_other_scales(prints.swapped, threads, work, result);
+  if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, work, result);
   prints.restore(result);
 }
 
 Case Matcher::case_of(const Template& a, const Template& b) const {
-  const Case wanted = effort_for(a, b, parameters_);
+  const Case wanted = case_for(a, b, parameters_);
   return calibrations_.for_pair(a, b, wanted).tables[wanted][kByMinutiae] ? wanted : kPrints;
 }
 
@@ -45,24 +45,23 @@ Gate Matcher::gate_for(const Template& a, const Template& b, Case kind) const {
   return choose_gate(kind == kMark ? Pose{} : a.pose(), b.pose(), parameters_);
 }
 
-void Matcher::find_pairs(Trial& trial, int threads) const {
+void Matcher::find_pairs(Trial& trial, int threads, Workspace& work) const {
   const Parameters& p = parameters_;
   const auto in_a = cylinders_of(*trial.a, p);
   const auto in_b = cylinders_of(*trial.b, p);
   const int count = static_cast<int>(p.n_r + (trial.gate.trust == kUnregistered ? p.n_r_open : 0));
-  shortlist(*in_a, *in_b, trial.gate, p.normalise, count, threads, trial.shortlist);
-  relax(trial.a->minutiae(), trial.b->minutiae(), trial.shortlist, 1, p, trial.relaxed);
+  shortlist(*in_a, *in_b, trial.gate, p.normalise, count, threads, work.shortlist, trial.shortlist);
+  relax(trial.a->minutiae(), trial.b->minutiae(), trial.shortlist, 1, p, work, trial.relaxed);
 }
 
-void Matcher::judge(Trial& trial, Comparison& result) const {
+void Matcher::score_trial(Trial& trial, Workspace& work, Comparison& result) const {
   const Template& a = *trial.a;
   const Template& b = *trial.b;
   const ScorePolicy policy(trial, parameters_);
   trial.consolidated.clear();
-  if (policy.earns_consolidation()) {
-    thread_local std::vector<Pair> seeds;
-    policy.choose_seeds(seeds);
-    consolidate(a, b, seeds, trial.scale, policy.growth_needed(), parameters_, trial.consolidated);
+  if (policy.worth_consolidating()) {
+    policy.choose_seeds(work.seeds);
+    consolidate(a, b, work.seeds, trial.scale, policy.growth_needed(), parameters_, work, trial.consolidated);
   }
   result.similarity = trial.relaxed.similarity;
   result.support = trial.relaxed.support;
@@ -72,30 +71,26 @@ void Matcher::judge(Trial& trial, Comparison& result) const {
       calibrations_.table(a, b, kPrints, kByMinutiae).score(result.statistic, describe(a, b, trial.gate.trust));
 }
 
-void Matcher::judge_by_survey(Trial& trial, int threads, Placings& placings, Comparison& result) const {
+void Matcher::score_partial(Trial& trial, int threads, Workspace& work, Comparison& result) const {
   const Template& a = *trial.a;
   const Template& b = *trial.b;
-  survey(a, b, trial.gate, result.kind == kMark, parameters_, threads, trial.relaxed, placings);
+  search_partial(trial, result.kind == kMark, parameters_, threads, work);
   result.similarity = trial.relaxed.similarity;
   result.support = trial.relaxed.support;
-  if (placings.empty()) return;
-  result.take(placings.front());
-  result.statistic = placings.front().statistic;
+  if (work.placings.empty()) return;
+  result.take(work.placings.front());
+  result.statistic = work.placings.front().statistic;
   result.score =
       calibrations_.table(a, b, result.kind, kByMinutiae).score(result.statistic, describe(a, b, result.gate));
 }
 
-void Matcher::check_ridges(const Template& a, const Template& b, const Placings& placings, Comparison& result) const {
+void Matcher::check_ridges(const Template& a, const Template& b, Workspace& work, Comparison& result) const {
   const Table& table = calibrations_.table(a, b, result.kind, kWithRidges);
   if (!table) return;
-  const Ridged ridged_a{a};
-  const Ridged ridged_b{b};
   const Placing* best = nullptr;
-  for (const Placing& placing : placings) {
+  for (const Placing& placing : work.placings) {
     if (placing.pairs.size() < kFewestPlaced) continue;
-    thread_local Overlay overlay;
-    lay_over(ridged_a, ridged_b, placing, parameters_, overlay);
-    const RidgeCues cues = ridge_cues(overlay);
+    const RidgeCues cues = ridge_cues(lay_over(a, b, placing, parameters_, work));
     const float statistic = weigh(placing.statistic, cues);
     if (statistic <= result.ridge_statistic) continue;
     best = &placing;

@@ -30,7 +30,7 @@ struct Comparison {
   float statistic = 0;  // of the minutiae, before any further try
   float support = 0;
   float ridge_statistic = kUnchecked;
-  float placing_statistic = 0;  // with the cues, what that is made of
+  float placing_statistic = 0;  // that statistic is the sum of this one and the weighted cues
   RidgeCues ridge_cues{};
 
   bool checked() const { return ridge_statistic != kUnchecked; }
@@ -70,7 +70,7 @@ class Matcher {
   template <class Pick, class Take>
   void compare_each(int64_t count, int threads, Pick pick, Take take) const {
     parallel_for(count, threads, [&](int64_t i, int) {
-      thread_local Comparison result;
+      Comparison result;
       const auto [a, b] = pick(i);
       compare(*a, *b, count == 1 ? threads : 1, result);
       take(i, result);
@@ -88,19 +88,17 @@ class Matcher {
   const Calibrations& calibrations() const { return calibrations_; }
 
  private:
-  using Placings = std::vector<Placing>;
-
   Case case_of(const Template& a, const Template& b) const;
   Gate gate_for(const Template& a, const Template& b, Case kind) const;
-  void find_pairs(Trial& trial, int threads) const;    // cylinders, shortlist, relaxation
-  void judge(Trial& trial, Comparison& result) const;  // consolidation, calibration
-  void judge_by_survey(Trial& trial, int threads, Placings& placings, Comparison& result) const;
-  void check_ridges(const Template& a, const Template& b, const Placings& placings, Comparison& result) const;
+  void find_pairs(Trial& trial, int threads, Workspace& work) const;          // cylinders, shortlist, relaxation
+  void score_trial(Trial& trial, Workspace& work, Comparison& result) const;  // consolidation, calibration
+  void score_partial(Trial& trial, int threads, Workspace& work, Comparison& result) const;
+  void check_ridges(const Template& a, const Template& b, Workspace& work, Comparison& result) const;
 
   // In retries.cpp. `swapped` says that the smaller template came second, which bears on speed alone.
-  void try_other_scales(Trial& trial, bool swapped, int threads, Placings& placings, Comparison& result) const;
-  void try_by_periods(const Trial& stated, bool swapped, int threads, Placings& placings, Comparison& result) const;
-  void keep_if_better(Trial& trial, float scale, Placings& placings, Comparison& result) const;
+  void try_other_scales(bool swapped, int threads, Workspace& work, Comparison& result) const;
+  void try_by_periods(bool swapped, int threads, Workspace& work, Comparison& result) const;
+  void keep_if_better(Trial& trial, float scale, Workspace& work, Comparison& result) const;
 
   Parameters parameters_;
   Calibrations calibrations_;

@@ -2,21 +2,21 @@
 
 #include <array>
 
-#include "match/warp.h"
+#include "match/workspace.h"
 
 namespace thenar {
 namespace {
 
 constexpr int kTurn = 256;
 constexpr int kNormalStep = kTurn / 2 / Wave::kNormals;
-constexpr int kKnotEvery = 4;     // steps of the lattice; the warp is smooth enough to interpolate between
-constexpr float kNowhere = 1e4f;  // px; as a knot's gap, it keeps the lattice around that knot out of reach
+constexpr int kNodeEvery = 4;     // steps of the lattice; the warp is smooth enough to interpolate between
+constexpr float kNowhere = 1e4f;  // px; as a node's gap, it keeps the lattice around that node out of reach
 
 // How fast each kind of wave's phase rises, in 256ths of a turn for each px to the right and up.
 const auto kSlopes = [] {
   std::array<Point, Wave::kNormals * Wave::kPeriods> slopes;
-  double period = Wave::kLeastPeriod;
-  for (int step = 0; step < Wave::kPeriods; ++step, period *= Wave::kPeriodStep)
+  double period = THENAR_WAVE_LEAST_PERIOD;
+  for (int step = 0; step < Wave::kPeriods; ++step, period *= THENAR_WAVE_PERIOD_STEP)
     for (int normal = 0; normal < Wave::kNormals; ++normal) {
       const maths::Rotation along = maths::rotation(static_cast<maths::Angle>(normal * kNormalStep << 8));
       const float rate = static_cast<float>(kTurn / period);
@@ -53,7 +53,7 @@ void fit_warp(const Template& a, const Template& b, const Placing& placing, cons
   const auto in_a = [&](const Pair& pair) {
     return placing.mirrored ? mirrored(a.minutiae()[pair.a]) : a.minutiae()[pair.a];
   };
-  // The warp bears only a small turn on top of the alignment's, so that is the mean over all the pairs.
+  // The warp models only a small turn on top of the alignment's, so the alignment takes the mean over all the pairs.
   const Pair& anchor = placing.pairs.front();
   Minutia turned = b.minutiae()[anchor.b];
   const maths::Angle first_turn = turned.direction() - in_a(anchor).direction();
@@ -64,7 +64,7 @@ void fit_warp(const Template& a, const Template& b, const Placing& placing, cons
       static_cast<uint16_t>(turned.direction() + excess / static_cast<int>(placing.pairs.size()));
 
   warp.start(Alignment::of(in_a(anchor), turned, placing.scale), placing.pairs.size(), p);
-  for (const Pair& pair : placing.pairs) warp.pin(in_a(pair), b.minutiae()[pair.b]);
+  for (const Pair& pair : placing.pairs) warp.add_anchor(in_a(pair), b.minutiae()[pair.b]);
 }
 
 // The lattice's place in `a`, in its steps.
@@ -96,74 +96,72 @@ Window window_around(const Template& a, const RidgeMap& map, const std::vector<P
   return {left, top, std::max(right - left, 0), std::max(bottom - top, 0)};
 }
 
-// The warp at one point: where that lies in `b`, how far it is turned beyond the alignment, and its gap in px.
-struct Knot {
-  float x, y, turn, gap;
+WarpNode interpolate(const WarpNode& from, const WarpNode& to, int steps) {
+  const float share = static_cast<float>(steps) / kNodeEvery;
+  return {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y), from.turn + share * (to.turn - from.turn),
+          from.gap + share * (to.gap - from.gap)};
+}
 
-  Knot towards(const Knot& other, int steps) const {
-    const float share = static_cast<float>(steps) / kKnotEvery;
-    return {x + share * (other.x - x), y + share * (other.y - y), turn + share * (other.turn - turn),
-            gap + share * (other.gap - gap)};
-  }
-};
-
-int tie_knots(const SkinWarp& warp, Window window, bool mirrored, std::vector<Knot>& knots) {
-  const int across = window.columns / kKnotEvery + 2;
-  const int down = window.rows / kKnotEvery + 2;
-  knots.resize(static_cast<size_t>(across) * down);
+int predict_nodes(const SkinWarp& warp, Window window, bool mirrored, std::vector<WarpNode>& nodes) {
+  const int across = window.columns / kNodeEvery + 2;
+  const int down = window.rows / kNodeEvery + 2;
+  nodes.resize(static_cast<size_t>(across) * down);
   const auto locate = [&](int k) {
-    const Point at = window.point(k % across * kKnotEvery, k / across * kKnotEvery);
+    const Point at = window.point(k % across * kNodeEvery, k / across * kNodeEvery);
     return Point{mirrored ? -1 - at.x : at.x, at.y};
   };
-  warp.predict(across * down, locate, [&](int k, const std::optional<Guess>& guess) {
-    const Point at = guess ? warp.alignment().to_b(guess->at) : Point{0, 0};
-    knots[k] = {at.x, at.y, guess ? guess->turn : 0, guess ? std::sqrt(guess->gap_squared) : kNowhere};
+  warp.predict(across * down, locate, [&](int k, const std::optional<Prediction>& prediction) {
+    const Point at = prediction ? warp.alignment().to_b(prediction->at) : Point{0, 0};
+    nodes[k] = {at.x, at.y, prediction ? prediction->turn : 0,
+                prediction ? std::sqrt(prediction->gap_squared) : kNowhere};
   });
   return across;
 }
 
 }  // namespace
 
-void lay_over(const Ridged& a, const Ridged& b, const Placing& placing, const Parameters& p, Overlay& overlay) {
-  thread_local SkinWarp warp;
-  thread_local std::vector<Knot> knots;
+const Overlay& lay_over(const Template& a, const Template& b, const Placing& placing, const Parameters& p,
+                        Workspace& work) {
+  SkinWarp& warp = work.warp;
+  Overlay& overlay = work.overlay;
   const float reach = static_cast<float>(p.ridge_reach);
-  const Window window = window_around(a.print, *a.ridges, placing.pairs, static_cast<int>(reach));
-  fit_warp(a.print, b.print, placing, p, warp);
-  const int across = tie_knots(warp, window, placing.mirrored, knots);
+  const Window window = window_around(a, *a.ridges(), placing.pairs, static_cast<int>(reach));
+  fit_warp(a, b, placing, p, warp);
+  const int across = predict_nodes(warp, window, placing.mirrored, work.nodes);
 
-  const WaveReader waves_a(*a.ridges);
-  const WaveReader waves_b(*b.ridges);
-  const auto sight = [&](Point in_a, const Knot& knot) {
-    Sighting seen{};
-    if (knot.gap > reach || !covers(a.print, in_a) || !covers(b.print, {knot.x, knot.y})) return seen;
-    const Wave wave_a = waves_a.read(in_a, seen.phase_a);
-    const Wave wave_b = waves_b.read({knot.x, knot.y}, seen.phase_b);
-    seen.clarity = static_cast<uint8_t>(std::min(wave_a.clarity(), wave_b.clarity()));
-    seen.normal = static_cast<uint8_t>(wave_a.normal() * kNormalStep);
-    const int turned = (warp.alignment().angle + static_cast<int>(knot.turn / maths::kRadiansPerStep) + 128) >> 8;
-    const int expected = (placing.mirrored ? kTurn / 2 - seen.normal : seen.normal) + turned;
+  const WaveReader waves_a(*a.ridges());
+  const WaveReader waves_b(*b.ridges());
+  const auto sample_at = [&](Point in_a, const WarpNode& node) {
+    Sample sample{};
+    if (node.gap > reach || !covers(a, in_a) || !covers(b, {node.x, node.y})) return sample;
+    const Wave wave_a = waves_a.read(in_a, sample.phase_a);
+    const Wave wave_b = waves_b.read({node.x, node.y}, sample.phase_b);
+    sample.clarity = static_cast<uint8_t>(std::min(wave_a.clarity(), wave_b.clarity()));
+    sample.normal = static_cast<uint8_t>(wave_a.normal() * kNormalStep);
+    const int turned = (warp.alignment().angle + static_cast<int>(node.turn / maths::kRadiansPerStep) + 128) >> 8;
+    const int expected = (placing.mirrored ? kTurn / 2 - sample.normal : sample.normal) + turned;
     const int turn = static_cast<int8_t>(wave_b.normal() * kNormalStep - expected);
     // A wave is the same with its normal reversed and its phase negated.
     const bool reversed = std::abs(turn) > kTurn / 4;
-    seen.phase_b = static_cast<uint8_t>(reversed ? -seen.phase_b : seen.phase_b);
-    seen.gap = static_cast<uint8_t>(knot.gap);
-    return seen;
+    sample.phase_b = static_cast<uint8_t>(reversed ? -sample.phase_b : sample.phase_b);
+    sample.gap = static_cast<uint8_t>(node.gap);
+    return sample;
   };
 
   overlay.columns = window.columns;
   overlay.rows = window.rows;
-  overlay.sightings.resize(static_cast<size_t>(window.columns) * window.rows);
-  Sighting* out = overlay.sightings.data();
+  overlay.samples.resize(static_cast<size_t>(window.columns) * window.rows);
+  Sample* out = overlay.samples.data();
   for (int row = 0; row < window.rows; ++row) {
-    const Knot* above = &knots[static_cast<size_t>(row / kKnotEvery) * across];
-    for (int first = 0; first < window.columns; first += kKnotEvery, ++above) {
-      const Knot left = above[0].towards(above[across], row % kKnotEvery);
-      const Knot right = above[1].towards(above[across + 1], row % kKnotEvery);
-      for (int column = first; column < std::min(first + kKnotEvery, window.columns); ++column)
-        *out++ = sight(window.point(column, row), left.towards(right, column - first));
+    const WarpNode* above = &work.nodes[static_cast<size_t>(row / kNodeEvery) * across];
+    for (int first = 0; first < window.columns; first += kNodeEvery, ++above) {
+      const WarpNode left = interpolate(above[0], above[across], row % kNodeEvery);
+      const WarpNode right = interpolate(above[1], above[across + 1], row % kNodeEvery);
+      for (int column = first; column < std::min(first + kNodeEvery, window.columns); ++column)
+        *out++ = sample_at(window.point(column, row), interpolate(left, right, column - first));
     }
   }
+  return overlay;
 }
 
 }  // namespace thenar

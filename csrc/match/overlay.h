@@ -9,8 +9,10 @@
 
 namespace thenar {
 
+struct Workspace;
+
 // What both prints show at one place. Angles are in 256ths of a turn, so that they wrap by themselves.
-struct Sighting {
+struct Sample {
   uint8_t clarity;  // the lesser of the two; 0 where either has no ridges, and then the rest means nothing
   uint8_t phase_a, phase_b;
   uint8_t normal;  // along which both phases rise
@@ -23,16 +25,16 @@ struct Overlay {
 
   int columns = 0;
   int rows = 0;
-  std::vector<Sighting> sightings;  // row by row
+  std::vector<Sample> samples;  // row by row
 };
 
-// A print with its ridges, which an index may have had to fetch.
-struct Ridged {
-  const Template& print;
-  const Ridges ridges = print.ridges();
+// The warp at one point: where that lies in `b`, how far it is turned beyond the alignment, and its gap in px.
+struct WarpNode {
+  float x, y, turn, gap;
 };
 
-// Both must have ridges, and the placing at least two pairs.
-void lay_over(const Ridged& a, const Ridged& b, const Placing& placing, const Parameters& parameters, Overlay& overlay);
+// Both must have ridges, and the placing at least two pairs. Returns the workspace's overlay.
+const Overlay& lay_over(const Template& a, const Template& b, const Placing& placing, const Parameters& parameters,
+                        Workspace& work);
 
 }  // namespace thenar

@@ -32,7 +32,7 @@ void Pairing::start_from(Pair seed, float scale) {
 
 void Pairing::clear() {
   pairs_.clear();
-  warp_.unpin_all();
+  warp_.clear_anchors();
   paired_in_a_.assign(a_->minutiae().size(), false);
   paired_in_b_.assign(b_->minutiae().size(), false);
 }

@@ -1,4 +1,4 @@
-// The one-to-one correspondence between two prints' minutiae that growth builds and review revises.
+// The one-to-one correspondence between two prints' minutiae that growth builds and refinement revises.
 #pragma once
 
 #include "match/evidence.h"
@@ -8,7 +8,7 @@
 namespace thenar {
 
 // A possible pair, with its odds against chance and the strain of the skin around it.
-struct Offer {
+struct PossiblePair {
   uint16_t a, b;
   float odds, strain;
 };
@@ -21,19 +21,20 @@ class Pairing {
   void clear();                             // keeps the alignment
 
   // Returns the pair's evidence.
-  float add(const Offer& offer) { return add(Pair{offer.a, offer.b, evidence_.paired(offer.odds, offer.strain)}); }
+  float add(const PossiblePair& pair) { return add(Pair{pair.a, pair.b, evidence_.paired(pair.odds, pair.strain)}); }
 
-  // Offers the minutiae of `b` near the guess for minutia `i` of `a`, and says whether `b` has readable skin there.
+  // Calls `consider` for each minutia of `b` near the prediction for minutia `i` of `a`. Returns whether `b` has
+  // readable skin there.
   template <class Consider>
-  bool seek_mate(uint16_t i, const Guess& guess, Consider consider) const {
+  bool find_mates(uint16_t i, const Prediction& prediction, Consider consider) const {
     const Minutia& m = a_->minutiae()[i];
     if (m.crowding == kOvercrowded) return false;
-    const Point at = warp_.alignment().to_b(guess.at);
-    const float variance = evidence_.variance(guess.gap_squared);
+    const Point at = warp_.alignment().to_b(prediction.at);
+    const float variance = evidence_.variance(prediction.gap_squared);
     const int radius = std::min(static_cast<int>(search_spread_ * std::sqrt(variance)), max_search_);
     const int max_turn = max_turn_;
     const maths::Angle expected =
-        m.direction() + warp_.alignment().angle + static_cast<int>(guess.turn / maths::kRadiansPerStep);
+        m.direction() + warp_.alignment().angle + static_cast<int>(prediction.turn / maths::kRadiansPerStep);
     grid_.around(nearest_pixel(at.x), nearest_pixel(-at.y), radius, [&](const Grid::Entry& e) {
       const float dx = e.x - at.x;
       const float dy = e.y + at.y;
@@ -43,7 +44,7 @@ class Pairing {
       const Minutia& other = b_->minutiae()[e.index];
       const float both_repeat = repeats(*a_, m) * repeats(*b_, other);
       const float odds = evidence_.odds(m, other, both_repeat, square, variance, turn * maths::kRadiansPerStep);
-      consider(Offer{i, e.index, odds, guess.strain});
+      consider(PossiblePair{i, e.index, odds, prediction.strain});
       return true;
     });
     return covers(*b_, at);
@@ -62,7 +63,7 @@ class Pairing {
     return kernel_->within(gaps.data(), static_cast<int>(gaps.size()), 0, limit, chosen);
   }
 
-  static constexpr float kNoGap = -1;  // keeps a minutia out of `within` for good
+  static constexpr float kNoGap = -1;  // keeps a minutia out of `within` from then on
 
   const Template& a() const { return *a_; }
   const Template& b() const { return *b_; }
@@ -79,7 +80,7 @@ class Pairing {
     paired_in_a_[pair.a] = true;
     paired_in_b_[pair.b] = true;
     pairs_.push_back(pair);
-    warp_.pin(a_->minutiae()[pair.a], b_->minutiae()[pair.b]);
+    warp_.add_anchor(a_->minutiae()[pair.a], b_->minutiae()[pair.b]);
     return pair.similarity;
   }
 

@@ -1,6 +1,6 @@
 #include "match/relaxation.h"
 
-#include "kernels/kernel.h"
+#include "match/workspace.h"
 
 namespace thenar {
 namespace {
@@ -19,32 +19,26 @@ Sigmoids make_sigmoids(const Parameters& p) {
   return z;
 }
 
-struct alignas(64) Line {
-  float values[kLanes];
-};
-
 }  // namespace
 
 void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& p,
-           Relaxed& relaxed) {
+           Workspace& work, Relaxed& relaxed) {
   relaxed.similarity = relaxed.support = 0;
   relaxed.best.clear();
   const int count = static_cast<int>(shortlist.size());
   const int stride = (count + kLanes - 1) / kLanes * kLanes;
   if (count < 2) return;
 
-  thread_local std::vector<Line> storage;
-  storage.resize(std::max<size_t>(storage.size(), (count + 9) * stride / kLanes));
-  float* ax = reinterpret_cast<float*>(storage.data());
+  work.matrices.resize(std::max<size_t>(work.matrices.size(), (count + 8) * stride / kLanes));
+  float* ax = reinterpret_cast<float*>(work.matrices.data());
   float* ay = ax + stride;
   float* bx = ay + stride;
   float* by = bx + stride;
   float* turn = by + stride;
   float* similarity = turn + stride;
-  float* support = similarity + stride;
-  float* leaders = support + stride;
-  float* backing = leaders + stride;
-  float* rho = backing + stride;
+  float* product = similarity + stride;
+  float* top = product + stride;  // 1 for the nP most efficient pairs
+  float* rho = top + stride;
   for (int t = 0; t < stride; ++t) {
     const Pair& pair = shortlist[std::min(t, count - 1)];
     const Minutia& in_a = a.at(pair.a);
@@ -62,31 +56,30 @@ void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float sca
   const float own = static_cast<float>(p.w_r);
   const float others = (1 - own) / (count - 1);
   for (int round = 0; round < p.iterations; ++round) {  // eq. 2
-    kernel.support(rho, count, stride, similarity, support);
-    for (int t = 0; t < count; ++t) similarity[t] = own * similarity[t] + others * support[t];
+    kernel.multiply(rho, count, stride, similarity, product);
+    for (int t = 0; t < count; ++t) similarity[t] = own * similarity[t] + others * product[t];
   }
 
-  thread_local std::vector<uint64_t> keys;
-  thread_local std::vector<int32_t> ranks;
-  keys.resize(count);
-  ranks.resize(count);
-  for (int t = 0; t < count; ++t) keys[t] = ranking_key(similarity[t] / shortlist[t].similarity, t);  // eq. 5
-  kernel.rank(keys.data(), count, ranks.data());
+  work.keys.resize(count);
+  work.ranks.resize(count);
+  for (int t = 0; t < count; ++t) work.keys[t] = ranking_key(similarity[t] / shortlist[t].similarity, t);  // eq. 5
+  kernel.rank(work.keys.data(), count, work.ranks.data());
   const int averaged = static_cast<int>(p.n_p);
   const int kept = std::min(count, std::max(averaged, static_cast<int>(p.seeds)));
   relaxed.best.resize(kept);
   for (int t = 0; t < count; ++t) {
-    const int rank = ranks[t];
+    const int rank = work.ranks[t];
     if (rank < kept) relaxed.best[rank] = {shortlist[t].a, shortlist[t].b, similarity[t]};
-    leaders[t] = rank < averaged;
+    top[t] = rank < averaged;
   }
   // A short list counts as padded with zeros, so that two or three chance pairs cannot score well.
   for (int t = 0; t < std::min(averaged, kept); ++t) relaxed.similarity += relaxed.best[t].similarity / averaged;
 
-  kernel.support(rho, count, stride, leaders, backing);
-  for (int t = 0; t < count; ++t) leaders[t] *= backing[t];
-  kernel.support(rho, count, stride, leaders, backing);
-  relaxed.support = std::sqrt(*std::max_element(backing, backing + count));
+  // Two steps of power iteration over the top pairs estimate the size of their largest compatible group.
+  kernel.multiply(rho, count, stride, top, product);
+  for (int t = 0; t < count; ++t) top[t] *= product[t];
+  kernel.multiply(rho, count, stride, top, product);
+  relaxed.support = std::sqrt(*std::max_element(product, product + count));
 }
 
 }  // namespace thenar

@@ -1,7 +1,6 @@
 #include "match/rescaling.h"
 
 #include <algorithm>
-#include <list>
 #include <utility>
 
 #include "descriptors/cylinders.h"
@@ -10,19 +9,6 @@ namespace thenar {
 namespace {
 
 constexpr size_t kKept = 96;  // a mark's forms, for each probe in a group of `score_matrix`
-
-// A print is known by the serial of its cylinders.
-struct Kept {
-  uint64_t serial;
-  float scale;
-  std::shared_ptr<const Template> print;
-};
-
-thread_local std::list<Kept> kept;  // the latest first
-
-std::list<Kept>::iterator find_kept(uint64_t serial, float scale) {
-  return std::find_if(kept.begin(), kept.end(), [&](const Kept& k) { return k.serial == serial && k.scale == scale; });
-}
 
 std::shared_ptr<const Template> build(const Template& print, float signed_scale) {
   const float scale = std::fabs(signed_scale);
@@ -49,23 +35,28 @@ std::shared_ptr<const Template> build(const Template& print, float signed_scale)
 
 }  // namespace
 
-std::shared_ptr<const Template> rescaled(const Template& print, float scale, const Parameters& p) {
-  const uint64_t serial = cylinders_of(print, p)->serial;
-  const auto found = find_kept(serial, scale);
-  if (found != kept.end()) {
-    kept.splice(kept.begin(), kept, found);
-  } else {
-    kept.push_front({serial, scale, build(print, scale)});
-    if (kept.size() > kKept) kept.pop_back();
-  }
-  return kept.front().print;
+std::list<RescaledPrints::Kept>::iterator RescaledPrints::find(uint64_t serial, float scale) {
+  return std::find_if(kept_.begin(), kept_.end(),
+                      [&](const Kept& k) { return k.serial == serial && k.scale == scale; });
 }
 
-bool second_is_quicker_to_rescale(const Template& first, const Template& second, float scale, const Parameters& p) {
-  thread_local uint64_t last_second = 0;
+std::shared_ptr<const Template> RescaledPrints::get(const Template& print, float scale, const Parameters& p) {
+  const uint64_t serial = cylinders_of(print, p)->serial;
+  const auto found = find(serial, scale);
+  if (found != kept_.end()) {
+    kept_.splice(kept_.begin(), kept_, found);
+  } else {
+    kept_.push_front({serial, scale, build(print, scale)});
+    if (kept_.size() > kKept) kept_.pop_back();
+  }
+  return kept_.front().print;
+}
+
+bool RescaledPrints::second_is_quicker(const Template& first, const Template& second, float scale,
+                                       const Parameters& p) {
   const uint64_t serial = cylinders_of(second, p)->serial;
-  const bool recurs = std::exchange(last_second, serial) == serial;
-  return recurs && find_kept(cylinders_of(first, p)->serial, scale) == kept.end();
+  const bool recurs = std::exchange(last_second_, serial) == serial;
+  return recurs && find(cylinders_of(first, p)->serial, scale) == kept_.end();
 }
 
 }  // namespace thenar

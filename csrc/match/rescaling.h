@@ -1,6 +1,7 @@
 // A print as it would be at another resolution.
 #pragma once
 
+#include <list>
 #include <memory>
 
 #include "base/parameters.h"
@@ -8,13 +9,27 @@
 
 namespace thenar {
 
-// With the minutiae in the same order, and with no ridges. A negative scale also mirrors it, and drops its pose.
-// Null if it would not fit in a template. Each thread keeps its latest few,
-// since a probe is asked for at the same scales again and again.
-std::shared_ptr<const Template> rescaled(const Template& print, float scale, const Parameters& parameters);
+// Keeps the latest few, since a probe is asked for at the same scales again and again.
+class RescaledPrints {
+ public:
+  // With the minutiae in the same order, and with no ridges. A negative scale also mirrors it, and drops its pose.
+  // Null if it would not fit in a template.
+  std::shared_ptr<const Template> get(const Template& print, float scale, const Parameters& parameters);
 
-// Whether it is likely to be quicker to rescale `second`, by the inverse, than `first` by `scale`.
-bool second_is_quicker_to_rescale(const Template& first, const Template& second, float scale,
-                                  const Parameters& parameters);
+  // Whether it is likely to be quicker to rescale `second`, by the inverse, than `first` by `scale`.
+  bool second_is_quicker(const Template& first, const Template& second, float scale, const Parameters& parameters);
+
+ private:
+  struct Kept {
+    uint64_t serial;  // of the original's cylinders
+    float scale;
+    std::shared_ptr<const Template> print;
+  };
+
+  std::list<Kept>::iterator find(uint64_t serial, float scale);
+
+  std::list<Kept> kept_;  // the latest first
+  uint64_t last_second_ = 0;
+};
 
 }  // namespace thenar

@@ -30,11 +30,11 @@ using Sums = std::array<int64_t, kRidgeCueCount>;
 int64_t* sums_for(Sums& sums, int clarity) { return &sums[clarity == kClear ? RidgeCue::kPerClarity : 0]; }
 
 // The sign that makes a neighbour's phases rise the same way as those of the middle.
-int sense(const Sighting& neighbour, const Sighting& middle) {
+int sense(const Sample& neighbour, const Sample& middle) {
   return std::abs(neighbour.normal - middle.normal) > 64 ? -1 : 1;
 }
 
-void add_line(const Sighting& before, const Sighting& middle, const Sighting& after, int nearness, int first_cue,
+void add_line(const Sample& before, const Sample& middle, const Sample& after, int nearness, int first_cue,
               Sums& sums) {
   const int clarity = std::min({before.clarity, middle.clarity, after.clarity});
   if (!clarity) return;
@@ -56,7 +56,7 @@ void add_line(const Sighting& before, const Sighting& middle, const Sighting& af
 
 RidgeCues ridge_cues(const Overlay& overlay) {
   Sums sums{};
-  const Sighting* here = overlay.sightings.data();
+  const Sample* here = overlay.samples.data();
   for (int row = 0; row < overlay.rows; ++row)
     for (int column = 0; column < overlay.columns; ++column, ++here) {
       if (!here->clarity) continue;

@@ -69,7 +69,7 @@ FittedScale commonest(float* scales, int count, float agreement) {
   for (const float* high = scales; high != end; ++high) {
     while (*low * agreement < *high) ++low;
     const int run = static_cast<int>(high - low) + 1;
-    if (run > best.backers) best = {low[run / 2], run};
+    if (run > best.inliers) best = {low[run / 2], run};
   }
   return best;
 }
@@ -77,7 +77,7 @@ FittedScale commonest(float* scales, int count, float agreement) {
 }  // namespace
 
 int steps_between(const Source& a, const Source& b, double least_ratio, const Parameters& p) {
-  if (!p.seeds || !a.period || !b.period || !(is_doubtful(a) || is_doubtful(b))) return 0;
+  if (p.is_paper_matcher() || !a.period || !b.period || !(is_doubtful(a) || is_doubtful(b))) return 0;
   const float ratio = std::max(a.period, b.period) / std::min(a.period, b.period);
   if (ratio <= least_ratio || ratio > p.max_period_ratio) return 0;
   const int steps = static_cast<int>(log_of(ratio) / log_of(p.period_step) + 0.5f);
@@ -90,22 +90,22 @@ float scale_of_steps(int steps, const Parameters& p) {
   return static_cast<float>(steps < 0 ? 1 / scale : scale);
 }
 
-bool is_the_odd_one(const Source& a, const Source& b, const Parameters& p) {
+bool first_is_off_scale(const Source& a, const Source& b, const Parameters& p) {
   if (is_doubtful(a) != is_doubtful(b)) return is_doubtful(a);
   return std::fabs(log_of(a.period / p.usual_period)) > std::fabs(log_of(b.period / p.usual_period));
 }
 
-FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_backers,
+FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_inliers,
                       const Parameters& p) {
   FittedScale best;
-  if (static_cast<int>(pairs.size()) <= least_backers) return best;
+  if (static_cast<int>(pairs.size()) <= least_inliers) return best;
   const Columns columns(a, b, pairs);
   float scales[kMostPairs];
   for (int pivot = 0; pivot < std::min(pivots, columns.count); ++pivot) {
-    const int to_beat = std::max(best.backers, least_backers - 1);
+    const int to_beat = std::max(best.inliers, least_inliers - 1);
     if (measure_lines(columns, pivot, p, scales) <= to_beat) continue;
     const FittedScale fitted = commonest(scales, columns.count, static_cast<float>(p.scale_agreement));
-    if (fitted.backers > to_beat) best = fitted;
+    if (fitted.inliers > to_beat) best = fitted;
   }
   return best;
 }

@@ -1,4 +1,4 @@
-// Two clues to how much larger one print is than another: their ridge periods, and the pairs in a shortlist.
+// Two estimates of how much larger one print is than another: their ridge periods, and the pairs in a shortlist.
 #pragma once
 
 #include <vector>
@@ -15,16 +15,16 @@ int steps_between(const Source& a, const Source& b, double least_ratio, const Pa
 float scale_of_steps(int steps, const Parameters& parameters);
 
 // Of two prints that are some steps apart, whether `a` is the likelier to be at the wrong scale.
-bool is_the_odd_one(const Source& a, const Source& b, const Parameters& parameters);
+bool first_is_off_scale(const Source& a, const Source& b, const Parameters& parameters);
 
 struct FittedScale {
   float scale = 1;  // lengths in `b` over lengths in `a`
-  int backers = 0;  // pairs that agree on it
+  int inliers = 0;  // pairs that agree on it
 };
 
 // Measures from each of the first `pivots` pairs to the others that lie at the right bearing.
-// Fewer than `least_backers` count as none, which spares most strangers the work.
-FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_backers,
+// Fewer than `least_inliers` count as none, so that most strangers stop early.
+FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_inliers,
                       const Parameters& parameters);
 
 }  // namespace thenar

@@ -13,7 +13,7 @@ float ScorePolicy::support_needed() const {
   return strictness_ * static_cast<float>(trial_.gate.trust == kUnregistered ? p_.min_support_open : p_.min_support);
 }
 
-bool ScorePolicy::earns_further_try() const {
+bool ScorePolicy::worth_retrying() const {
   return trial_.relaxed.support >= std::max(support_needed() + p_.retry_margin, p_.retry_support);
 }
 
@@ -24,22 +24,22 @@ void ScorePolicy::choose_seeds(std::vector<Pair>& seeds) const {
 }
 
 float ScorePolicy::statistic() const {
-  if (!p_.seeds) return similarity_statistic(trial_.relaxed.similarity);
+  if (p_.is_paper_matcher()) return similarity_statistic(trial_.relaxed.similarity);
   const Consolidated& found = trial_.consolidated;
-  // Where few growths are reviewed, the best of the rest keeps the strangers' statistic free of gaps.
-  const float unreviewed = kNoEvidence + strictness_ * std::min(found.growth, static_cast<float>(p_.max_unreviewed));
-  return std::max(found.evidence, unreviewed) + trial_.relaxed.support;
+  // Few strangers' growths are refined. Counting the best of the rest keeps their statistic's distribution continuous.
+  const float unrefined = kNoEvidence + strictness_ * std::min(found.growth, static_cast<float>(p_.max_unreviewed));
+  return std::max(found.evidence, unrefined) + trial_.relaxed.support;
 }
 
-Case effort_for(const Template& a, const Template& b, const Parameters& p) {
-  if (!p.seeds) return kPrints;
+Case case_for(const Template& a, const Template& b, const Parameters& p) {
+  if (p.is_paper_matcher()) return kPrints;
   if (a.source().mark || b.source().mark) return kMark;
   return a.minutiae().size() < p.small_print && b.minutiae().size() >= p.survey_larger ? kPiece : kPrints;
 }
 
 bool worth_checking(const Template& a, const Template& b, Case kind, float score, const Parameters& p) {
   return score >= least_checked(kind, p) && score < p.ridges_below && a.minutiae().size() <= p.ridges_up_to &&
-         p.seeds && a.has_ridges() && b.has_ridges();
+         !p.is_paper_matcher() && a.has_ridges() && b.has_ridges();
 }
 
 float within_checked_range(float score, Case kind, const Parameters& p) {
@@ -50,7 +50,7 @@ float within_checked_range(float score, Case kind, const Parameters& p) {
 }
 
 float statistic_ceiling(const Template& print, const Parameters& p) {
-  if (!p.seeds) return similarity_statistic(1);
+  if (p.is_paper_matcher()) return similarity_statistic(1);
   const float support = std::min<float>(print.minutiae().size(), static_cast<float>(p.n_p));
   return evidence_ceiling(print, p) + support;
 }

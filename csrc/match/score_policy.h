@@ -1,4 +1,4 @@
-// The score policy: how much work a try has earned, and what its stages' findings add up to.
+// The score policy: which stages a try goes through, and how their results make one statistic.
 #pragma once
 
 #include "match/calibration.h"
@@ -17,15 +17,17 @@ class ScorePolicy {
       : trial_(trial), p_(parameters), strictness_(palm_likeness(*trial.b)) {}
 
   float support_needed() const;  // pairs
-  bool earns_consolidation() const { return p_.seeds && trial_.relaxed.support >= support_needed(); }
-  bool earns_further_try() const;  // a try at another scale needs more
+  bool worth_consolidating() const { return !p_.is_paper_matcher() && trial_.relaxed.support >= support_needed(); }
+  bool worth_retrying() const;  // a try at another scale needs more
 
   void choose_seeds(std::vector<Pair>& seeds) const;
-  float growth_needed() const { return strictness_ * static_cast<float>(p_.min_growth); }  // nats, for a review
+  float growth_needed() const { return strictness_ * static_cast<float>(p_.min_growth); }  // nats, for refinement
 
   // What the calibration turns into a score, and the pairs behind it.
   float statistic() const;
-  const std::vector<Pair>& pairs() const { return p_.seeds ? trial_.consolidated.pairs : trial_.relaxed.best; }
+  const std::vector<Pair>& pairs() const {
+    return p_.is_paper_matcher() ? trial_.relaxed.best : trial_.consolidated.pairs;
+  }
 
  private:
   const Trial& trial_;
@@ -34,12 +36,12 @@ class ScorePolicy {
 };
 
 // How hard to look for `a`, the smaller print, in `b`.
-Case effort_for(const Template& a, const Template& b, const Parameters& parameters);
+Case case_for(const Template& a, const Template& b, const Parameters& parameters);
 
-// Whether the ridges could change what the minutiae's score decides. Strangers and sure mates are spared the check.
+// Whether the ridges could change what the minutiae's score decides. Clear strangers and mates are not checked.
 bool worth_checking(const Template& a, const Template& b, Case kind, float score, const Parameters& parameters);
 
-// Keeps a checked score between those of the pairs that are spared, so that all scores rank alike.
+// Keeps a checked score between those of the pairs that are not checked, so that all can be ranked together.
 float within_checked_range(float score, Case kind, const Parameters& parameters);
 
 // The statistic that a perfect mate of this print would reach.

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/threads.h"
-#include "kernels/kernel.h"
 
 namespace thenar {
 namespace {
@@ -13,26 +12,7 @@ constexpr int64_t kPairsPerThread = 200000;
 
 constexpr int kFewestForMany = 64;  // rows, to pay for spreading out the columns
 
-// What one thread needs; kept from match to match, so that a match allocates nothing.
-struct Worker {
-  std::vector<uint16_t> chosen;
-  std::vector<int32_t> row_sums;
-  std::vector<Hit> hits;
-  std::vector<uint64_t> found;
-};
-
-struct Scratch {
-  std::vector<Row> rows;
-  uint64_t rows_serial = 0;  // a probe is unpacked once for a whole batch
-  const Kernel* rows_kernel = nullptr;
-  std::vector<uint16_t> set_bits;
-  uint64_t set_bits_serial = 0;
-  std::vector<float> best;
-  std::vector<int32_t> best_row, column_sums, ranks;
-  std::vector<uint16_t> columns;
-  std::vector<uint64_t> keys;
-  std::vector<Worker> workers;
-};
+using Worker = ShortlistMemory::Worker;
 
 // Keys sort by similarity, and then by the lower minutia of `a` and of `b`.
 uint64_t make_key(float similarity, uint16_t a, uint16_t b) { return ranking_key(similarity, uint32_t{a} << 16 | b); }
@@ -79,22 +59,22 @@ void list_set_bits(const Cylinders& cylinders, std::vector<uint16_t>& list) {
 
 class Matrix {
  public:
-  Matrix(const Cylinders& a, const Cylinders& b, Gate gate, int threads, Scratch& scratch)
-      : a_(a), b_(b), gate_(gate), threads_(threads), kernel_(active_kernel()), s_(scratch) {
+  Matrix(const Cylinders& a, const Cylinders& b, Gate gate, int threads, ShortlistMemory& memory)
+      : a_(a), b_(b), gate_(gate), threads_(threads), kernel_(active_kernel()), m_(memory) {
     const size_t rows = a.block_count() * kLanes;
     const size_t columns = b.block_count() * kLanes;
-    s_.best.resize(columns);
-    s_.best_row.resize(columns);
-    if (a.serial != s_.rows_serial || &kernel_ != s_.rows_kernel) {
-      s_.rows.resize(std::max(s_.rows.size(), rows));
-      kernel_.unpack(a.blocks.data(), a.count, s_.rows.data());
-      s_.rows_serial = a.serial;
-      s_.rows_kernel = &kernel_;
+    m_.best.resize(columns);
+    m_.best_row.resize(columns);
+    if (a.serial != m_.rows_serial || &kernel_ != m_.rows_kernel) {
+      m_.rows.resize(std::max(m_.rows.size(), rows));
+      kernel_.unpack(a.blocks.data(), a.count, m_.rows.data());
+      m_.rows_serial = a.serial;
+      m_.rows_kernel = &kernel_;
     }
-    if (s_.workers.size() < static_cast<size_t>(threads)) s_.workers.resize(threads);
+    if (m_.workers.size() < static_cast<size_t>(threads)) m_.workers.resize(threads);
     for (int t = 0; t < threads; ++t) {
-      s_.workers[t].chosen.resize(rows + kLanes);
-      if (gate.open()) std::iota(s_.workers[t].chosen.begin(), s_.workers[t].chosen.end(), uint16_t{0});
+      m_.workers[t].chosen.resize(rows + kLanes);
+      if (gate.open()) std::iota(m_.workers[t].chosen.begin(), m_.workers[t].chosen.end(), uint16_t{0});
     }
   }
 
@@ -103,14 +83,14 @@ class Matrix {
       best_by_set_bits();
     } else {
       each_block(
-          [&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &s_.best[column], &s_.best_row[column]); });
+          [&](const Scan& scan, int column, Worker&) { kernel_.best(scan, &m_.best[column], &m_.best_row[column]); });
     }
-    const float cut = rough_cut(s_.best.data(), b_.count, count);
-    s_.columns.resize(s_.best.size() + kLanes);
-    s_.keys.resize(kernel_.within(s_.best.data(), static_cast<int>(s_.best.size()), cut, 2, s_.columns.data()));
-    for (size_t i = 0; i < s_.keys.size(); ++i) {
-      const int column = s_.columns[i];
-      s_.keys[i] = make_key(s_.best[column], a_.minutia(s_.best_row[column]), b_.minutia(column));
+    const float cut = rough_cut(m_.best.data(), b_.count, count);
+    m_.columns.resize(m_.best.size() + kLanes);
+    m_.keys.resize(kernel_.within(m_.best.data(), static_cast<int>(m_.best.size()), cut, 2, m_.columns.data()));
+    for (size_t i = 0; i < m_.keys.size(); ++i) {
+      const int column = m_.columns[i];
+      m_.keys[i] = make_key(m_.best[column], a_.minutia(m_.best_row[column]), b_.minutia(column));
     }
   }
 
@@ -119,66 +99,66 @@ class Matrix {
     const std::vector<int32_t>& row_sums = sum_similarities();
     const float others = static_cast<float>(std::max(a_.count + b_.count - 2, 1));
     for (int column = 0; column < b_.count; ++column) {
-      const float own = s_.best[column];
-      const float sums = (1.f * row_sums[s_.best_row[column]] + s_.column_sums[column]) / kSumScale;
-      s_.best[column] = std::clamp((1 - (sums - 2 * own) / others) * own - 1e-4f, 0.f, 1.f);
+      const float own = m_.best[column];
+      const float sums = (1.f * row_sums[m_.best_row[column]] + m_.column_sums[column]) / kSumScale;
+      m_.best[column] = std::clamp((1 - (sums - 2 * own) / others) * own - 1e-4f, 0.f, 1.f);
     }
-    const float bar = rough_cut(s_.best.data(), b_.count, count);
+    const float bar = rough_cut(m_.best.data(), b_.count, count);
     each_block([&](const Scan& scan, int column, Worker& worker) {
-      const int found = kernel_.hits(scan, row_sums.data(), &s_.column_sums[column], others, bar, worker.hits.data());
+      const int found = kernel_.hits(scan, row_sums.data(), &m_.column_sums[column], others, bar, worker.hits.data());
       for (const Hit* hit = worker.hits.data(); hit != worker.hits.data() + found; ++hit)
         worker.found.push_back(make_key(hit->similarity, a_.minutia(hit->row), b_.minutia(column + hit->lane)));
       if (worker.found.size() > 8u * count) keep_top(worker.found, count);
     });
-    s_.keys.clear();
+    m_.keys.clear();
     for (int t = 0; t < threads_; ++t)
-      s_.keys.insert(s_.keys.end(), s_.workers[t].found.begin(), s_.workers[t].found.end());
+      m_.keys.insert(m_.keys.end(), m_.workers[t].found.begin(), m_.workers[t].found.end());
   }
 
  private:
   template <class Visit>
   void each_block(Visit visit) {
     const auto work = [&](int64_t block, int thread) {
-      Worker& worker = s_.workers[thread];
+      Worker& worker = m_.workers[thread];
       if (block + 2 < b_.block_count())  // a gallery is far larger than the cache
         for (size_t at = 0; at < sizeof(Block); at += 64)
           __builtin_prefetch(reinterpret_cast<const char*>(&b_.blocks[block + 2]) + at);
       const int rows = gate_.open() ? a_.count
                                     : kernel_.choose(a_.blocks.data(), a_.boxes.data(), a_.count,
                                                      gate_.widen(b_.boxes[block]), worker.chosen.data());
-      visit(Scan{s_.rows.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
+      visit(Scan{m_.rows.data(), worker.chosen.data(), rows, &b_.blocks[block], gate_},
             static_cast<int>(block) * kLanes, worker);
     };
     parallel_for(b_.block_count(), threads_, std::ref(work));
   }
 
   void best_by_set_bits() {
-    if (s_.set_bits_serial != a_.serial) list_set_bits(a_, s_.set_bits);
-    s_.set_bits_serial = a_.serial;
+    if (m_.set_bits_serial != a_.serial) list_set_bits(a_, m_.set_bits);
+    m_.set_bits_serial = a_.serial;
     const auto work = [&](int64_t group, int) {
       const int first = static_cast<int>(group) * kManyBlocks;
-      kernel_.best_of_many(s_.rows.data(), s_.set_bits.data(), a_.count, &b_.blocks[first],
-                           std::min(kManyBlocks, b_.block_count() - first), &s_.best[first * kLanes],
-                           &s_.best_row[first * kLanes]);
+      kernel_.best_of_many(m_.rows.data(), m_.set_bits.data(), a_.count, &b_.blocks[first],
+                           std::min(kManyBlocks, b_.block_count() - first), &m_.best[first * kLanes],
+                           &m_.best_row[first * kLanes]);
     };
     parallel_for((b_.block_count() + kManyBlocks - 1) / kManyBlocks, threads_, std::ref(work));
   }
 
   const std::vector<int32_t>& sum_similarities() {
-    s_.column_sums.resize(s_.best.size());
+    m_.column_sums.resize(m_.best.size());
     for (int t = 0; t < threads_; ++t) {
-      Worker& worker = s_.workers[t];
+      Worker& worker = m_.workers[t];
       worker.row_sums.assign(a_.count, 0);
       worker.found.clear();
       worker.hits.resize(std::max<size_t>(worker.hits.size(), a_.count * kLanes));
     }
     each_block([&](const Scan& scan, int column, Worker& worker) {
-      kernel_.best_and_sums(scan, &s_.best[column], &s_.best_row[column], worker.row_sums.data(),
-                            &s_.column_sums[column]);
+      kernel_.best_and_sums(scan, &m_.best[column], &m_.best_row[column], worker.row_sums.data(),
+                            &m_.column_sums[column]);
     });
-    std::vector<int32_t>& sums = s_.workers[0].row_sums;
+    std::vector<int32_t>& sums = m_.workers[0].row_sums;
     for (int t = 1; t < threads_; ++t)
-      for (int row = 0; row < a_.count; ++row) sums[row] += s_.workers[t].row_sums[row];
+      for (int row = 0; row < a_.count; ++row) sums[row] += m_.workers[t].row_sums[row];
     return sums;
   }
 
@@ -186,26 +166,29 @@ class Matrix {
   const Gate gate_;
   const int threads_;
   const Kernel& kernel_;
-  Scratch& s_;
+  ShortlistMemory& m_;
 };
 
 }  // namespace
 
 void shortlist(const Cylinders& a, const Cylinders& b, Gate gate, bool normalise, int count, int threads,
-               std::vector<Pair>& pairs) {
+               ShortlistMemory& memory, std::vector<Pair>& pairs) {
   pairs.clear();
   if (!a.count || !b.count) return;
-  thread_local Scratch scratch;
   const int64_t work = int64_t{a.count} * b.count * (normalise ? 3 : 1) / (gate.open() ? 1 : 5);
-  Matrix matrix(a, b, gate, static_cast<int>(std::clamp<int64_t>(work / kPairsPerThread, 1, threads)), scratch);
-  normalise ? matrix.top_normalised(count) : matrix.best_of_each_column(count);
+  Matrix matrix(a, b, gate, static_cast<int>(std::clamp<int64_t>(work / kPairsPerThread, 1, threads)), memory);
+  if (normalise) {
+    matrix.top_normalised(count);
+  } else {
+    matrix.best_of_each_column(count);
+  }
 
-  std::vector<uint64_t>& keys = scratch.keys;
+  std::vector<uint64_t>& keys = memory.keys;
   if (keys.size() > 2u * count) keep_top(keys, count);
   pairs.resize(keys.size());
-  scratch.ranks.resize(keys.size());
-  active_kernel().rank(keys.data(), static_cast<int>(keys.size()), scratch.ranks.data());
-  for (size_t i = 0; i < keys.size(); ++i) pairs[scratch.ranks[i]] = read_key(keys[i]);
+  memory.ranks.resize(keys.size());
+  active_kernel().rank(keys.data(), static_cast<int>(keys.size()), memory.ranks.data());
+  for (size_t i = 0; i < keys.size(); ++i) pairs[memory.ranks[i]] = read_key(keys[i]);
   pairs.resize(std::min<size_t>(keys.size(), count));
 }
 

@@ -1,15 +1,12 @@
-// Each pair of minutiae says where one print lies on the other. Pairs that say the same back each other.
+// Seeds for the partial-print search, from a Hough transform of the shortlist.
 #pragma once
 
-#include <vector>
-
-#include "base/minutia.h"
-#include "base/parameters.h"
+#include "match/workspace.h"
 
 namespace thenar {
 
-// Chooses up to `count` seeds: the best-backed pair of each place, best first.
-void elect(const std::vector<Minutia>& a, const std::vector<Minutia>& b, const std::vector<Pair>& pairs, size_t count,
-           const Parameters& parameters, std::vector<Pair>& seeds);
+// Sets the workspace's seeds to at most `count` peaks, highest first. Of equals, the more similar pair comes first.
+void vote_for_seeds(const std::vector<Minutia>& a, const std::vector<Minutia>& b, const std::vector<Pair>& pairs,
+                    size_t count, const Parameters& parameters, Workspace& work);
 
 }  // namespace thenar

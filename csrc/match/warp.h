@@ -1,4 +1,4 @@
-// How the skin of one print lies over another's: a rigid alignment, and a smooth warp that paired minutiae pin.
+// How the skin of one print lies over another's: a rigid alignment, and a smooth warp fitted to paired minutiae.
 #pragma once
 
 #include <algorithm>
@@ -49,21 +49,21 @@ struct Alignment {
 };
 
 // Where the warp takes a point. It models only what the alignment leaves over, so this is still in the frame of `a`.
-struct Guess {
+struct Prediction {
   Point at;
   float turn;         // radians, on top of the alignment's angle
   float strain;       // the squared stretch and shear of the skin there
   float gap_squared;  // px squared, to the nearest paired minutia
 };
 
-// A point `p` of `a` lies at alignment().to_b(guess.at) in `b`, where `guess` is what `predict` gives for `p`.
+// A point of `a` lies at alignment().to_b(prediction.at) in `b`, where `prediction` is what `predict` gives for it.
 // Keeps its storage from one use to the next.
 class SkinWarp {
  public:
   // With no pairs yet, and room for `most_pairs`.
   void start(const Alignment& alignment, size_t most_pairs, const Parameters& parameters);
 
-  void pin(const Minutia& in_a, const Minutia& in_b) {
+  void add_anchor(const Minutia& in_a, const Minutia& in_b) {
     const Point from = position(in_a);
     const Point to = alignment_.to_a(position(in_b));
     x_[count_] = from.x;
@@ -74,20 +74,20 @@ class SkinWarp {
     ++count_;
   }
 
-  void unpin_all() { count_ = 0; }
+  void clear_anchors() { count_ = 0; }
 
   // From now on it takes alignment().to_a(q), for a point `q` of `b`, to that point's place in `a`.
   void reverse();
 
   const Alignment& alignment() const { return alignment_; }
-  int pinned() const { return count_; }
+  int anchor_count() const { return count_; }
   Anchors anchors_since(int first) const {
     return {count_ - first, &x_[first], &y_[first], &dx_[first], &dy_[first], &turn_[first]};
   }
 
-  // Calls visit(k, guess) for each k below `count`, where locate(k) gives the point. A point that is itself pinned is
-  // predicted from the other pairs. There is no guess beyond twice the `reach` of every pair.
-  // Points go kLanes at a time, and a pair that `visit` pins steers the blocks after its own.
+  // Calls visit(k, prediction) for each k below `count`, where locate(k) gives the point. A point that is itself an
+  // anchor is predicted from the other pairs. There is no prediction beyond twice the `reach` of every pair. Points go
+  // kLanes at a time, and an anchor that `visit` adds counts for the blocks after its own.
   template <class Locate, class Visit>
   void predict(int count, Locate locate, Visit visit, int first_anchor = 0) const {
     for (int first = 0; first < count; first += kLanes) {
@@ -99,17 +99,18 @@ class SkinWarp {
         block.y[lane] = p.y;
       }
       kernel_->warp(anchors_since(first_anchor), skin_, lanes, block);
-      for (int lane = 0; lane < lanes; ++lane) visit(first + lane, guess_in(block, lane));
+      for (int lane = 0; lane < lanes; ++lane) visit(first + lane, prediction_in(block, lane));
     }
   }
 
  private:
-  std::optional<Guess> guess_in(const Warp& w, int lane) const {
+  std::optional<Prediction> prediction_in(const Warp& w, int lane) const {
     // Also false for a warp that is not a number, as a lone anchor's own is.
     const bool sound = w.gap_squared[lane] < farthest_squared_ && std::fabs(w.turn[lane]) < 1 &&
                        std::fabs(w.dx[lane]) + std::fabs(w.dy[lane]) < 1e4f;
     if (!sound) return std::nullopt;
-    return Guess{{w.x[lane] + w.dx[lane], w.y[lane] + w.dy[lane]}, w.turn[lane], w.strain[lane], w.gap_squared[lane]};
+    return Prediction{
+        {w.x[lane] + w.dx[lane], w.y[lane] + w.dy[lane]}, w.turn[lane], w.strain[lane], w.gap_squared[lane]};
   }
 
   const Kernel* kernel_ = nullptr;

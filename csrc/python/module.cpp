@@ -26,6 +26,12 @@ PYBIND11_MODULE(_core, module) {
   module.attr("DEFAULT_THRESHOLD") = THENAR_DEFAULT_THRESHOLD;
   module.attr("MAX_MINUTIAE") = THENAR_MAX_MINUTIAE;
   module.attr("MAX_COORDINATE") = THENAR_MAX_COORDINATE;
+  module.attr("WAVE_NORMAL_SHIFT") = THENAR_WAVE_NORMAL_SHIFT;
+  module.attr("WAVE_PERIOD_SHIFT") = THENAR_WAVE_PERIOD_SHIFT;
+  module.attr("WAVE_CLARITY_SHIFT") = THENAR_WAVE_CLARITY_SHIFT;
+  module.attr("WAVE_LEAST_PERIOD") = THENAR_WAVE_LEAST_PERIOD;
+  module.attr("WAVE_PERIOD_STEP") = THENAR_WAVE_PERIOD_STEP;
+  module.attr("WAVE_LEAST_CELL") = THENAR_WAVE_LEAST_CELL;
   module.def("available_threads", &thenar_private_threads);
   module.def("use_kernel", [](const std::string& name) { check(thenar_private_use_kernel(name.c_str())); });
   module.def("active_kernel", [] {

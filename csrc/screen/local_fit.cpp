@@ -1,26 +1,30 @@
 #include "screen/local_fit.h"
 
 #include "kernels/kernel.h"
+#include "match/evidence.h"
 
 namespace thenar {
 namespace {
 
 constexpr float kMargin = 15;  // px, around the probe's neighbours
 
+// The matcher's pairing model at its defaults, so that no parameter changes which prints are compared.
+constexpr float kNoise = static_cast<float>(Parameters{}.position_noise);
+constexpr float kTails = static_cast<float>(Parameters{}.tails);
+
 // One pair of minutiae gives only a rough turn, so the first round allows more, the farther out it looks.
-constexpr float kPlaceVariance = 25;  // px squared
-constexpr float kFirstDrift = 0.1f;   // px for each px
+constexpr float kFirstDrift = 0.1f;  // px for each px
 constexpr float kSecondDrift = 0.025f;
 constexpr float kTurnVariance = 50;  // in 256ths of a turn, squared
 
-constexpr float kAgainstTurning = 3000;  // px squared; how the fit resists, where it has few pairs
+constexpr float kAgainstTurning = 3000;  // px squared; regularisers, which matter where the fit has few pairs
 constexpr float kAgainstGrowing = 12000;
 
 constexpr float kAlike = 0.3f;       // the share of minutiae near a place that point the same way
 constexpr float kSeen = 0.8f;        // of repeated minutiae, those that a summary keeps
 constexpr float kMissWeight = 0.5f;  // the neighbours may reach beyond the enrolled print
 constexpr float kUsualArea = 2350;   // px squared for each minutia
-constexpr float kUsualWeight = 8;    // minutiae; how far that outweighs the density that is found
+constexpr float kUsualWeight = 8;    // minutiae; the weight of that prior against the density that is found
 constexpr float kPi = static_cast<float>(maths::kPi);
 
 // The enrolled minutiae near the probe's neighbours, in the frame of `centre`.
@@ -41,17 +45,17 @@ void gather(const ProbeMinutia& probe, const PackedMinutiae& enrolled, uint32_t 
   }
 }
 
-// Student's t, as the matcher has it.
+// A misfit is a squared error over its variance.
 float likeness(float misfit) {
-  const float fall = 1 / (1 + misfit / 6);
+  const float fall = 1 / falloff(misfit, 1, kTails);
   return fall * fall * fall * fall;
 }
 
-void set_sharpness(Neighbours& own, float from_x, float from_y, float drift) {
+void set_precision(Neighbours& own, float from_x, float from_y, float drift) {
   for (int k = 0; k < kNeighbours; ++k) {
     const float dx = own.x[k] - from_x;
     const float dy = own.y[k] - from_y;
-    own.sharpness[k] = 1 / (kPlaceVariance + drift * drift * (dx * dx + dy * dy));
+    own.precision[k] = 1 / position_variance(kNoise * kNoise, drift * drift, dx * dx + dy * dy);
   }
 }
 
@@ -85,7 +89,7 @@ void realign(Neighbours& own, const Others& others, const Mates& mates) {
   const float growth = (outwards - x * u - y * v) / (squares + kAgainstGrowing);
   const float turn = (around - x * v + y * u) / (squares + kAgainstTurning);
   const int steps = static_cast<int>(std::clamp(turn, -1.f, 1.f) * (128 / kPi));
-  set_sharpness(own, x, y, kSecondDrift);
+  set_precision(own, x, y, kSecondDrift);
   for (int k = 0; k < kNeighbours; ++k) {
     const float dx = own.x[k] - x;
     const float dy = own.y[k] - y;
@@ -105,7 +109,7 @@ float evidence(const ProbeMinutia& probe, const Neighbours& own, const Others& o
   float odds[kNeighbours];
   for (int k = 0; k < kNeighbours; ++k) {
     const float seen = kSeen * probe.repeats[k];
-    odds[k] = 1 + seen / (1 - seen) * per_chance * own.sharpness[k] * likeness(mates.misfit[k]);
+    odds[k] = 1 + seen / (1 - seen) * per_chance * own.precision[k] * likeness(mates.misfit[k]);
   }
   double total = 1;
   for (int k = 0; k < own.count; ++k) {
@@ -125,7 +129,7 @@ float local_fit(const ProbeMinutia& probe, const PackedMinutiae& enrolled, uint3
   const Kernel& kernel = active_kernel();
   Neighbours own = probe.around;
   Mates mates{};
-  set_sharpness(own, 0, 0, kFirstDrift);
+  set_precision(own, 0, 0, kFirstDrift);
   kernel.find_mates(own, others, 1 / (2 * kTurnVariance), mates);
   realign(own, others, mates);
   kernel.find_mates(own, others, 1 / kTurnVariance, mates);

@@ -103,10 +103,10 @@ float Screen::by_minutiae(const PackedMinutiae& enrolled, ScreeningMode mode) co
   const Effort effort = effort_for(probe_, tabulated_.tables.size(), mode);
   Accumulator accumulator(tabulated_);
   for (size_t table = 0; table < tabulated_.tables.size(); ++table)
-    for (int first = 0; first < enrolled.count; first += kLookedUpAtOnce) {
-      LookupHit hits[kLookedUpAtOnce];
+    for (int next = 0; next < enrolled.count;) {
+      LookupHit hits[kMostHits];
       const int found =
-          active_kernel().look_up_minutiae(*tabulated_.tables[table], enrolled, first, effort.least_shared, hits);
+          active_kernel().look_up_minutiae(*tabulated_.tables[table], enrolled, next, effort.least_shared, hits);
       for (const LookupHit* hit = hits; hit != hits + found; ++hit)
         accumulator.add(*hit, table, enrolled.words[hit->centre]);
     }

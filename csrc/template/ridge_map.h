@@ -5,28 +5,28 @@
 #include <cstdint>
 #include <vector>
 
+#include "include/thenar.h"
+
 namespace thenar {
 
 // At an offset r from the cell's centre, the ridges' height is cos(phase + 2 pi (r . normal) / period).
 struct Wave {
-  static constexpr int kPhases = 32;   // steps in a turn
-  static constexpr int kNormals = 32;  // steps in half a turn, counter-clockwise as seen, from the right
-  static constexpr int kPeriods = 16;
-  static constexpr double kLeastPeriod = 5.5;  // px
-  static constexpr double kPeriodStep = 1.078;
+  static constexpr int kPhases = 1 << THENAR_WAVE_NORMAL_SHIFT;
+  static constexpr int kNormals = 1 << (THENAR_WAVE_PERIOD_SHIFT - THENAR_WAVE_NORMAL_SHIFT);
+  static constexpr int kPeriods = 1 << (THENAR_WAVE_CLARITY_SHIFT - THENAR_WAVE_PERIOD_SHIFT);
 
   uint16_t bits = 0;
 
-  int phase() const { return bits & 31; }
-  int normal() const { return bits >> 5 & 31; }
-  int period() const { return bits >> 10 & 15; }
-  int clarity() const { return bits >> 14; }  // from 1 for poor to 3 for clear; 0 where there are no ridges
+  int phase() const { return bits % kPhases; }
+  int normal() const { return (bits >> THENAR_WAVE_NORMAL_SHIFT) % kNormals; }  // counter-clockwise from the right
+  int period() const { return (bits >> THENAR_WAVE_PERIOD_SHIFT) % kPeriods; }
+  int clarity() const { return bits >> THENAR_WAVE_CLARITY_SHIFT; }  // 1 for poor to 3 for clear; 0 for no ridges
 };
 
 // Only the stretch of each row that has ridges is kept.
 class RidgeMap {
  public:
-  static constexpr int kLeastCell = 8;  // px
+  static constexpr int kLeastCell = THENAR_WAVE_LEAST_CELL;  // px
   static constexpr int kMostCell = 255;
 
   struct Row {

@@ -50,7 +50,7 @@ struct Extractor {
 
 // How the minutiae lie, which bears on how alike strangers can be. Derived, never stored.
 struct Texture {
-  float crowding = 0;  // like neighbours a minutia
+  float crowding = 0;  // the mean of its minutiae's
   float bend = 0;      // degrees between the ridges at neighbouring minutiae: low on palms, high on fingers
 };
 

@@ -6,6 +6,12 @@ VERSION: str
 DEFAULT_THRESHOLD: float
 MAX_COORDINATE: int
 MAX_MINUTIAE: int
+WAVE_NORMAL_SHIFT: int
+WAVE_PERIOD_SHIFT: int
+WAVE_CLARITY_SHIFT: int
+WAVE_LEAST_PERIOD: float
+WAVE_PERIOD_STEP: float
+WAVE_LEAST_CELL: int
 
 _Pose = tuple[int, int, float, float, float, float]  # trust, hand, rotation, shift x and y, confidence
 # width, height, ppi, position, quality, ppi source, period, extractor, revision, changed parameters, mark

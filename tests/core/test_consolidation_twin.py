@@ -10,7 +10,7 @@ from thenar.matching.comparison import core_matcher
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import FIRST_EXTRACTOR
 
-ONE_TRY = Parameters(retry_below=0, small_print=0)  # and no survey, which has seeds of its own
+ONE_TRY = Parameters(retry_below=0, small_print=0)  # and no partial-print search, which picks its own seeds
 
 
 def graded(points, seed, blocks=((),), extractor=None):
@@ -71,7 +71,7 @@ CASES = {
     "strangers": lambda seed: (*strangers(seed, 40, 60), ONE_TRY),
     "a stranger against a palm": lambda seed: (*strangers(seed, 60, 500), ONE_TRY),
     "growth that gives up early": lambda seed: (*mates(seed, 200, 0.55), ONE_TRY.replace(give_up_share=1, give_up=0.1)),
-    "growth too weak for a review": lambda seed: (*mates(seed, 300, 0.4), ONE_TRY.replace(min_growth=1000)),
+    "growth too weak to be refined": lambda seed: (*mates(seed, 300, 0.4), ONE_TRY.replace(min_growth=1000)),
     "a doubtful palm": lambda seed: with_little_support_to_spare(*strangers(seed, 100, 600)),
 }
 

@@ -1,4 +1,4 @@
-"""The ridge check and the survey, on drawn skin: ridges that part around each of its minutiae."""
+"""The ridge check and the partial-print search, on drawn skin: ridges that part around each of its minutiae."""
 
 import struct
 import zlib

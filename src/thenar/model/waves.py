@@ -5,11 +5,12 @@ from typing import Self
 
 import numpy as np
 
-# The layout of `Wave` in csrc/template/ridge_map.h.
-PHASES, NORMALS, PERIODS = 32, 32, 16
-NORMAL_SHIFT, PERIOD_SHIFT, CLARITY_SHIFT = 5, 10, 14
-LEAST_PERIOD, PERIOD_STEP = 5.5, 1.078
-LEAST_CELL = 8  # px
+from thenar import _core
+
+NORMAL_SHIFT, PERIOD_SHIFT, CLARITY_SHIFT = _core.WAVE_NORMAL_SHIFT, _core.WAVE_PERIOD_SHIFT, _core.WAVE_CLARITY_SHIFT
+PHASES, NORMALS, PERIODS = 1 << NORMAL_SHIFT, 1 << (PERIOD_SHIFT - NORMAL_SHIFT), 1 << (CLARITY_SHIFT - PERIOD_SHIFT)
+LEAST_PERIOD, PERIOD_STEP = _core.WAVE_LEAST_PERIOD, _core.WAVE_PERIOD_STEP
+LEAST_CELL = _core.WAVE_LEAST_CELL  # px
 
 
 @dataclass(frozen=True, eq=False)

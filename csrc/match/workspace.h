@@ -1,0 +1,52 @@
+// All the memory that one thread's comparisons reuse, so that they seldom allocate. Nothing in it bears on a score.
+#pragma once
+
+#include "match/overlay.h"
+#include "match/pairing.h"
+#include "match/rescaling.h"
+#include "match/shortlist.h"
+#include "match/trial.h"
+
+namespace thenar {
+
+struct Workspace {
+  struct alignas(64) Line {
+    float values[kLanes];
+  };
+
+  // What the stages hand on.
+  Trial stated;       // at the prints' stated scales
+  Trial rescaled[2];  // with `a` rescaled, and with `b`
+  Relaxed refitted;
+  std::vector<Pair> seeds;
+  Pairing pairing;
+  std::vector<Placing> placings;  // whose ridges may be checked, best first
+  Overlay overlay;
+
+  // Caches, which outlast a comparison.
+  RescaledPrints rescaled_prints;
+  ShortlistMemory shortlist;
+
+  // Relaxation
+  std::vector<Line> matrices;
+  std::vector<uint64_t> keys;
+  std::vector<int32_t> ranks;
+
+  // Voting
+  std::vector<uint32_t> places;
+  std::vector<int32_t> weights, votes;
+  std::vector<int> pairs_so_far;  // for each minutia of `a`
+
+  // Growth and refinement
+  std::vector<bool> explained;     // for each seed, whether a refined growth paired it
+  std::vector<float> gaps;         // px squared, from each minutia of `a` to the nearest pair
+  std::vector<uint16_t> minutiae;  // those that are being paired
+  std::vector<float> misses;       // nats; for each of those, what it costs to leave it unpaired
+  std::vector<PossiblePair> possible;
+
+  // The overlay
+  SkinWarp warp;
+  std::vector<WarpNode> nodes;
+};
+
+}  // namespace thenar
