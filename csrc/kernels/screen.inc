@@ -149,20 +149,22 @@ template <class Bits, int kWords, bool kThree>
 inline int look_up_with(const BitsetTable& table, const PackedMinutiae minutiae, int& next, LookupHit* hits) {
   using MinutiaCounter = Counter<Bits, kWords, kCodedAtOnce, kThree>;
   int found = 0;
-  int first = next;
-  for (; first < minutiae.count && found <= kMostHits - kCodedAtOnce; first += kCodedAtOnce) {
+  for (int first = next; first < minutiae.count; first += kCodedAtOnce) {
     const int count = std::min(kCodedAtOnce, minutiae.count - first);
     const MinutiaColumns columns(minutiae, first);
     alignas(64) uint16_t codes[kCodedNeighbours][kCodedAtOnce];
     for (int lane = 0; lane < count; lane += 2 * kWidth) encode_neighbours<kWords>(columns, lane, codes);
     uint64_t any = 0;
     for (int i = count - 1; i >= 0; --i) any = 2 * any + MinutiaCounter::any_hit(table, &codes[0][i]);
+    if (!any) continue;
     for (; any; any &= any - 1) {
       const int i = __builtin_ctzll(any);
       MinutiaCounter::write(table, &codes[0][i], first + i, hits[found++]);
     }
+    next = first + kCodedAtOnce;
+    if (found > kMostHits - kCodedAtOnce) return found;
   }
-  next = first;
+  next = minutiae.count;
   return found;
 }
 

@@ -18,8 +18,7 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   result.skipped = kind != kMark && opposite_hands(a.pose(), b.pose(), parameters_);
   if (result.skipped) return;
 
-  thread_local Workspace own;
-  Workspace& work = own;  // looked up once
+  thread_local Workspace work;
   work.stated.start(a, b, gate);
   work.placings.clear();
   if (kind == kPrints) {
