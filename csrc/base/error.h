@@ -18,7 +18,7 @@ struct OverLimit : Error {
   using Error::Error;
 };
 
-// An index file that is damaged, or was packed by another release or for other cylinders.
+// An index file that is damaged, or was packed by another release.
 struct StaleIndex : Error {
   using Error::Error;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -31,18 +32,14 @@ inline Minutia mirrored(Minutia m) {
   return m;
 }
 
-// A view of some minutiae. It checks indices, since an index file may supply them.
-struct Minutiae {
-  const Minutia* first;
-  size_t count;
+// The box around some points, edges included. It starts empty.
+struct Bounds {
+  int left = kMaxCoordinate;
+  int top = kMaxCoordinate;
+  int right = -kMaxCoordinate;
+  int bottom = -kMaxCoordinate;
 
-  Minutiae(const Minutia* data, size_t size) : first(data), count(size) {}
-  Minutiae(const std::vector<Minutia>& all) : Minutiae(all.data(), all.size()) {}
-
-  const Minutia& at(size_t i) const {
-    if (i >= count) throw StaleIndex("a cylinder has no minutia");
-    return first[i];
-  }
+  void add(int x, int y) { *this = {std::min(left, x), std::min(top, y), std::max(right, x), std::max(bottom, y)}; }
 };
 
 // No skin is this crowded or this regular, so such a minutia takes no part in matching.

@@ -51,8 +51,7 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
                             static_cast<float>(p.mu_psi * p.sigma_s * std::sqrt(2 * maths::kPi))};
   const int reach = static_cast<int>(p.radius + 3 * p.sigma_s);
   const Kernel& kernel = active_kernel();
-  Grid grid;
-  grid.build(print.minutiae());
+  const Grid grid(print.minutiae());
 
   // A match takes time with the square of the cylinders, and a palm has enough without its doubtful minutiae.
   // Those still pair in consolidation.

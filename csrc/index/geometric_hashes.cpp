@@ -79,8 +79,7 @@ std::vector<Minutia> reliable_minutiae(const Template& print) {
 
 std::vector<uint32_t> geometric_hashes(const Template& print, Role role) {
   const std::vector<Minutia> minutiae = reliable_minutiae(print);
-  Grid grid;
-  grid.build(minutiae);
+  const Grid grid(minutiae);
   std::vector<uint32_t> found;
   std::vector<std::pair<float, int>> near;
   for (const Minutia& m : minutiae) {

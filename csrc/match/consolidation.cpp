@@ -1,7 +1,5 @@
 #include "match/consolidation.h"
 
-#include "match/growth.h"
-#include "match/refinement.h"
 #include "match/workspace.h"
 
 namespace thenar {

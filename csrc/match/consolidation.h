@@ -29,6 +29,16 @@ struct Consolidated {
 void consolidate(const Template& a, const Template& b, const std::vector<Pair>& seeds, float scale, float min_growth,
                  const Parameters& parameters, Workspace& work, Consolidated& best);
 
+// Its two steps, in growth.cpp and refinement.cpp, work on the workspace's pairing and return evidence in nats.
+
+// Grows outwards from the seed, and returns the peak of the evidence. Each minutia is predicted before it is looked
+// for, so among strangers the evidence can only drift down.
+float grow(Pair seed, float scale, Workspace& work);
+
+// Pairs the minutiae afresh, each predicted from all the other pairs, and weighs those left unpaired in both prints.
+// The warp is left reversed.
+float refine(Workspace& work);
+
 // The evidence of a mate in which every minutia is found exactly where it should be.
 float evidence_ceiling(const Template& print, const Parameters& parameters);
 

@@ -1,4 +1,5 @@
-#include "match/growth.h"
+// Growth: from one pair of minutiae to a correspondence.
+#include "match/workspace.h"
 
 namespace thenar {
 namespace {

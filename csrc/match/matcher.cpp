@@ -2,7 +2,6 @@
 
 #include "descriptors/cylinders.h"
 #include "match/partial_search.h"
-#include "match/score_policy.h"
 #include "match/workspace.h"
 
 namespace thenar {
@@ -13,7 +12,8 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   const Template& b = prints.b();
   const Case kind = case_of(a, b);
   const Gate gate = gate_for(a, b, kind);
-  result.reset(gate.trust);
+  result = {};
+  result.gate = gate.trust;
   result.kind = kind;
   result.skipped = kind != kMark && opposite_hands(a.pose(), b.pose(), parameters_);
   if (result.skipped) return;
@@ -50,7 +50,7 @@ void Matcher::find_pairs(Trial& trial, int threads, Workspace& work) const {
   const auto in_b = cylinders_of(*trial.b, p);
   const int count = static_cast<int>(p.n_r + (trial.gate.trust == kUnregistered ? p.n_r_open : 0));
   shortlist(*in_a, *in_b, trial.gate, p.normalise, count, threads, work.shortlist, trial.shortlist);
-  relax(trial.a->minutiae(), trial.b->minutiae(), trial.shortlist, 1, p, work, trial.relaxed);
+  relax(*trial.a, *trial.b, trial.shortlist, 1, p, work, trial.relaxed);
 }
 
 void Matcher::score_trial(Trial& trial, Workspace& work, Comparison& result) const {
@@ -134,19 +134,6 @@ bool Matcher::sufficient(const Template& first, const Template& second, float th
   const bool ridges_may_help = calibrations_.table(a, b, kind, kWithRidges) && threshold < parameters_.ridges_below &&
                                worth_checking(a, b, kind, ceiling, parameters_);
   return ceiling >= threshold || ridges_may_help;
-}
-
-void Comparison::reset(Trust trust) {
-  score = 0;
-  similarity = 0;
-  scale = 1;
-  mirrored = false;
-  ridge_statistic = kUnchecked;
-  placing_statistic = 0;
-  statistic = similarity_statistic(0);
-  support = 0;
-  gate = trust;
-  pairs.clear();
 }
 
 void Comparison::take(const Placing& placing) {

@@ -5,9 +5,8 @@
 
 #include "base/threads.h"
 #include "match/calibrations.h"
-#include "match/placing.h"
 #include "match/ridge_check.h"
-#include "match/trial.h"
+#include "match/score_policy.h"
 #include "template/template.h"
 
 namespace thenar {
@@ -16,6 +15,7 @@ constexpr float kDefaultThreshold = 60;
 
 constexpr float kUnchecked = -1000;  // in place of a statistic with the ridges
 
+// It starts as that of prints in which nothing pairs up.
 struct Comparison {
   float score = 0;
   float similarity = 0;  // the raw value of the paper's equations
@@ -27,14 +27,13 @@ struct Comparison {
 
   // What fitting a calibration needs.
   Case kind = kPrints;
-  float statistic = 0;  // of the minutiae, before any further try
+  float statistic = similarity_statistic(0);  // of the minutiae, before any further try
   float support = 0;
   float ridge_statistic = kUnchecked;
   float placing_statistic = 0;  // that statistic is the sum of this one and the weighted cues
   RidgeCues ridge_cues{};
 
   bool checked() const { return ridge_statistic != kUnchecked; }
-  void reset(Trust trust);  // to that of prints in which nothing pairs up
   void take(const Placing& placing);
 };
 
@@ -63,7 +62,7 @@ class Matcher {
                    const std::string& extraction = {})
       : parameters_(parameters), calibrations_(parameters, calibration, extraction) {}
 
-  // Reuses the storage of `result`. The order of `a` and `b` only swaps each pair, and inverts the scale.
+  // The order of `a` and `b` only swaps each pair, and inverts the scale.
   void compare(const Template& a, const Template& b, int threads, Comparison& result) const;
 
   // Calls take(i, comparison) for each i below `count`, where pick(i) gives the two templates.

@@ -78,21 +78,12 @@ struct Window {
 };
 
 Window window_around(const Template& a, const RidgeMap& map, const std::vector<Pair>& pairs, int reach) {
-  int left = kMaxCoordinate;
-  int top = kMaxCoordinate;
-  int right = 0;
-  int bottom = 0;
-  for (const Pair& pair : pairs) {
-    const Minutia& m = a.minutiae()[pair.a];
-    left = std::min(left, m.x - reach);
-    top = std::min(top, m.y - reach);
-    right = std::max(right, m.x + reach);
-    bottom = std::max(bottom, m.y + reach);
-  }
-  left = std::max(left, 0) / Overlay::kStep;
-  top = std::max(top, 0) / Overlay::kStep;
-  right = std::min(right, map.columns() * map.cell()) / Overlay::kStep;
-  bottom = std::min(bottom, static_cast<int>(map.rows().size()) * map.cell()) / Overlay::kStep;
+  Bounds box;
+  for (const Pair& pair : pairs) box.add(a.minutiae()[pair.a].x, a.minutiae()[pair.a].y);
+  const int left = std::max(box.left - reach, 0) / Overlay::kStep;
+  const int top = std::max(box.top - reach, 0) / Overlay::kStep;
+  const int right = std::min(box.right + reach, map.columns() * map.cell()) / Overlay::kStep;
+  const int bottom = std::min(box.bottom + reach, static_cast<int>(map.rows().size()) * map.cell()) / Overlay::kStep;
   return {left, top, std::max(right - left, 0), std::max(bottom - top, 0)};
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/parameters.h"
-#include "match/placing.h"
+#include "match/trial.h"
 #include "template/template.h"
 
 namespace thenar {

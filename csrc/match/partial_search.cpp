@@ -1,11 +1,21 @@
 #include "match/partial_search.h"
 
-#include "match/growth.h"
-#include "match/refinement.h"
-#include "match/voting.h"
+#include "match/hough.h"
 
 namespace thenar {
 namespace {
+
+constexpr float kWeightUnit = 1e5f;  // weights are whole numbers, so that their sum is the same in any order
+
+struct Moments {
+  int64_t count = 0;
+  int64_t x = 0;
+  int64_t y = 0;
+  int64_t squares = 0;
+
+  void add(const Minutia& m) { *this = {count + 1, x + m.x, y + m.y, squares + m.x * m.x + m.y * m.y}; }
+  int64_t scatter() const { return squares * count - x * x - y * y; }  // the variance, times the count squared
+};
 
 // The two prints with the mark among them rescaled or mirrored.
 struct Form {
@@ -47,6 +57,41 @@ void find_shortlist(const Form& form, Trial& trial, double count, const Paramete
   shortlist(*in_a, *in_b, trial.gate, p.normalise, static_cast<int>(count), threads, work.shortlist, trial.shortlist);
 }
 
+// Sets the workspace's seeds to at most `count` peaks, highest first. Of equals, the more similar pair comes first.
+void vote_for_seeds(const std::vector<Minutia>& a, const std::vector<Minutia>& b, const std::vector<Pair>& pairs,
+                    size_t count, const Parameters& p, Workspace& work) {
+  work.seeds.clear();
+  if (pairs.empty()) return;
+  const size_t padded = (pairs.size() + kLanes - 1) / kLanes * kLanes;
+  work.places.assign(padded, 0);
+  work.weights.resize(padded);
+  work.votes.resize(padded);
+  work.pairs_so_far.assign(a.size(), 0);
+
+  Moments moments;
+  for (const Minutia& m : a) moments.add(m);
+  const Point centre{1.f * moments.x / moments.count, -1.f * moments.y / moments.count};
+  const float spread = std::sqrt(static_cast<float>(moments.scatter())) / moments.count;  // px, root mean square
+  const float least_similarity = pairs.back().similarity;
+  for (size_t t = 0; t < pairs.size(); ++t) {
+    const Alignment alignment = Alignment::of(a[pairs[t].a], b[pairs[t].b], 1);
+    const Point at = alignment.to_b(centre);
+    work.places[t] = place::pack(nearest_pixel(at.x) >> 3, nearest_pixel(at.y) >> 3, alignment.angle >> 8);
+    // A crowded cylinder is like every other crowded one, so each further pair of the same minutia counts for less.
+    const float share = 1 / (1 + static_cast<float>(p.vote_fatigue) * work.pairs_so_far[pairs[t].a]++);
+    work.weights[t] = 1 + static_cast<int32_t>(kWeightUnit * share * (pairs[t].similarity - least_similarity));
+  }
+  int32_t* const votes = work.votes.data();
+  Hough hough(work.places.data(), work.weights.data(), static_cast<int>(pairs.size()),
+              p.survey_shift + p.survey_stretch * spread, static_cast<uint32_t>(p.survey_turn * 256 / 360), votes);
+  while (work.seeds.size() < count) {
+    const int peak = static_cast<int>(std::max_element(votes, votes + pairs.size()) - votes);
+    if (!votes[peak]) break;
+    work.seeds.push_back(pairs[peak]);
+    hough.suppress(peak);
+  }
+}
+
 // Grows one form's seeds, and returns the best growth.
 float grow_seeds(const Form& form, size_t number, const Parameters& p, Workspace& work,
                  std::vector<Hypothesis>& hypotheses) {
@@ -62,19 +107,13 @@ float grow_seeds(const Form& form, size_t number, const Parameters& p, Workspace
 
 // How much farther apart the paired minutiae lie in `b` than in `a`.
 float measured_scale(const Template& a, const Template& b, const std::vector<Pair>& pairs) {
-  const auto spread = [&](const Template& print, uint16_t Pair::* side) {
-    int64_t x = 0;
-    int64_t y = 0;
-    int64_t squares = 0;
-    for (const Pair& pair : pairs) {
-      const Minutia& m = print.minutiae()[pair.*side];
-      x += m.x;
-      y += m.y;
-      squares += m.x * m.x + m.y * m.y;
-    }
-    return static_cast<double>(squares * static_cast<int64_t>(pairs.size()) - x * x - y * y) + 1;
-  };
-  return static_cast<float>(std::sqrt(spread(b, &Pair::b) / spread(a, &Pair::a)));
+  Moments in_a;
+  Moments in_b;
+  for (const Pair& pair : pairs) {
+    in_a.add(a.minutiae()[pair.a]);
+    in_b.add(b.minutiae()[pair.b]);
+  }
+  return static_cast<float>(std::sqrt((in_b.scatter() + 1.0) / (in_a.scatter() + 1.0)));
 }
 
 bool holds(const Placing& placing, Pair seed) {
@@ -122,7 +161,7 @@ void search_partial(Trial& trial, bool as_mark, const Parameters& p, int threads
 
   const Form& form = forms[best_form];
   find_shortlist(form, trial, p.n_r, p, threads, work);
-  relax(form.a->minutiae(), form.b->minutiae(), trial.shortlist, 1, p, work, trial.relaxed);
+  relax(*form.a, *form.b, trial.shortlist, 1, p, work, trial.relaxed);
 }
 
 }  // namespace thenar

@@ -1,12 +1,8 @@
-#include "match/refinement.h"
+// Refinement of a grown correspondence, with the warp that all its pairs give.
+#include "match/workspace.h"
 
 namespace thenar {
 namespace {
-
-bool likelier(const PossiblePair& p, const PossiblePair& q) {
-  if (p.odds != q.odds) return p.odds > q.odds;
-  return p.a != q.a ? p.a < q.a : p.b < q.b;
-}
 
 // Returns the evidence of the new pairs, and of the minutiae of `a` that are left over.
 float pair_afresh(Workspace& work) {
@@ -30,8 +26,10 @@ float pair_afresh(Workspace& work) {
     if (covered) work.misses[k] = evidence.unpaired(repeats(a, a.minutiae()[i]), prediction->gap_squared);
   });
 
-  std::sort(work.possible.begin(), work.possible.end(),
-            [](const PossiblePair& p, const PossiblePair& q) { return likelier(p, q); });
+  std::sort(work.possible.begin(), work.possible.end(), [](const PossiblePair& p, const PossiblePair& q) {
+    if (p.odds != q.odds) return p.odds > q.odds;
+    return p.a != q.a ? p.a < q.a : p.b < q.b;
+  });
   pairing.clear();
   float total = 0;
   for (const PossiblePair& pair : work.possible)
@@ -44,21 +42,13 @@ float pair_afresh(Workspace& work) {
 int unpaired_in_b(const Pairing& pairing, uint16_t* chosen) {
   const std::vector<Minutia>& minutiae = pairing.b().minutiae();
   const int reach = static_cast<int>(std::sqrt(pairing.evidence().reach_squared()));
-  int left = kMaxCoordinate;
-  int right = -kMaxCoordinate;
-  int top = kMaxCoordinate;
-  int bottom = -kMaxCoordinate;
-  for (const Pair& pair : pairing.pairs()) {
-    const Minutia& m = minutiae[pair.b];
-    left = std::min<int>(left, m.x);
-    right = std::max<int>(right, m.x);
-    top = std::min<int>(top, m.y);
-    bottom = std::max<int>(bottom, m.y);
-  }
+  Bounds box;
+  for (const Pair& pair : pairing.pairs()) box.add(minutiae[pair.b].x, minutiae[pair.b].y);
   int count = 0;
   for (size_t j = 0; j < minutiae.size(); ++j) {
     const Minutia& m = minutiae[j];
-    const bool close = (m.x > left - reach) & (m.x < right + reach) & (m.y > top - reach) & (m.y < bottom + reach);
+    const bool close =
+        (m.x > box.left - reach) & (m.x < box.right + reach) & (m.y > box.top - reach) & (m.y < box.bottom + reach);
     chosen[count] = static_cast<uint16_t>(j);
     count += close & !pairing.paired_in_b(j);
   }

@@ -21,7 +21,7 @@ Sigmoids make_sigmoids(const Parameters& p) {
 
 }  // namespace
 
-void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& p,
+void relax(const Template& a, const Template& b, const std::vector<Pair>& shortlist, float scale, const Parameters& p,
            Workspace& work, Relaxed& relaxed) {
   relaxed.similarity = relaxed.support = 0;
   relaxed.best.clear();
@@ -41,8 +41,8 @@ void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float sca
   float* rho = top + stride;
   for (int t = 0; t < stride; ++t) {
     const Pair& pair = shortlist[std::min(t, count - 1)];
-    const Minutia& in_a = a.at(pair.a);
-    const Minutia& in_b = b.at(pair.b);
+    const Minutia& in_a = a.minutiae()[pair.a];
+    const Minutia& in_b = b.minutiae()[pair.b];
     ax[t] = scale * in_a.x;
     ay[t] = -scale * in_a.y;
     bx[t] = in_b.x;

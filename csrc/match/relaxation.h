@@ -17,7 +17,7 @@ struct Relaxed {
 
 // Equations 2 to 5: pairs that agree geometrically keep each other's similarity up, and the rest fade.
 // Lengths in `b` are taken to be `scale` times those in `a`.
-void relax(Minutiae a, Minutiae b, const std::vector<Pair>& shortlist, float scale, const Parameters& parameters,
-           Workspace& work, Relaxed& relaxed);
+void relax(const Template& a, const Template& b, const std::vector<Pair>& shortlist, float scale,
+           const Parameters& parameters, Workspace& work, Relaxed& relaxed);
 
 }  // namespace thenar

@@ -2,7 +2,6 @@
 #include "descriptors/cylinders.h"
 #include "match/matcher.h"
 #include "match/scale.h"
-#include "match/score_policy.h"
 #include "match/workspace.h"
 
 namespace thenar {
@@ -11,13 +10,11 @@ namespace {
 // Relaxes again at the scale that the shortlist suggests, and keeps to it if its support is higher.
 // A scale within `least_ratio` of 1 is not worth the work.
 bool refit(Trial& trial, double least_ratio, const Parameters& p, Workspace& work) {
-  const Minutiae a = trial.a->minutiae();
-  const Minutiae b = trial.b->minutiae();
   const int pivots = static_cast<int>(p.scale_pivots);
   const int inliers = static_cast<int>(p.scale_backers * std::max(ScorePolicy(trial, p).support_needed(), 1.f));
-  const float scale = fit_scale(a, b, trial.shortlist, pivots, inliers, p).scale;
+  const float scale = fit_scale(*trial.a, *trial.b, trial.shortlist, pivots, inliers, p).scale;
   if (std::max(scale, 1 / scale) <= least_ratio) return false;
-  relax(a, b, trial.shortlist, scale, p, work, work.refitted);
+  relax(*trial.a, *trial.b, trial.shortlist, scale, p, work, work.refitted);
   if (work.refitted.support <= trial.relaxed.support) return false;
   std::swap(trial.relaxed, work.refitted);
   trial.scale = scale;
@@ -77,9 +74,8 @@ void Matcher::keep_if_better(Trial& trial, float scale, Workspace& work, Compari
   result.kind = kPrints;  // every further try is scored by that table
   result.score = score;
   result.similarity = tried.similarity;
-  result.scale = scale;
-  result.pairs = tried.pairs;
   work.placings.assign(1, {tried.statistic, scale, false, tried.pairs, static_cast<float>(parameters_.retry_cost)});
+  result.take(work.placings.front());
 }
 
 }  // namespace thenar

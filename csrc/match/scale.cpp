@@ -20,10 +20,11 @@ struct Columns {
   float ax[kMostPairs], ay[kMostPairs], bx[kMostPairs], by[kMostPairs];
   int32_t turn[kMostPairs];
 
-  Columns(Minutiae a, Minutiae b, const std::vector<Pair>& pairs) : count(std::min<int>(pairs.size(), kMostPairs)) {
+  Columns(const Template& a, const Template& b, const std::vector<Pair>& pairs)
+      : count(std::min<int>(pairs.size(), kMostPairs)) {
     for (int t = 0; t < count; ++t) {
-      const Minutia& in_a = a.at(pairs[t].a);
-      const Minutia& in_b = b.at(pairs[t].b);
+      const Minutia& in_a = a.minutiae()[pairs[t].a];
+      const Minutia& in_b = b.minutiae()[pairs[t].b];
       ax[t] = in_a.x;
       ay[t] = -in_a.y;
       bx[t] = in_b.x;
@@ -95,8 +96,8 @@ bool first_is_off_scale(const Source& a, const Source& b, const Parameters& p) {
   return std::fabs(log_of(a.period / p.usual_period)) > std::fabs(log_of(b.period / p.usual_period));
 }
 
-FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_inliers,
-                      const Parameters& p) {
+FittedScale fit_scale(const Template& a, const Template& b, const std::vector<Pair>& pairs, int pivots,
+                      int least_inliers, const Parameters& p) {
   FittedScale best;
   if (static_cast<int>(pairs.size()) <= least_inliers) return best;
   const Columns columns(a, b, pairs);

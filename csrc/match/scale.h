@@ -24,7 +24,7 @@ struct FittedScale {
 
 // Measures from each of the first `pivots` pairs to the others that lie at the right bearing.
 // Fewer than `least_inliers` count as none, so that most strangers stop early.
-FittedScale fit_scale(Minutiae a, Minutiae b, const std::vector<Pair>& pairs, int pivots, int least_inliers,
-                      const Parameters& parameters);
+FittedScale fit_scale(const Template& a, const Template& b, const std::vector<Pair>& pairs, int pivots,
+                      int least_inliers, const Parameters& parameters);
 
 }  // namespace thenar

@@ -147,8 +147,7 @@ void enter(BitsetTable& table, int bit, float x, float y, int direction) {
 ProbeTables tabulate(const Template& probe, float scale) {
   const std::vector<Form> forms = forms_of(probe, scale);
   const Extent extent(probe.minutiae());
-  Grid grid;
-  grid.build(probe.minutiae());
+  const Grid grid(probe.minutiae());
   ProbeTables tabulated;
   tabulated.spread = scale * extent.spread;
   for (uint16_t index : most_reliable(probe, kMostMinutiae / forms.size())) {

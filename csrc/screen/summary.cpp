@@ -19,21 +19,9 @@ const auto kRotations = [] {
 }();
 
 // Packed minutiae are measured from the print's bottom left.
-struct Corner {
-  int left = kMaxCoordinate;
-  int bottom = -kMaxCoordinate;
-
-  explicit Corner(const Template& print) {
-    for (const Minutia& m : print.minutiae()) {
-      left = std::min<int>(left, m.x);
-      bottom = std::max<int>(bottom, m.y);
-    }
-  }
-
-  uint32_t pack(const Minutia& m) const {
-    return packed::pack((m.x - left) / packed::kStep, (bottom - m.y) / packed::kStep, coarse(m.direction()));
-  }
-};
+uint32_t pack_minutia(const Minutia& m, const Bounds& box) {
+  return packed::pack((m.x - box.left) / packed::kStep, (box.bottom - m.y) / packed::kStep, coarse(m.direction()));
+}
 
 int least_quality_kept(const std::vector<Minutia>& minutiae) {
   if (minutiae.size() <= kPalmMinutiae) return 0;
@@ -44,12 +32,12 @@ int least_quality_kept(const std::vector<Minutia>& minutiae) {
   return quality;
 }
 
-std::vector<uint32_t> pack_in_strips(const Template& print, const Corner& corner) {
+std::vector<uint32_t> pack_in_strips(const Template& print, const Bounds& box) {
   const int least_quality = least_quality_kept(print.minutiae());
   std::vector<uint64_t> keyed;
   for (const Minutia& m : print.minutiae()) {
     if (m.quality < least_quality || m.crowding == kOvercrowded) continue;
-    const uint32_t word = corner.pack(m);
+    const uint32_t word = pack_minutia(m, box);
     const uint64_t strip = static_cast<int>(packed::y(word)) / kStrip;
     const uint64_t along = (strip % 2 ? ~word : word) & packed::kMost;  // each strip starts where the last one ended
     keyed.push_back(strip << 44 | along << 32 | word);
@@ -100,9 +88,8 @@ Centre rate_centre(const Template& print, const Grid& grid, uint16_t index) {
   return centre;
 }
 
-std::vector<LocalStructure> choose_structures(const Template& print, const Corner& corner) {
-  Grid grid;
-  grid.build(print.minutiae());
+std::vector<LocalStructure> choose_structures(const Template& print, const Bounds& box) {
+  const Grid grid(print.minutiae());
   std::vector<Centre> centres;
   std::vector<float> merits, x, y;
   for (uint16_t index : most_reliable(print, kTried)) {
@@ -115,7 +102,7 @@ std::vector<LocalStructure> choose_structures(const Template& print, const Corne
   for (LocalStructure& structure : structures) {
     const size_t best = std::max_element(merits.begin(), merits.end()) - merits.begin();
     const Centre& chosen = centres[best];
-    structure.centre = corner.pack(*chosen.minutia);
+    structure.centre = pack_minutia(*chosen.minutia, box);
     for (int k = 0; k < kCodedNeighbours; ++k)
       structure.codes[k] =
           k < chosen.count ? neighbour_code(*chosen.minutia, *chosen.neighbours[k].second) : code::kNone;
@@ -150,9 +137,10 @@ std::vector<uint16_t> most_reliable(const Template& print, size_t count) {
 }
 
 Summary summarise(const Template& print) {
-  const Corner corner(print);
-  Summary summary{pack_in_strips(print, corner), {}};
-  if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, corner);
+  Bounds box;
+  for (const Minutia& m : print.minutiae()) box.add(m.x, m.y);
+  Summary summary{pack_in_strips(print, box), {}};
+  if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, box);
   return summary;
 }
 

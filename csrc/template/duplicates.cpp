@@ -98,8 +98,7 @@ Minutia mean_of(const std::vector<Minutia>& minutiae, const std::vector<int>& he
 }  // namespace
 
 Merged merge_duplicates(const std::vector<Minutia>& minutiae) {
-  Grid grid;
-  grid.build(minutiae);
+  const Grid grid(minutiae);
   const Census census = take_census(minutiae, grid);
   const auto over = [&](int count, float share) { return count >= kFewestSuspect && count > share * minutiae.size(); };
   const bool stacked = over(census.stacked, kMostStacked);

@@ -3,19 +3,14 @@
 namespace thenar {
 
 void Grid::build(const std::vector<Minutia>& minutiae) {
-  int right = -kMaxCoordinate;
-  int bottom = -kMaxCoordinate;
-  left_ = top_ = kMaxCoordinate;
-  for (const Minutia& m : minutiae) {
-    left_ = std::min<int>(left_, m.x);
-    right = std::max<int>(right, m.x);
-    top_ = std::min<int>(top_, m.y);
-    bottom = std::max<int>(bottom, m.y);
-  }
+  Bounds box;
+  for (const Minutia& m : minutiae) box.add(m.x, m.y);
+  left_ = box.left;
+  top_ = box.top;
   // Cells grow until they are about as many as the minutiae, however far those are spread.
   for (shift_ = 5;; ++shift_) {
-    columns_ = (std::max(right - left_, 0) >> shift_) + 1;
-    rows_ = (std::max(bottom - top_, 0) >> shift_) + 1;
+    columns_ = (std::max(box.right - left_, 0) >> shift_) + 1;
+    rows_ = (std::max(box.bottom - top_, 0) >> shift_) + 1;
     if (columns_ * rows_ <= 2 * static_cast<int>(minutiae.size()) + 256) break;
   }
   const auto cell = [&](const Minutia& m) { return ((m.y - top_) >> shift_) * columns_ + ((m.x - left_) >> shift_); };

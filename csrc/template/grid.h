@@ -16,6 +16,9 @@ class Grid {
     uint16_t index;
   };
 
+  Grid() = default;
+  explicit Grid(const std::vector<Minutia>& minutiae) { build(minutiae); }
+
   // Keeps its storage from one build to the next. Overcrowded minutiae are left out.
   void build(const std::vector<Minutia>& minutiae);
 

@@ -48,18 +48,11 @@ std::vector<Point> convex_hull(std::vector<Point> points) {
 }  // namespace
 
 Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minutiae) {
-  int x0 = columns;
-  int x1 = -1;
-  int y0 = rows;
-  int y1 = -1;
+  Bounds box;
   for (int y = 0; y < rows; ++y)
     for (int x = 0; x < columns; ++x)
-      if (blocks[y * columns + x]) {
-        x0 = std::min(x0, x);
-        x1 = std::max(x1, x);
-        y0 = std::min(y0, y);
-        y1 = y;
-      }
+      if (blocks[y * columns + x]) box.add(x, y);
+  const auto [x0, y0, x1, y1] = box;
   if (x1 < 0) return {};
   Mask mask = blank_mask(x0 << kBlockShift, y0 << kBlockShift, (x1 - x0 + 1) << kBlockShift,
                          (y1 - y0 + 1) << kBlockShift, minutiae);
@@ -112,19 +105,14 @@ Mask mask_from_hull(const std::vector<Minutia>& minutiae) {
     for (int dx : {-kHullMargin, kHullMargin})
       for (int dy : {-kHullMargin, kHullMargin}) corners.push_back({p.x + dx, p.y + dy});
   const std::vector<Point> hull = convex_hull(corners);
-  Point low = hull[0];
-  Point high = hull[0];
-  for (Point p : hull) {
-    low = {std::min(low.x, p.x), std::min(low.y, p.y)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y)};
-  }
-  Mask mask = blank_mask(static_cast<int>(low.x), static_cast<int>(low.y), static_cast<int>(high.x - low.x),
-                         static_cast<int>(high.y - low.y), minutiae.size());
+  Bounds box;
+  for (Point p : hull) box.add(static_cast<int>(p.x), static_cast<int>(p.y));
+  Mask mask = blank_mask(box.left, box.top, box.right - box.left, box.bottom - box.top, minutiae.size());
   const int cell = 1 << mask.shift;
   for (int row = 0; row < mask.rows; ++row) {
-    const int64_t y = low.y + row * cell + cell / 2;
-    int64_t from = high.x + 1;
-    int64_t to = low.x - 1;
+    const int64_t y = box.top + row * cell + cell / 2;
+    int64_t from = box.right + 1;
+    int64_t to = box.left - 1;
     for (size_t i = 1; i < hull.size(); ++i) {
       const Point p = hull[i - 1];
       const Point q = hull[i];
@@ -134,7 +122,7 @@ Mask mask_from_hull(const std::vector<Minutia>& minutiae) {
       to = std::max(to, x);
     }
     for (int column = 0; column < mask.columns; ++column) {
-      const int64_t x = low.x + column * cell + cell / 2;
+      const int64_t x = box.left + column * cell + cell / 2;
       if (x >= from && x <= to) set_cell(mask, column, row);
     }
   }

@@ -23,8 +23,7 @@ Texture measure_crowding(std::vector<Minutia>& minutiae) {
   int64_t bend = 0;
   int64_t neighbours = 0;
   for (Minutia& m : minutiae) m.crowding = 0;
-  Grid grid;
-  grid.build(minutiae);
+  const Grid grid(minutiae);
   for (Minutia& m : minutiae) {
     constexpr int kSquare = kCrowdRadius * kCrowdRadius;
     int sum = -kSquare;
