@@ -54,4 +54,4 @@ def turned_fragment(template, rng, count=100):
         [moved.real, moved.imag, direction[near] - rotation, template.kinds[near], template.qualities[near]]
     )
     source = template.core.source()
-    return thenar.Template(type(template.core)(rows, mask, (0, 0, 0.0, 0.0, 0.0, 0.0), source))
+    return thenar.Template(type(template.core)(rows, mask, thenar._core.Pose(), source))

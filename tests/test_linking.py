@@ -42,10 +42,14 @@ def prefix():
     return Path(os.environ["THENAR_PREFIX"])
 
 
-def test_c_links_the_packaged_library(score):
+def build_example(name):
     folder = thenar.get_library_dir()
     flags = f"-I{thenar.get_include()}", f"-L{folder}", "-lthenar", f"-Wl,-rpath,{folder}"
-    output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", EXAMPLES / "compare.c", *flags, "-o", "compare")
+    output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", EXAMPLES / f"{name}.c", *flags, "-o", name)
+
+
+def test_c_links_the_packaged_library(score):
+    build_example("compare")
     assert output("./compare", "a", "b") == f"{score:.9g}\n"
 
     records = {"iso": "iso.fmr", "ansi": "ansi.fmr"}
@@ -55,16 +59,39 @@ def test_c_links_the_packaged_library(score):
     assert output("./compare", *records.values()) == f"{from_python:.9g}\n"
 
 
+def test_c_searches_with_a_filter_and_says_where_the_probe_lies(score):
+    build_example("search")
+    a, b = map(thenar.Template.load, "ab")
+    b.with_position(21).save("b")
+    x, y = thenar.compare(a, b).placement.centre
+    found = output("./search", "--position", "21", "a", "stranger", "b")
+    assert found == f"match among 1\n{score:.9g} match b at {x:.0f}, {y:.0f}\n"
+    assert output("./search", "--position", "0", "a", "stranger", "b").startswith("no match among 1\n")
+    assert output("./search", "--position", "23", "a", "stranger", "b") == "inconclusive among 0\n"
+
+
 def test_the_core_reads_a_records_resolution_as_the_other_formats_do():
     content = bytearray(encode(pair(1, 1)[0], "iso", None, False, None))
     for per_centimetre in range(4000):
         content[18:20] = per_centimetre.to_bytes(2, "big")
-        [(_, ppi)] = _core.record_views(bytes(content))
+        [ppi] = [view.ppi for view in _core.record_views(bytes(content))]
         assert ppi == (metric_ppi(per_centimetre) or 0)
 
 
 def test_each_folder_of_the_core_includes_only_from_those_below_it():
-    layers = ["include", "base", "kernels", "template", "descriptors", "match", "index", "interface", "python"]
+    layers = [
+        "include",
+        "base",
+        "kernels",
+        "template",
+        "descriptors",
+        "match",
+        "screen",
+        "index",
+        "search",
+        "interface",
+        "python",
+    ]
     root = EXAMPLES.parent / "csrc"
     includes = {
         (file.relative_to(root).parts[0], folder)
@@ -99,8 +126,9 @@ def test_cmake_finds_the_shared_and_the_static_library(score, prefix):
     output("cmake", "--build", "build")
     assert output("build/compare", "a", "b") == f"{score:.9g}\n"
     ranked = output("build/search", "a", "stranger", "b").splitlines()
-    assert ranked[0] == f"{score:.9g} match b"
-    assert ranked[1].endswith("- stranger")
+    assert ranked[0] == "match among 2"
+    assert ranked[1].startswith(f"{score:.9g} match b at ")
+    assert ranked[2].endswith("no match stranger")
 
 
 @pytest.mark.parametrize("static", [[], ["--static"]], ids=["shared", "static"])

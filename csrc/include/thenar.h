@@ -24,6 +24,10 @@
 
 #define THENAR_VERSION "0.3.0"
 #define THENAR_DEFAULT_THRESHOLD 60.0f
+#define THENAR_REVIEW_THRESHOLD 30.0f /* a stranger gets there in one comparison in 1,000 */
+#define THENAR_GOOD_QUALITY 50
+#define THENAR_USABLE_QUALITY 20
+#define THENAR_USABLE_MINUTIAE 8 /* of a print whose quality is unknown */
 #define THENAR_MAX_MINUTIAE 20000
 #define THENAR_MAX_COORDINATE 30000
 #define THENAR_MASK_BLOCK 16
@@ -76,6 +80,12 @@ THENAR_API thenar_cause thenar_last_cause(void);
 
 /* Sets `*name` to the instruction set in use, such as "avx2". Fails if THENAR_KERNEL names one that cannot run. */
 THENAR_API thenar_status thenar_active_kernel(const char** name);
+
+/* Lists the instruction sets that can run here, the fastest first and counting from 0. Past the last, it is NULL. */
+THENAR_API const char* thenar_kernel_at(size_t i);
+
+/* How many threads a call uses when it is given 0. */
+THENAR_API int thenar_available_threads(void);
 
 /* Templates */
 
@@ -169,6 +179,11 @@ THENAR_API thenar_source thenar_template_source(const thenar_template* print);
 
 THENAR_API void thenar_template_free(thenar_template* print);
 
+typedef enum { THENAR_RECAPTURE, THENAR_USABLE, THENAR_GOOD } thenar_verdict;
+
+/* What a source's quality means. One of 0 is unknown, which leaves only the number of minutiae to go by. */
+THENAR_API thenar_verdict thenar_verdict_of(int quality, size_t minutiae);
+
 /* Matching. Wherever a matcher is taken, NULL stands for the defaults. */
 
 typedef struct thenar_matcher thenar_matcher;
@@ -192,11 +207,8 @@ typedef struct {
 THENAR_API thenar_status thenar_matcher_create(const char* preset, const thenar_setting* settings, size_t count,
                                                const char* calibration, thenar_matcher** matcher);
 
-/* 0 if the calibration was fitted for other parameters, so that scores only rank. */
-THENAR_API int thenar_matcher_calibrated(const thenar_matcher* matcher);
-
-/* The same, and also 0 if the print is from an extractor, or was extracted with parameters, that the calibration
- * was not fitted on. A score is calibrated where this holds for both prints. */
+/* 0 if the calibration was not fitted for these parameters, on this print's extractor and its parameters, or on marks
+ * where this is one. A score is calibrated where this holds for both prints, and otherwise only ranks. */
 THENAR_API int thenar_matcher_calibrated_for(const thenar_matcher* matcher, const thenar_template* print);
 
 THENAR_API void thenar_matcher_free(thenar_matcher* matcher);
@@ -229,6 +241,23 @@ typedef struct {
 THENAR_API thenar_status thenar_compare_with_fit(const thenar_matcher* matcher, const thenar_template* a,
                                                  const thenar_template* b, int threads, thenar_result* result,
                                                  thenar_pair* pairs, size_t capacity, thenar_fit* fit);
+
+/* Where one print lies on another. */
+typedef struct {
+  double matrix[2][3]; /* takes x, y and 1 in the first print to x and y in the second: a turn, a scale and a shift */
+  double x, y;         /* the middle of the paired minutiae in the second */
+  int32_t mirrored;    /* whether the matrix mirrors too */
+  int32_t pairs;       /* how many it rests on; with none, the rest is 0 too */
+} thenar_placement;
+
+/* From the pairs and the fit that thenar_compare_with_fit() gave. */
+THENAR_API thenar_status thenar_place(const thenar_template* a, const thenar_template* b, const thenar_pair* pairs,
+                                      size_t count, const thenar_fit* fit, thenar_placement* placement);
+
+typedef enum { THENAR_NO_MATCH, THENAR_INCONCLUSIVE, THENAR_REVIEW, THENAR_MATCH } thenar_decision;
+
+/* `doubtful` is whether a mate could well have scored as low: a print is THENAR_RECAPTURE, or is not sufficient. */
+THENAR_API thenar_decision thenar_decide(double score, double threshold, double review, int doubtful);
 
 /* Sets `*sufficient` to 0 if a print has too little detail to reach the threshold with any mate. */
 THENAR_API thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a,
@@ -273,16 +302,115 @@ THENAR_API size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, siz
 /* Tests every checksum, and gives THENAR_STALE_INDEX if one is wrong. A search tests only what it reads. */
 THENAR_API thenar_status thenar_index_verify(const thenar_index* index, int threads);
 
-/* Writes up to `top` candidates, best first, and their number. A quick screen shortlists for the full
- * matcher, unless `exhaustive` is set or there are 300 prints or fewer. An exhaustive search keeps the cylinders that
- * it builds, in up to half of the machine's memory. Searches may run at once, and beside changes. */
-THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
-                                             int exhaustive, int threads, thenar_candidate* candidates, size_t* found);
+/* How many of its templates are by a revision of Thenar's own extractor before this one. */
+THENAR_API size_t thenar_index_older_than(const thenar_index* index, int revision);
 
 THENAR_API void thenar_index_free(thenar_index* index);
 
+typedef struct {
+  const uint64_t* first; /* sorted */
+  size_t count;
+} thenar_ids;
+
+typedef struct {
+  const void* first; /* those of a .thenar file */
+  size_t size;
+} thenar_bytes;
+
+/* Where an index that follows a file of segments finds its templates. `fetch` is called on the calling thread, and
+ * fills in the bytes for each id, or leaves them empty for a print that is gone. They must last until its next call.
+ * If it returns 0, the call that it serves fails. */
+typedef struct {
+  int (*fetch)(void* context, const uint64_t* ids, size_t count, thenar_bytes* templates);
+  void* context;
+} thenar_store;
+
+/* All zeros is the usual search. */
+typedef struct {
+  const thenar_ids* only; /* search just these; NULL for all */
+  thenar_ids except;      /* and none of these */
+  size_t top;             /* how many candidates will be looked at, which may lengthen the shortlist */
+  double threshold;       /* 0 for thenar_search_threshold() of the number searched */
+  int32_t exhaustive;     /* skip the screen, and keep the cylinders in up to half of the machine's memory */
+  int32_t threads;
+  uint64_t among;   /* for one shard of a search: how many prints all the shards search together */
+  size_t shortlist; /* how many the screen passes on in each mode, in place of its own choice */
+  thenar_store store;
+} thenar_search_options;
+
+typedef struct {
+  uint64_t id;
+  float score;
+  thenar_decision decision;
+  thenar_placement placement; /* of the probe on it, for THENAR_MATCH and THENAR_REVIEW */
+  float screen_score;         /* ranks it among those that were screened in the same mode */
+  int32_t screen_mode;
+  int32_t damaged_summary; /* it was compared all the same; write its summary again */
+} thenar_compared;
+
+typedef struct {
+  thenar_decision decision; /* the best print's, or THENAR_INCONCLUSIVE where there is none */
+  int32_t sufficient;       /* 0 if the probe has too little detail to reach the threshold */
+  uint64_t searched;
+  double threshold, review;
+  uint64_t shortlist;        /* for thenar_merge_shards() */
+  thenar_compared* compared; /* every print that the matcher saw, best first */
+  size_t count;
+} thenar_ranking;
+
+/* Filters the prints, screens them unless they are 300 or fewer, compares the shortlist, and decides. Searches may run
+ * at once, and beside changes. */
+THENAR_API thenar_status thenar_search(const thenar_index* index, const thenar_template* probe,
+                                       const thenar_search_options* options, thenar_ranking** ranking);
+
+THENAR_API void thenar_ranking_free(thenar_ranking* ranking);
+
+/* Turns the shards' lists, laid end to end, into the list that one index of all their prints would give. */
+THENAR_API thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, uint64_t shortlist);
+
+/* thenar_search() in short. Writes up to `top` candidates, best first, and their number. */
+THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,
+                                             int exhaustive, int threads, thenar_candidate* candidates, size_t* found);
+
 /* The least score that is a match among this many prints: a stranger reaches it in under one search in 1,000. */
 THENAR_API float thenar_search_threshold(uint64_t prints);
+
+/* The least that is worth an examiner's time: a stranger reaches it in under one search in ten. */
+THENAR_API double thenar_search_review(uint64_t prints);
+
+/* A program that keeps its templates in a database can share their summaries between its processes, in one file of
+ * segments. A segment never moves, and changes only to gain a print at the file's end or to have one erased. The file is
+ * a cache: a writer that finds it damaged or from another release starts it anew. Callers keep writers apart. */
+
+THENAR_API thenar_status thenar_segments_add(const char* path, const uint64_t* ids,
+                                             const thenar_template* const* prints, size_t count, int threads);
+
+/* Overwrites every other print with zeros. With `verify`, so it does each that fails a checksum. Sets `held[i]` to
+ * whether the file then has the i-th of `kept`. */
+THENAR_API thenar_status thenar_segments_keep(const char* path, thenar_ids kept, int verify, uint8_t* held);
+
+/* Makes the index hold the prints of `ids` alone or, with `added`, those beside what it has. It maps them from the
+ * file, as far as that is there and sound, and keeps those that thenar_index_add() gave it. Sets `*lacking` to how many
+ * it could not find. Only searches may run beside it. */
+THENAR_API thenar_status thenar_index_follow(thenar_index* index, const char* path, thenar_ids ids, int added,
+                                             size_t* lacking);
+
+typedef struct {
+  const uint64_t* ids; /* in the order in which the store is best read */
+  const uint64_t* owners;
+  size_t count;
+  double threshold; /* the least score of a pair that is given to `found` */
+  size_t screened;  /* how many others each print is screened against, in place of the core's own choice */
+  int32_t threads;
+  thenar_store store;
+  /* These are called with the store's context. If `progress` returns 0, the call fails. */
+  void (*found)(void* context, uint64_t a, uint64_t b, float score);
+  int (*progress)(void* context, double share_done);
+} thenar_duplicate_options;
+
+/* Finds the pairs of whole prints that match although their owners differ. Each print meets a fixed number of others,
+ * so the time grows with their number and not with its square. A pair may be found twice. */
+THENAR_API thenar_status thenar_find_duplicates(const thenar_index* index, const thenar_duplicate_options* options);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,21 @@
 #include <random>
 
 namespace thenar {
+namespace {
+
+// False if the file is missing, damaged or not the one that the bookmark is in. What was read before that is kept.
+bool try_reading(const std::string& path, const Ids& wanted, Bookmark& bookmark, Entries& entries) {
+  try {
+    read_segments(path, &wanted, bookmark, entries);
+    return true;
+  } catch (const StaleIndex&) {
+    return false;
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 Entries Index::entries() const {
   const CacheLock lock(this);
@@ -59,24 +74,56 @@ bool Index::remove(uint64_t id) {
   return true;
 }
 
-void Index::load(const std::string& path, const Ids* wanted) {
+void Index::load(const std::string& path) {
+  Bookmark bookmark;
+  Entries entries;
+  read_segments(path, nullptr, bookmark, entries);
+  replace(std::move(entries), bookmark);
+}
+
+size_t Index::follow(const std::string& path, const Ids& ids, bool added) {
+  if (!added) return follow_afresh(path, ids);
+  Bookmark bookmark = bookmark_;
+  Entries more = entries();
+  const size_t before = more.size();
+  const bool never_read = !bookmark.place.segment;
+  if ((never_read && ids.empty()) || (!never_read && try_reading(path, ids, bookmark, more))) {
+    const CacheLock lock(this);
+    std::swap(entries_, more);
+    std::swap(bookmark_, bookmark);
+    return before + ids.size() - entries_.size();
+  }
+  Ids all = ids;
+  for (size_t i = 0; i < before; ++i) all.push_back(more[i].slot.id);
+  std::sort(all.begin(), all.end());
+  return follow_afresh(path, all);
+}
+
+size_t Index::follow_afresh(const std::string& path, const Ids& ids) {
   Bookmark bookmark{bookmark_.mapping, {}};
   Entries entries;
-  read_index_file(path, wanted, bookmark, entries);
+  try_reading(path, ids, bookmark, entries);
+  if (entries.size() < ids.size()) {
+    Ids mapped;
+    for (size_t i = 0; i < entries.size(); ++i) mapped.push_back(entries[i].slot.id);
+    std::sort(mapped.begin(), mapped.end());
+    const Entries held = this->entries();
+    for (size_t i = 0; i < held.size(); ++i) {
+      const Slot& slot = held[i].slot;
+      if (!slot.body_offset && holds(ids, slot.id) && !holds(mapped, slot.id)) entries.push_back(held[i]);
+    }
+  }
+  const size_t lacking = ids.size() - entries.size();
   rebuilt_.keep_only(entries);
+  replace(std::move(entries), bookmark);
+  return lacking;
+}
+
+void Index::replace(Entries entries, Bookmark bookmark) {
   const CacheLock lock(this);
   std::swap(entries_, entries);
   std::swap(bookmark_, bookmark);
   positions_.clear();
-}
-
-void Index::read_on(const std::string& path, const Ids& wanted) {
-  Bookmark bookmark = bookmark_;
-  Entries more = entries();
-  read_index_file(path, &wanted, bookmark, more);
-  const CacheLock lock(this);
-  std::swap(entries_, more);
-  std::swap(bookmark_, bookmark);
 }
 
 void Index::save(const std::string& path) const {
@@ -84,7 +131,7 @@ void Index::save(const std::string& path) const {
   auto file = std::make_unique<File>(draft, File::kCreateNew);
   std::error_code error;
   try {
-    append_to_index_file(*file, entries());
+    append_to_segments(*file, entries());
     file->sync();
     file.reset();
     std::filesystem::rename(std::filesystem::u8path(draft), std::filesystem::u8path(path), error);

@@ -1,8 +1,8 @@
 // Many prints, packed for searching.
 #pragma once
 
-#include "index/index_file.h"
 #include "index/rebuilt.h"
+#include "index/segments.h"
 #include "match/matcher.h"
 
 namespace thenar {
@@ -22,12 +22,14 @@ class Index {
   bool remove(uint64_t id);
   void save(const std::string& path) const;
 
-  // Callers keep these two apart from each other, and from any other change. Null stands for every id in the file.
-  void load(const std::string& path, const Ids* wanted);     // in place of all entries
-  void read_on(const std::string& path, const Ids& wanted);  // adds entries that were appended since
+  // Callers keep these two apart from each other, and from any other change.
+  void load(const std::string& path);
+  size_t follow(const std::string& path, const Ids& ids, bool added);  // as thenar_index_follow
 
  private:
   void list_positions() const;
+  size_t follow_afresh(const std::string& path, const Ids& ids);
+  void replace(Entries entries, Bookmark bookmark);
 
   const Matcher matcher_;
   Entries entries_;

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "index/entries.h"
+#include "screen/entries.h"
 
 namespace thenar {
 

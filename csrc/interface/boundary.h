@@ -4,9 +4,8 @@
 #include <new>
 
 #include "index/index.h"
-#include "index/inverted_index.h"
-#include "index/search.h"
 #include "interface/private.h"
+#include "search/decision.h"
 
 struct thenar_template : thenar::Template {
   explicit thenar_template(thenar::Template print) : Template(std::move(print)) {}
@@ -16,9 +15,6 @@ struct thenar_matcher : thenar::Matcher {
 };
 struct thenar_index : thenar::Index {
   using Index::Index;
-};
-struct thenar_directory : thenar::InvertedIndex {
-  using InvertedIndex::InvertedIndex;
 };
 
 namespace thenar {

@@ -31,8 +31,8 @@ const char* thenar_version() { return THENAR_VERSION; }
 const char* thenar_last_error() { return last_error; }
 thenar_cause thenar_last_cause() { return last_cause; }
 
-int thenar_private_threads() { return available_threads(); }
-const char* thenar_private_kernel(size_t i) {
+int thenar_available_threads() { return available_threads(); }
+const char* thenar_kernel_at(size_t i) {
   return i < available_kernels().size() ? available_kernels()[i]->name : nullptr;
 }
 
@@ -42,6 +42,10 @@ thenar_status thenar_active_kernel(const char** name) {
 
 thenar_status thenar_private_use_kernel(const char* name) {
   return guarded([&] { use_kernel(name); });
+}
+
+thenar_status thenar_private_make_private(const char* path) {
+  return guarded([&] { make_private(path); });
 }
 
 thenar_parameter thenar_parameter_at(size_t i) {

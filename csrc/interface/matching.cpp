@@ -1,9 +1,11 @@
 #include "interface/boundary.h"
 #include "match/shortlist.h"
+#include "search/placement.h"
 
 using namespace thenar;
 
-static_assert(kThenarMeasures == 6 + kContextSize + 1 + kRidgeCueCount);
+static_assert(sizeof thenar_measures::context == sizeof(Context) &&
+              sizeof thenar_measures::ridge_cues == sizeof(RidgeCues));
 
 const Matcher& thenar::matcher_or_default(const thenar_matcher* matcher) {
   static const Matcher standard{Parameters{}};
@@ -33,9 +35,6 @@ int thenar_matcher_calibrated_for(const thenar_matcher* matcher, const thenar_te
   return calibrated;
 }
 
-int thenar_matcher_calibrated(const thenar_matcher* matcher) {
-  return !matcher || matcher->calibrations().fit_parameters();
-}
 void thenar_matcher_free(thenar_matcher* matcher) { delete matcher; }
 
 thenar_status thenar_compare(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
@@ -59,6 +58,26 @@ thenar_status thenar_compare_with_fit(const thenar_matcher* matcher, const thena
   });
 }
 
+thenar_status thenar_place(const thenar_template* a, const thenar_template* b, const thenar_pair* pairs, size_t count,
+                           const thenar_fit* fit, thenar_placement* placement) {
+  return guarded([&] {
+    std::vector<Pair> checked(count);
+    for (size_t i = 0; i < count; ++i) {
+      const auto [in_a, in_b] = given(pairs, count)[i];
+      if (std::min(in_a, in_b) < 0 || static_cast<size_t>(in_a) >= given(a)->minutiae().size() ||
+          static_cast<size_t>(in_b) >= given(b)->minutiae().size())
+        throw Error("a pair names a minutia that is not there");
+      checked[i].a = static_cast<uint16_t>(in_a);
+      checked[i].b = static_cast<uint16_t>(in_b);
+    }
+    *given(placement) = place_on(*given(a), *given(b), checked, given(fit)->mirrored, fit->scale);
+  });
+}
+
+thenar_decision thenar_decide(double score, double threshold, double review, int doubtful) {
+  return decide(score, threshold, review, doubtful);
+}
+
 thenar_status thenar_sufficient(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
                                 float threshold, int* sufficient) {
   return guarded([&] {
@@ -80,7 +99,7 @@ thenar_status thenar_score_matrix(const thenar_matcher* matcher, const thenar_te
 
 thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar_template* const* prints,
                                      size_t print_count, const thenar_pair* pairs, size_t count, int threads,
-                                     float* measures) {
+                                     thenar_measures* measures) {
   return guarded([&] {
     const std::vector<const Template*> templates = templates_of(prints, print_count);
     const auto pick = [&](int64_t i) {
@@ -90,11 +109,10 @@ thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar
     };
     matcher->compare_each(count, threads, pick, [&](int64_t i, const Comparison& c) {
       const Context context = describe(*pick(i).first, *pick(i).second, c.gate);
-      const float values[] = {c.score, c.similarity, c.statistic, c.support, 1.f * c.kind, c.ridge_statistic};
-      float* out = std::copy(std::begin(values), std::end(values), measures + i * kThenarMeasures);
-      out = std::copy(context.begin(), context.end(), out);
-      *out++ = c.placing_statistic;
-      for (float cue : c.ridge_cues) *out++ = c.checked() ? cue : 0;
+      thenar_measures& out = measures[i];
+      out = {c.score, c.statistic, c.support, c.ridge_statistic, c.placing_statistic, c.kind, {}, {}};
+      std::copy(context.begin(), context.end(), out.context);
+      if (c.checked()) std::copy(c.ridge_cues.begin(), c.ridge_cues.end(), out.ridge_cues);
     });
   });
 }

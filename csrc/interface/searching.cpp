@@ -1,10 +1,10 @@
 #include "interface/boundary.h"
+#include "search/duplicates.h"
+#include "search/search.h"
 
 using namespace thenar;
 
 namespace {
-
-constexpr size_t kSparse = 16;  // where fewer than one id in so many is wanted, each is looked up
 
 Entries pack_all(const uint64_t* ids, const thenar_template* const* prints, size_t count, Keeping keeping,
                  int threads) {
@@ -17,20 +17,12 @@ Entries pack_all(const uint64_t* ids, const thenar_template* const* prints, size
   return entries;
 }
 
-Ids ids_of(thenar_ids ids) { return {ids.first, ids.first + ids.count}; }
-
-Fetch fetcher_of(const thenar_query& query) {
-  return [&query](const Ids& ids) {
-    std::vector<thenar_bytes> found(ids.size());
-    if (!query.fetch || !query.fetch(query.context, ids.data(), ids.size(), found.data()))
-      throw Error("the templates could not be fetched");
-    std::vector<std::string_view> templates;
-    for (const thenar_bytes& bytes : found) templates.emplace_back(static_cast<const char*>(bytes.first), bytes.size);
-    return templates;
-  };
+thenar_ids checked(thenar_ids ids) {
+  if (!std::is_sorted(given(ids.first, ids.count), ids.first + ids.count)) throw Error("the ids are not sorted");
+  return ids;
 }
 
-thenar_screened plain(const Candidate& c) { return {c.id, c.score, c.first_stage_score, c.mode}; }
+Ids copy_of(thenar_ids ids) { return {checked(ids).first, ids.first + ids.count}; }
 
 }  // namespace
 
@@ -45,7 +37,7 @@ thenar_status thenar_index_load(const thenar_matcher* matcher, const char* path,
   return guarded([&] {
     *given(index) = nullptr;
     auto loaded = std::make_unique<thenar_index>(matcher_or_default(matcher));
-    loaded->load(given(path), nullptr);
+    loaded->load(given(path));
     *index = loaded.release();
   });
 }
@@ -67,21 +59,59 @@ thenar_status thenar_index_remove(thenar_index* index, uint64_t id) {
 
 size_t thenar_index_size(const thenar_index* index) { return index ? index->size() : 0; }
 
+thenar_status thenar_search(const thenar_index* index, const thenar_template* probe,
+                            const thenar_search_options* options, thenar_ranking** ranking) {
+  return guarded([&] {
+    *given(ranking) = nullptr;
+    thenar_search_options asked = options ? *options : thenar_search_options{};
+    if (!(asked.threshold >= 0 && asked.threshold < HUGE_VAL)) throw Error("the threshold must be a score above 0");
+    if (asked.only) checked(*asked.only);
+    checked(asked.except);
+    asked.threads = thread_count(asked.threads);
+    *ranking = search(*given(index), *given(probe), asked).release();
+  });
+}
+
+void thenar_ranking_free(thenar_ranking* ranking) { delete static_cast<Ranking*>(ranking); }
+
 thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top, int exhaustive,
                                   int threads, thenar_candidate* candidates, size_t* found) {
   return guarded([&] {
     *given(found) = 0;
     given(candidates, top != 0);
-    const Entries entries = given(index)->entries();
-    const uint64_t shortlist = shortlist_size(*given(probe), entries.size(), top);
-    for (const Candidate& c :
-         search(*index, entries, {*probe, exhaustive ? kExhaustive : shortlist, thread_count(threads)}))
-      if (*found < top) candidates[(*found)++] = {c.id, c.score, c.score >= search_threshold(entries.size())};
+    thenar_search_options options{};
+    options.top = top;
+    options.exhaustive = exhaustive;
+    options.threads = thread_count(threads);
+    const std::unique_ptr<Ranking> ranking = search(*given(index), *given(probe), options);
+    for (const thenar_compared& print : ranking->prints)
+      if (*found < top) candidates[(*found)++] = {print.id, print.score, print.decision == THENAR_MATCH};
+  });
+}
+
+thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, uint64_t shortlist) {
+  return guarded([&] {
+    if (!shortlist) throw Error("the shortlist is 0; give that of a shard's ranking");
+    given(compared, *given(count));
+    const std::vector<thenar_compared> merged = merge_shards({compared, compared + *count}, shortlist);
+    *count = std::copy(merged.begin(), merged.end(), compared) - compared;
+  });
+}
+
+thenar_status thenar_find_duplicates(const thenar_index* index, const thenar_duplicate_options* options) {
+  return guarded([&] {
+    thenar_duplicate_options asked = *given(options);
+    given(asked.ids, asked.count);
+    given(asked.owners, asked.count);
+    given(asked.found);
+    asked.threads = thread_count(asked.threads);
+    find_duplicates(*given(index), asked);
   });
 }
 
 void thenar_index_free(thenar_index* index) { delete index; }
 float thenar_search_threshold(uint64_t prints) { return search_threshold(prints); }
+double thenar_search_review(uint64_t prints) { return search_review(prints); }
 
 size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity) {
   if (!index) return 0;
@@ -97,91 +127,30 @@ thenar_status thenar_index_verify(const thenar_index* index, int threads) {
   });
 }
 
-size_t thenar_private_index_older(const thenar_index* index, int revision) {
-  const Entries entries = index->entries();
+size_t thenar_index_older_than(const thenar_index* index, int revision) {
+  const Entries entries = index ? index->entries() : Entries{};
   size_t count = 0;
-  for (size_t i = 0; i < entries.size(); ++i)
-    count += entries[i].slot.generation != kForeign && entries[i].slot.generation < revision;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const Generation generation = entries[i].slot.generation;
+    count += generation != kForeign && generation != kExaminer && generation < revision;
+  }
   return count;
 }
 
-uint64_t thenar_private_shortlist_size(const thenar_template* probe, uint64_t prints, uint64_t top) {
-  return shortlist_size(*probe, prints, top);
+thenar_status thenar_segments_add(const char* path, const uint64_t* ids, const thenar_template* const* prints,
+                                  size_t count, int threads) {
+  return guarded([&] { add_to_segments(given(path), pack_all(ids, prints, count, kSummaryAlone, threads)); });
 }
 
-thenar_status thenar_private_merge(thenar_screened* candidates, size_t* count, uint64_t shortlist) {
+thenar_status thenar_segments_keep(const char* path, thenar_ids kept, int verify, uint8_t* held) {
   return guarded([&] {
-    Candidates merged;
-    for (const thenar_screened* c = candidates; c != candidates + *count; ++c)
-      merged.push_back({c->id, 0, ScreeningMode{c->way % kModes}, c->support, c->score});
-    merge(merged, shortlist);
-    *count = std::transform(merged.begin(), merged.end(), candidates, plain) - candidates;
+    given(held, kept.count);
+    Ids remaining = keep_in_segments(given(path), copy_of(kept), verify);
+    std::sort(remaining.begin(), remaining.end());
+    for (size_t i = 0; i < kept.count; ++i) held[i] = holds(remaining, kept.first[i]);
   });
 }
 
-thenar_status thenar_private_index_search(const thenar_index* index, const thenar_query* query) {
-  return guarded([&] {
-    const Ids only = query->only ? ids_of(*query->only) : Ids{};
-    const Query asked{*query->probe,         query->shortlist,  query->threads, query->only ? &only : nullptr,
-                      ids_of(query->except), fetcher_of(*query)};
-    std::vector<thenar_screened> found;
-    const Entries entries =
-        query->only && kSparse * only.size() < index->size() ? index->entries(only) : index->entries();
-    for (const Candidate& c : search(*index, entries, asked)) found.push_back(plain(c));
-    query->take(query->context, found.data(), found.size());
-  });
-}
-
-thenar_status thenar_private_index_read(thenar_index* index, const char* path, thenar_ids wanted, int afresh) {
-  return guarded([&] {
-    const Ids ids = ids_of(wanted);
-    afresh ? index->load(path, &ids) : index->read_on(path, ids);
-  });
-}
-
-thenar_status thenar_private_directory_create(thenar_ids ids, thenar_directory** directory) {
-  return guarded([&] { *directory = new thenar_directory(ids_of(ids)); });
-}
-
-thenar_status thenar_private_directory_enter(thenar_directory* directory, const uint64_t* ids,
-                                             const thenar_template* const* prints, size_t count, int threads) {
-  return guarded([&] { directory->enter(ids, templates_of(prints, count), thread_count(threads)); });
-}
-
-thenar_status thenar_private_directory_make_room(thenar_directory* directory) {
-  return guarded([&] { directory->make_room(); });
-}
-
-thenar_status thenar_private_directory_look_up(const thenar_directory* directory, const thenar_template* probe,
-                                               thenar_ids except, size_t most_unjudged, uint64_t* ids, size_t* count) {
-  return guarded([&] {
-    const Ids found = directory->likeliest(*probe, ids_of(except), *count, most_unjudged);
-    *count = std::copy(found.begin(), found.end(), ids) - ids;
-  });
-}
-
-void thenar_private_directory_free(thenar_directory* directory) { delete directory; }
-
-thenar_status thenar_private_make_private(const char* path) {
-  return guarded([&] { make_private(path); });
-}
-
-thenar_status thenar_private_file_append(const char* path, const uint64_t* ids, const thenar_template* const* prints,
-                                         size_t count, int threads) {
-  return guarded([&] {
-    File file(path, File::kUpdate);
-    append_to_index_file(file, pack_all(ids, prints, count, kSummaryAlone, threads));
-  });
-}
-
-thenar_status thenar_private_file_prune(const char* path, thenar_ids kept, thenar_take_ids* take, void* context) {
-  return guarded([&] {
-    File file(path, File::kUpdate);
-    const Ids held = prune_index_file(file, ids_of(kept));
-    take(context, held.data(), held.size());
-  });
-}
-
-thenar_status thenar_private_file_verify(const char* path) {
-  return guarded([&] { verify_index_file(path); });
+thenar_status thenar_index_follow(thenar_index* index, const char* path, thenar_ids ids, int added, size_t* lacking) {
+  return guarded([&] { *given(lacking) = given(index)->follow(given(path), copy_of(ids), added); });
 }

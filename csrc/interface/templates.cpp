@@ -32,14 +32,6 @@ Extractor extractor_of(const thenar_source* s) {
   return {s->extractor ? s->extractor : "", s->revision, s->changes ? s->changes : ""};
 }
 
-void hand_over(const std::string& bytes, void* buffer, size_t capacity, size_t* size) {
-  *given(size) = bytes.size();
-  if (!buffer) return;
-  if (capacity < bytes.size())
-    throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
-  std::memcpy(buffer, bytes.data(), bytes.size());
-}
-
 }  // namespace
 
 std::vector<const Template*> thenar::templates_of(const thenar_template* const* prints, size_t count) {
@@ -95,11 +87,14 @@ thenar_status thenar_template_load(const void* bytes, size_t size, thenar_templa
 }
 
 thenar_status thenar_template_save(const thenar_template* print, void* buffer, size_t capacity, size_t* size) {
-  return guarded([&] { hand_over(to_bytes(*given(print)), buffer, capacity, size); });
-}
-
-thenar_status thenar_private_content(const thenar_template* print, void* buffer, size_t capacity, size_t* size) {
-  return guarded([&] { hand_over(to_bytes(*given(print), kWithoutPpiSource), buffer, capacity, size); });
+  return guarded([&] {
+    const std::string bytes = to_bytes(*given(print));
+    *given(size) = bytes.size();
+    if (!buffer) return;
+    if (capacity < bytes.size())
+      throw Error("the buffer is too small; " + std::to_string(bytes.size()) + " bytes are needed");
+    std::memcpy(buffer, bytes.data(), bytes.size());
+  });
 }
 
 size_t thenar_template_minutiae(const thenar_template* print, thenar_minutia* minutiae, size_t capacity) {
@@ -126,40 +121,33 @@ thenar_source thenar_template_source(const thenar_template* print) {
           s.period, by.name.c_str(), by.revision, by.changes.c_str(), s.mark};
 }
 
-thenar_status thenar_private_with_parts(const thenar_template* print, thenar_grid grid, const uint16_t* waves,
-                                        const float* outline, size_t corners, const thenar_template* original,
+thenar_verdict thenar_verdict_of(int quality, size_t minutiae) { return verdict_of(quality, minutiae); }
+
+thenar_parts thenar_private_parts(const thenar_template* print, uint16_t* waves) {
+  const Mask& mask = print->area();
+  const std::vector<float>& outline = print->unscored().outline;
+  thenar_parts parts{};
+  parts.area = {mask.left, mask.top, 1 << mask.shift, mask.columns, mask.rows, mask.bits.data(), print->has_mask()};
+  parts.outline = {outline.data(), outline.size() / 2};
+  parts.memory = print->memory();
+  if (const Ridges ridges = print->ridges()) {
+    parts.ridges = {ridges->cell(), ridges->columns(), static_cast<int>(ridges->rows().size()), waves};
+    for (int row = 0; waves && row < parts.ridges.rows; ++row)
+      for (int column = 0; column < parts.ridges.columns; ++column) *waves++ = ridges->at(column, row).bits;
+  }
+  return parts;
+}
+
+thenar_status thenar_private_with_parts(const thenar_template* print, const thenar_source* source, thenar_ridges grid,
+                                        thenar_outline outline, const thenar_template* original,
                                         thenar_template** changed) {
   return guarded([&] {
     Ridges ridges;
     if (grid.cell)
-      ridges = std::make_shared<const RidgeMap>(RidgeMap::from_grid(grid.cell, waves, grid.columns, grid.rows));
-    const Unscored unscored{{outline, outline + 2 * corners}, original->unscored().later_sections};
+      ridges = std::make_shared<const RidgeMap>(RidgeMap::from_grid(grid.cell, grid.waves, grid.columns, grid.rows));
+    const Unscored unscored{{outline.corners, outline.corners + 2 * outline.count},
+                            original->unscored().later_sections};
     *changed = new thenar_template({print->minutiae(), print->has_mask() ? print->area() : Mask{}, print->pose(),
-                                    print->source(), print->extractor(), ridges, unscored});
+                                    source_of(source), extractor_of(source), ridges, unscored});
   });
 }
-
-thenar_grid thenar_private_waves(const thenar_template* print, uint16_t* waves) {
-  const Ridges ridges = print->ridges();
-  if (!ridges) return {};
-  const thenar_grid grid{ridges->cell(), ridges->columns(), static_cast<int>(ridges->rows().size())};
-  for (int row = 0; waves && row < grid.rows; ++row)
-    for (int column = 0; column < grid.columns; ++column) *waves++ = ridges->at(column, row).bits;
-  return grid;
-}
-
-thenar_area thenar_private_area(const thenar_template* print) {
-  const Mask& m = print->area();
-  const std::vector<float>& outline = print->unscored().outline;
-  return {m.left,
-          m.top,
-          1 << m.shift,
-          m.columns,
-          m.rows,
-          m.bits.data(),
-          print->has_mask(),
-          outline.data(),
-          outline.size() / 2};
-}
-
-size_t thenar_private_memory(const thenar_template* print) { return print->memory(); }

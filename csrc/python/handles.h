@@ -25,6 +25,7 @@ struct Handle {
 using Template = Handle<thenar_template, thenar_template_free>;
 using Matcher = Handle<thenar_matcher, thenar_matcher_free>;
 using Index = Handle<thenar_index, thenar_index_free>;
+using Templates = std::vector<const Template*>;
 
 // Raises the failure as a ThenarError.
 void check(thenar_status status);
@@ -40,7 +41,7 @@ void call(thenar_status (*function)(Parameters...), Arguments&&... arguments) {
   check(status);
 }
 
-inline std::vector<const thenar_template*> raw(const std::vector<const Template*>& prints) {
+inline std::vector<const thenar_template*> raw(const Templates& prints) {
   std::vector<const thenar_template*> handles;
   for (const Template* print : prints) handles.push_back(print ? print->raw : nullptr);
   return handles;

@@ -2,8 +2,6 @@
 
 namespace {
 
-using Templates = std::vector<const Template*>;
-
 struct Comparison : thenar_result, thenar_fit {
   std::vector<thenar_pair> matched;
 };
@@ -26,6 +24,12 @@ Comparison compare(const Matcher& matcher, const Template& a, const Template& b,
   return result;
 }
 
+thenar_placement place(const Comparison& result, const Template& a, const Template& b) {
+  thenar_placement placement;
+  check(thenar_place(a, b, result.matched.data(), result.matched.size(), &result, &placement));
+  return placement;
+}
+
 bool sufficient(const Matcher& matcher, const Template& a, const Template& b, float threshold) {
   int enough = 0;
   call(thenar_sufficient, matcher, a, b, threshold, &enough);
@@ -40,8 +44,9 @@ Array<float> score_matrix(const Matcher& matcher, const Templates& probes, const
 }
 
 // `pairs` is (n, 2): indices into `prints`.
-Array<float> measure(const Matcher& matcher, const Templates& prints, const Array<int32_t>& pairs, int threads) {
-  Array<float> rows({pairs.size() / 2, py::ssize_t{kThenarMeasures}});
+Array<thenar_measures> measure(const Matcher& matcher, const Templates& prints, const Array<int32_t>& pairs,
+                               int threads) {
+  Array<thenar_measures> rows(pairs.size() / 2);
   call(thenar_private_measure, matcher, raw(prints).data(), prints.size(),
        reinterpret_cast<const thenar_pair*>(pairs.data()), pairs.size() / 2, threads, rows.mutable_data());
   return rows;
@@ -58,6 +63,11 @@ py::tuple cylinders(const Matcher& matcher, const Template& print) {
 }  // namespace
 
 void bind_matching(py::module_& module) {
+  PYBIND11_NUMPY_DTYPE(thenar_measures, score, statistic, support, ridge_statistic, placing_statistic, kind, context,
+                       ridge_cues);
+  module.def("decide", [](double score, double threshold, double review, bool doubtful) {
+    return int{thenar_decide(score, threshold, review, doubtful)};
+  });
   py::class_<Comparison>(module, "Comparison")
       .def_readonly("score", &Comparison::score)
       .def_readonly("similarity", &Comparison::similarity)
@@ -66,13 +76,17 @@ void bind_matching(py::module_& module) {
       .def_readonly("ridges_checked", &Comparison::ridges_checked)
       .def_readonly("skipped", &Comparison::skipped)
       .def_readonly("gate", &Comparison::gate)
+      .def("matrix",
+           [](const Comparison& c, const Template& a, const Template& b) {
+             const thenar_placement placement = place(c, a, b);
+             return Array<double>({2, 3}, &placement.matrix[0][0]);
+           })
       .def("pairs", [](const Comparison& c) {
         return Array<int32_t>({c.pairs, size_t{2}}, reinterpret_cast<const int32_t*>(c.matched.data()));
       });
 
   py::class_<Matcher>(module, "Matcher")
       .def(py::init(&create), py::arg("values"), py::arg("calibration"), py::arg("extraction") = "")
-      .def("calibrated", [](const Matcher& matcher) { return thenar_matcher_calibrated(matcher) != 0; })
       .def("calibrated_for", [](const Matcher& matcher,
                                 const Template& print) { return thenar_matcher_calibrated_for(matcher, print) != 0; })
       .def("compare", &compare)

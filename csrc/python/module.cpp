@@ -3,7 +3,6 @@
 namespace {
 
 const char* error_class(thenar_status status) {
-  if (status == THENAR_STALE_INDEX) return "StaleIndexError";
   if (status == THENAR_FILE_ERROR) return "FileError";
   if (status == THENAR_NO_MEMORY) return "OutOfMemoryError";
   if (thenar_last_cause() == THENAR_UNREADABLE) return "UnreadableError";
@@ -24,6 +23,10 @@ void check(thenar_status status) {
 PYBIND11_MODULE(_core, module) {
   module.attr("VERSION") = thenar_version();
   module.attr("DEFAULT_THRESHOLD") = THENAR_DEFAULT_THRESHOLD;
+  module.attr("REVIEW_THRESHOLD") = THENAR_REVIEW_THRESHOLD;
+  module.attr("GOOD_QUALITY") = THENAR_GOOD_QUALITY;
+  module.attr("USABLE_QUALITY") = THENAR_USABLE_QUALITY;
+  module.attr("USABLE_MINUTIAE") = THENAR_USABLE_MINUTIAE;
   module.attr("MAX_MINUTIAE") = THENAR_MAX_MINUTIAE;
   module.attr("MAX_COORDINATE") = THENAR_MAX_COORDINATE;
   module.attr("WAVE_NORMAL_SHIFT") = THENAR_WAVE_NORMAL_SHIFT;
@@ -32,7 +35,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("WAVE_LEAST_PERIOD") = THENAR_WAVE_LEAST_PERIOD;
   module.attr("WAVE_PERIOD_STEP") = THENAR_WAVE_PERIOD_STEP;
   module.attr("WAVE_LEAST_CELL") = THENAR_WAVE_LEAST_CELL;
-  module.def("available_threads", &thenar_private_threads);
+  module.def("available_threads", &thenar_available_threads);
   module.def("use_kernel", [](const std::string& name) { check(thenar_private_use_kernel(name.c_str())); });
   module.def("active_kernel", [] {
     const char* name = nullptr;
@@ -41,13 +44,16 @@ PYBIND11_MODULE(_core, module) {
   });
   module.def("available_kernels", [] {
     std::vector<std::string> names;
-    while (const char* name = thenar_private_kernel(names.size())) names.push_back(name);
+    while (const char* name = thenar_kernel_at(names.size())) names.push_back(name);
     return names;
   });
+  module.def("make_private", [](const std::string& path) { call(thenar_private_make_private, path.c_str()); });
   module.def("parameter_table", [] {
+    using namespace pybind11::literals;
     py::list rows;
     for (thenar_parameter t; (t = thenar_parameter_at(rows.size())).name;)
-      rows.append(py::make_tuple(t.name, t.standard, t.paper, t.least, t.greatest, t.meaning));
+      rows.append(py::dict("name"_a = t.name, "default"_a = t.standard, "paper"_a = t.paper, "least"_a = t.least,
+                           "greatest"_a = t.greatest, "meaning"_a = t.meaning));
     return rows;
   });
   bind_templates(module);

@@ -4,121 +4,140 @@
 
 namespace {
 
-using Templates = std::vector<const Template*>;
-using Ids = std::vector<uint64_t>;
-using SortedIds = Array<uint64_t>;
-using Directory = Handle<thenar_directory, thenar_private_directory_free>;
+using namespace pybind11::literals;
+using Ids = Array<uint64_t>;
+using Path = const std::string&;
+using Ranking = Handle<thenar_ranking, thenar_ranking_free>;
 
 const uint64_t* one_each(const Ids& ids, const Templates& prints) {
-  if (ids.size() != prints.size()) throw py::value_error("each template needs one id");
+  if (static_cast<size_t>(ids.size()) != prints.size()) throw py::value_error("each template needs one id");
   return ids.data();
 }
 
-thenar_ids view_of(const SortedIds& ids) { return {ids.data(), static_cast<size_t>(ids.size())}; }
+thenar_ids view_of(const Ids& ids) { return {ids.data(), static_cast<size_t>(ids.size())}; }
 
-// What a search's two functions share. The core calls them on the thread that began it.
-struct Exchange {
-  py::object fetcher;
+// The Python functions that the core calls during one call of ours. What they raise is raised again after it.
+struct Callbacks {
+  py::object fetch;
+  py::object progress{};
   std::vector<py::bytes> fetched{};
+  std::vector<std::tuple<uint64_t, uint64_t, float>> pairs{};
   std::exception_ptr failure{};
-  std::vector<thenar_screened> found{};
 
-  static int fetch(void* context, const uint64_t* ids, size_t count, thenar_bytes* templates) {
-    Exchange& self = *static_cast<Exchange*>(context);
+  template <class Work>
+  static int in_python(void* context, Work work) {
+    Callbacks& self = *static_cast<Callbacks*>(context);
     const py::gil_scoped_acquire locked;
     try {
-      self.fetched = self.fetcher(Ids(ids, ids + count)).cast<std::vector<py::bytes>>();
-      for (size_t i = 0; i < count; ++i) {
-        const std::string_view bytes = self.fetched.at(i);
-        templates[i] = {bytes.data(), bytes.size()};
-      }
+      work(self);
     } catch (...) {
       self.failure = std::current_exception();
     }
     return !self.failure;
   }
 
-  static void take(void* context, const thenar_screened* rows, size_t count) {
-    static_cast<Exchange*>(context)->found.assign(rows, rows + count);
+  static int fetch_templates(void* context, const uint64_t* ids, size_t count, thenar_bytes* templates) {
+    return in_python(context, [&](Callbacks& self) {
+      self.fetched = self.fetch(std::vector<uint64_t>(ids, ids + count)).cast<std::vector<py::bytes>>();
+      for (size_t i = 0; i < count; ++i) {
+        const std::string_view bytes = self.fetched.at(i);
+        templates[i] = {bytes.data(), bytes.size()};
+      }
+    });
+  }
+
+  static int show_progress(void* context, double share_done) {
+    return in_python(context, [&](Callbacks& self) { self.progress(share_done); });
+  }
+
+  static void take_pair(void* context, uint64_t a, uint64_t b, float score) {
+    static_cast<Callbacks*>(context)->pairs.emplace_back(a, b, score);
+  }
+
+  thenar_store store() { return {fetch.is_none() ? nullptr : fetch_templates, this}; }
+
+  template <class Function, class... Arguments>
+  void serve(Function function, Arguments&&... arguments) {
+    try {
+      call(function, arguments...);
+    } catch (...) {
+      if (failure) std::rethrow_exception(failure);
+      throw;
+    }
   }
 };
 
-Array<thenar_screened> search(const Index& index, const Template& probe, uint64_t shortlist, int threads,
-                              const py::object& fetch, const std::optional<SortedIds>& only,
-                              const std::optional<SortedIds>& without) {
-  Exchange exchange{fetch};
+Ranking search(const Index& index, const Template& probe, const std::optional<Ids>& only,
+               const std::optional<Ids>& without, size_t top, double threshold, bool exhaustive, int threads,
+               uint64_t among, size_t shortlist, const py::object& fetch) {
+  Callbacks callbacks{fetch};
   const thenar_ids chosen = only ? view_of(*only) : thenar_ids{};
   const thenar_ids except = without ? view_of(*without) : thenar_ids{};
-  const thenar_query query{probe,  shortlist, threads,         only ? &chosen : nullptr,
-                           except, &exchange, Exchange::fetch, Exchange::take};
-  try {
-    call(thenar_private_index_search, index, &query);
-  } catch (...) {
-    if (exchange.failure) std::rethrow_exception(exchange.failure);
-    throw;
-  }
-  return Array<thenar_screened>(exchange.found.size(), exchange.found.data());
+  const thenar_search_options options{
+      only ? &chosen : nullptr, except, top, threshold, exhaustive, threads, among, shortlist, callbacks.store()};
+  Ranking ranking;
+  callbacks.serve(thenar_search, index, probe, &options, &ranking.raw);
+  return ranking;
 }
 
-Array<thenar_screened> merge(const Array<thenar_screened>& parts, uint64_t shortlist) {
-  std::vector<thenar_screened> found(parts.data(), parts.data() + parts.size());
-  size_t count = found.size();
-  call(thenar_private_merge, found.data(), &count, shortlist);
-  return Array<thenar_screened>(count, found.data());
+Array<thenar_compared> compared(const thenar_compared* first, size_t count) {
+  return Array<thenar_compared>(count, first);
 }
 
-Array<uint64_t> held_ids(const Index& index) {
-  Ids ids(thenar_index_size(index));
+Array<thenar_compared> merge_shards(const Array<thenar_compared>& lists, uint64_t shortlist) {
+  std::vector<thenar_compared> merged(lists.data(), lists.data() + lists.size());
+  size_t count = merged.size();
+  call(thenar_merge_shards, merged.data(), &count, shortlist);
+  return compared(merged.data(), count);
+}
+
+auto find_duplicates(const Index& index, const Ids& ids, const Ids& owners, double threshold, size_t screened,
+                     int threads, const py::object& fetch, const py::object& progress) {
+  if (ids.size() != owners.size()) throw py::value_error("each id needs one owner");
+  Callbacks callbacks{fetch, progress};
+  const thenar_duplicate_options options{
+      ids.data(),        owners.data(),        static_cast<size_t>(ids.size()), threshold, screened, threads,
+      callbacks.store(), Callbacks::take_pair, Callbacks::show_progress};
+  callbacks.serve(thenar_find_duplicates, index, &options);
+  return callbacks.pairs;
+}
+
+Ids held_ids(const Index& index) {
+  std::vector<uint64_t> ids(thenar_index_size(index));
   const size_t count = thenar_index_ids(index, ids.data(), ids.size());
-  return Array<uint64_t>(std::min(count, ids.size()), ids.data());
+  return Ids(std::min(count, ids.size()), ids.data());
 }
 
-Array<uint64_t> prune_cache(const std::string& path, const SortedIds& kept) {
-  Ids held;
-  const auto take = [](void* into, const uint64_t* ids, size_t count) {
-    static_cast<Ids*>(into)->assign(ids, ids + count);
-  };
-  call(thenar_private_file_prune, path.c_str(), view_of(kept), +take, &held);
-  return Array<uint64_t>(held.size(), held.data());
+size_t follow(Index& index, Path path, const Ids& ids, bool added) {
+  size_t lacking = 0;
+  call(thenar_index_follow, index, path.c_str(), view_of(ids), added, &lacking);
+  return lacking;
 }
 
-Array<uint64_t> likeliest(const Directory& directory, const Template& probe, const SortedIds& without, size_t count,
-                          size_t most_unjudged) {
-  Ids ids(count);
-  call(thenar_private_directory_look_up, directory, probe, view_of(without), most_unjudged, ids.data(), &count);
-  return Array<uint64_t>(count, ids.data());
+Array<uint8_t> keep_in_segments(Path path, const Ids& kept, bool verify) {
+  Array<uint8_t> held(kept.size());
+  call(thenar_segments_keep, path.c_str(), view_of(kept), verify, held.mutable_data());
+  return held;
 }
 
 }  // namespace
 
 void bind_searching(py::module_& module) {
-  using Path = const std::string&;
-  PYBIND11_NUMPY_DTYPE(thenar_screened, id, score, support, way);
+  PYBIND11_NUMPY_DTYPE(thenar_placement, matrix, x, y, mirrored, pairs);
+  PYBIND11_NUMPY_DTYPE(thenar_compared, id, score, decision, placement, screen_score, screen_mode, damaged_summary);
   module.def("search_threshold", &thenar_search_threshold);
-  module.def("shortlist_size", [](const Template& probe, uint64_t prints, uint64_t top) {
-    return thenar_private_shortlist_size(probe, prints, top);
+  module.def("search_review", &thenar_search_review);
+  module.def("merge_shards", &merge_shards);
+  module.def("keep_in_segments", &keep_in_segments, "path"_a, "kept"_a, "verify"_a = false);
+  module.def("add_to_segments", [](Path path, const Ids& ids, const Templates& prints, int threads) {
+    call(thenar_segments_add, path.c_str(), one_each(ids, prints), raw(prints).data(), prints.size(), threads);
   });
-  module.def("merge", &merge);
-  module.def("make_private", [](Path path) { call(thenar_private_make_private, path.c_str()); });
-  module.def("append_to_cache", [](Path path, const Ids& ids, const Templates& prints, int threads) {
-    call(thenar_private_file_append, path.c_str(), one_each(ids, prints), raw(prints).data(), prints.size(), threads);
-  });
-  module.def("prune_cache", &prune_cache);
-  module.def("verify_cache", [](Path path) { call(thenar_private_file_verify, path.c_str()); });
 
-  py::class_<Directory>(module, "Directory")
-      .def(py::init([](const SortedIds& ids) {
-        Directory directory;
-        call(thenar_private_directory_create, view_of(ids), &directory.raw);
-        return directory;
-      }))
-      .def("enter",
-           [](Directory& directory, const Ids& ids, const Templates& prints, int threads) {
-             call(thenar_private_directory_enter, directory, one_each(ids, prints), raw(prints).data(), prints.size(),
-                  threads);
-           })
-      .def("make_room", [](Directory& directory) { call(thenar_private_directory_make_room, directory); })
-      .def("likeliest", &likeliest);
+  py::class_<Ranking>(module, "Ranking")
+      .def_property_readonly("sufficient", [](const Ranking& r) { return r.raw->sufficient != 0; })
+      .def_property_readonly("threshold", [](const Ranking& r) { return r.raw->threshold; })
+      .def_property_readonly("shortlist", [](const Ranking& r) { return r.raw->shortlist; })
+      .def_property_readonly("compared", [](const Ranking& r) { return compared(r.raw->compared, r.raw->count); });
 
   py::class_<Index>(module, "Index")
       .def(py::init([](const Matcher& matcher) {
@@ -128,19 +147,16 @@ void bind_searching(py::module_& module) {
       }))
       .def("__len__", [](const Index& index) { return thenar_index_size(index); })
       .def("ids", &held_ids)
-      .def("older_than", [](const Index& index, int revision) { return thenar_private_index_older(index, revision); })
-      .def("search", &search, py::arg("probe"), py::arg("shortlist"), py::arg("threads"), py::arg("fetch") = py::none(),
-           py::arg("only") = py::none(), py::arg("without") = py::none())
+      .def("older_than", [](const Index& index, int revision) { return thenar_index_older_than(index, revision); })
       .def("add",
            [](Index& index, const Ids& ids, const Templates& prints, int threads) {
              call(thenar_index_add, index, one_each(ids, prints), raw(prints).data(), prints.size(), threads);
            })
       .def("remove", [](Index& index, uint64_t id) { call(thenar_index_remove, index, id); })
-      .def("load",
-           [](Index& index, Path path, const SortedIds& wanted) {
-             call(thenar_private_index_read, index, path.c_str(), view_of(wanted), true);
-           })
-      .def("read_on", [](Index& index, Path path, const SortedIds& wanted) {
-        call(thenar_private_index_read, index, path.c_str(), view_of(wanted), false);
-      });
+      .def("follow", &follow, "path"_a, "ids"_a, py::kw_only(), "added"_a)
+      .def("search", &search, "probe"_a, py::kw_only(), "only"_a = py::none(), "without"_a = py::none(), "top"_a = 0,
+           "threshold"_a = 0, "exhaustive"_a = false, "threads"_a = 0, "among"_a = 0, "shortlist"_a = 0,
+           "fetch"_a = py::none())
+      .def("find_duplicates", &find_duplicates, py::kw_only(), "ids"_a, "owners"_a, "threshold"_a, "screened"_a = 0,
+           "threads"_a, "fetch"_a, "progress"_a);
 }

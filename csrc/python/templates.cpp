@@ -2,24 +2,41 @@
 
 namespace {
 
-using PoseFields = std::tuple<int, int, float, float, float, float>;
-using SourceFields =
-    std::tuple<uint32_t, uint32_t, float, uint8_t, uint8_t, uint8_t, float, std::string, uint16_t, std::string, bool>;
+using namespace pybind11::literals;
+
+// A thenar_source that owns its strings.
+struct Source : thenar_source {
+  std::string extractor_name, changed;
+
+  explicit Source(const thenar_source& source = {})
+      : thenar_source(source),
+        extractor_name(source.extractor ? source.extractor : ""),
+        changed(source.changes ? source.changes : "") {}
+
+  thenar_source borrowed() const {
+    thenar_source source = *this;
+    source.extractor = extractor_name.c_str();
+    source.changes = changed.c_str();
+    return source;
+  }
+};
+
+struct Area : thenar_area {
+  Array<bool> cells;
+};
 
 // `rows` is (n, 5): x, y, direction, kind and quality.
-Template create(const Array<double>& rows, const Array<uint8_t>& blocks, PoseFields pose, SourceFields source) {
+Template create(const Array<double>& rows, const Array<uint8_t>& blocks, const thenar_pose& pose,
+                const Source& source) {
   const auto row = rows.unchecked<2>();
   if (row.shape(1) != 5 || blocks.ndim() != 2) throw py::value_error("wrong shape");
   std::vector<thenar_minutia> minutiae;
   for (py::ssize_t i = 0; i < row.shape(0); ++i)
     minutiae.push_back({row(i, 0), row(i, 1), row(i, 2), static_cast<int>(row(i, 3)), static_cast<int>(row(i, 4))});
-  const auto placed = std::apply([](auto... fields) { return thenar_pose{fields...}; }, pose);
-  const auto& [width, height, ppi, position, quality, ppi_source, period, extractor, revision, changes, mark] = source;
-  const thenar_source origin{width,    height,          ppi, position, quality, ppi_source, period, extractor.c_str(),
-                             revision, changes.c_str(), mark};
-  Template print;
+  const thenar_source origin = source.borrowed();
   const thenar_mask mask{blocks.data(), static_cast<int32_t>(blocks.shape(1)), static_cast<int32_t>(blocks.shape(0))};
-  call(thenar_template_assemble, minutiae.data(), minutiae.size(), &placed, &mask, &origin, &print.raw);
+  Template print;
+  call(thenar_template_assemble, minutiae.data(), minutiae.size(), &pose, &mask, &origin, &print.raw);
   return print;
 }
 
@@ -35,45 +52,44 @@ Array<double> rows(const Template& print) {
   return table;
 }
 
-py::tuple area(const Template& print) {
-  const thenar_area a = thenar_private_area(print);
+thenar_parts parts(const Template& print) { return thenar_private_parts(print, nullptr); }
+
+Area area(const Template& print) {
+  const thenar_area a = parts(print).area;
   Array<bool> cells({a.rows, a.columns});
   for (int i = 0; i < a.rows * a.columns; ++i) cells.mutable_data()[i] = a.bits[i >> 3] >> (i & 7) & 1;
-  return py::make_tuple(a.left, a.top, a.cell, cells);
+  return {a, cells};
+}
+
+Array<uint16_t> waves(const Template& print) {
+  const thenar_ridges grid = parts(print).ridges;
+  Array<uint16_t> codes({grid.rows, grid.columns});
+  thenar_private_parts(print, codes.mutable_data());
+  return codes;
 }
 
 Array<float> outline(const Template& print) {
-  const thenar_area a = thenar_private_area(print);
-  return Array<float>({a.corners, size_t{2}}, a.outline);
+  const thenar_outline outline = parts(print).outline;
+  return Array<float>({outline.count, size_t{2}}, outline.corners);
 }
 
-Template with_parts(const Template& print, int cell, const Array<uint16_t>& waves, const Array<float>& outline,
-                    const Template& original) {
+Template with_parts(const Template& print, const Source& source, int wave_cell, Array<uint16_t> waves,
+                    const Array<float>& outline, const Template& original) {
   if (waves.ndim() != 2) throw py::value_error("wrong shape");
-  const thenar_grid grid{cell, static_cast<int>(waves.shape(1)), static_cast<int>(waves.shape(0))};
+  const thenar_source origin = source.borrowed();
+  const thenar_ridges ridges{wave_cell, static_cast<int>(waves.shape(1)), static_cast<int>(waves.shape(0)),
+                             const_cast<uint16_t*>(waves.data())};
+  const thenar_outline corners{outline.data(), static_cast<size_t>(outline.size() / 2)};
   Template changed;
-  call(thenar_private_with_parts, print, grid, waves.data(), outline.data(), outline.size() / 2, original,
-       &changed.raw);
+  call(thenar_private_with_parts, print, &origin, ridges, corners, original, &changed.raw);
   return changed;
 }
 
-Template with_waves(const Template& print, int cell, const Array<uint16_t>& waves) {
-  return with_parts(print, cell, waves, outline(print), print);
-}
-
-py::tuple waves(const Template& print) {
-  const thenar_grid grid = thenar_private_waves(print, nullptr);
-  Array<uint16_t> codes({grid.rows, grid.columns});
-  thenar_private_waves(print, codes.mutable_data());
-  return py::make_tuple(grid.cell, codes);
-}
-
-template <auto kWrite>
-py::bytes written(const Template& print) {
+py::bytes to_bytes(const Template& print) {
   size_t size = 0;
-  check(kWrite(print, nullptr, 0, &size));
+  check(thenar_template_save(print, nullptr, 0, &size));
   std::string bytes(size, 0);
-  check(kWrite(print, bytes.data(), size, &size));
+  check(thenar_template_save(print, bytes.data(), size, &size));
   return bytes;
 }
 
@@ -89,44 +105,65 @@ Template from_record(std::string_view bytes, size_t view, double ppi) {
   return print;
 }
 
-py::list record_views(std::string_view bytes) {
+std::vector<thenar_view> record_views(std::string_view bytes) {
   size_t count = 0;
   check(thenar_record_views(bytes.data(), bytes.size(), nullptr, 0, &count));
   std::vector<thenar_view> views(count);
   check(thenar_record_views(bytes.data(), bytes.size(), views.data(), views.size(), &count));
-  py::list rows;
-  for (const thenar_view& view : views) rows.append(py::make_tuple(view.position, view.ppi));
-  return rows;
+  return views;
 }
 
 }  // namespace
 
 void bind_templates(py::module_& module) {
   module.def("record_views", &record_views);
+  module.def("verdict_of", [](int quality, size_t minutiae) { return int{thenar_verdict_of(quality, minutiae)}; });
+
+  py::class_<thenar_view>(module, "View")
+      .def_readonly("position", &thenar_view::position)
+      .def_readonly("ppi", &thenar_view::ppi);
+  py::class_<thenar_pose>(module, "Pose")
+      .def(py::init<int32_t, int32_t, float, float, float, float>(), py::kw_only(), "trust"_a = 0, "hand"_a = 0,
+           "rotation"_a = 0, "shift_x"_a = 0, "shift_y"_a = 0, "confidence"_a = 0)
+      .def_readonly("trust", &thenar_pose::trust)
+      .def_readonly("hand", &thenar_pose::hand)
+      .def_readonly("rotation", &thenar_pose::rotation)
+      .def_readonly("shift_x", &thenar_pose::shift_x)
+      .def_readonly("shift_y", &thenar_pose::shift_y)
+      .def_readonly("confidence", &thenar_pose::confidence);
+  py::class_<Source>(module, "Source")
+      .def(py::init<>())
+      .def_readwrite("width", &Source::width)
+      .def_readwrite("height", &Source::height)
+      .def_readwrite("ppi", &Source::ppi)
+      .def_readwrite("position", &Source::position)
+      .def_readwrite("quality", &Source::quality)
+      .def_readwrite("ppi_source", &Source::ppi_source)
+      .def_readwrite("period", &Source::period)
+      .def_readwrite("extractor", &Source::extractor_name)
+      .def_readwrite("revision", &Source::revision)
+      .def_readwrite("changes", &Source::changed)
+      .def_readwrite("mark", &Source::mark);
+  py::class_<Area>(module, "Area")
+      .def_readonly("left", &Area::left)
+      .def_readonly("top", &Area::top)
+      .def_readonly("cell", &Area::cell)
+      .def_readonly("cells", &Area::cells);
+
   py::class_<Template>(module, "Template")
       .def(py::init(&create))
       .def("__len__", &count)
       .def("rows", &rows)
+      .def("pose", [](const Template& print) { return thenar_template_pose(print); })
+      .def("source", [](const Template& print) { return Source(thenar_template_source(print)); })
       .def("area", &area)
+      .def("has_mask", [](const Template& print) { return parts(print).area.is_mask; })
+      .def("wave_cell", [](const Template& print) { return parts(print).ridges.cell; })
       .def("waves", &waves)
       .def("outline", &outline)
-      .def("with_waves", &with_waves)
-      .def("with_parts", &with_parts)
-      .def("has_mask", [](const Template& print) { return thenar_private_area(print).is_mask; })
-      .def("memory", [](const Template& print) { return thenar_private_memory(print); })
-      .def("pose",
-           [](const Template& print) {
-             const thenar_pose p = thenar_template_pose(print);
-             return PoseFields{p.trust, p.hand, p.rotation, p.shift_x, p.shift_y, p.confidence};
-           })
-      .def("source",
-           [](const Template& print) {
-             const thenar_source s = thenar_template_source(print);
-             return SourceFields{s.width,  s.height,    s.ppi,      s.position, s.quality, s.ppi_source,
-                                 s.period, s.extractor, s.revision, s.changes,  s.mark};
-           })
-      .def("to_bytes", &written<thenar_template_save>)
-      .def("content", &written<thenar_private_content>)
+      .def("memory", [](const Template& print) { return parts(print).memory; })
+      .def("with_parts", &with_parts, py::kw_only(), "source"_a, "wave_cell"_a, "waves"_a, "outline"_a, "original"_a)
+      .def("to_bytes", &to_bytes)
       .def_static("from_record", &from_record)
       .def_static("from_bytes", &from_bytes);
 }

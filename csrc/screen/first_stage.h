@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/parameters.h"
-#include "index/entries.h"
+#include "screen/entries.h"
 
 namespace thenar {
 

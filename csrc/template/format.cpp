@@ -313,9 +313,8 @@ Template read_format_2(Reader body) {
 
 }  // namespace
 
-std::string to_bytes(const Template& print, Provenance provenance) {
-  Source source = print.source();
-  if (provenance == kWithoutPpiSource) source.ppi_source = kUnknownPpi;
+std::string to_bytes(const Template& print) {
+  const Source& source = print.source();
   Writer body;
   body.section(kSourceTag, kNeeded, write_source(source));
   body.section(kResolutionTag, kSafeToSkip, write_resolution(source));

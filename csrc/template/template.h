@@ -133,8 +133,7 @@ inline bool is_whole_palm(const Template& print) {
 void check_count(size_t minutiae);
 Minutia make_minutia(double x, double y, double direction, int kind, int quality);
 
-enum Provenance { kWithPpiSource, kWithoutPpiSource };  // without, for telling whether two prints are the same
-std::string to_bytes(const Template& print, Provenance provenance = kWithPpiSource);
+std::string to_bytes(const Template& print);
 Template from_bytes(const uint8_t* bytes, size_t size);
 
 // The fields that can bear on a score.

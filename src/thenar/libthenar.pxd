@@ -5,8 +5,11 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "thenar.h" nogil:
     const char* THENAR_VERSION
-    const float THENAR_DEFAULT_THRESHOLD
+    const float THENAR_DEFAULT_THRESHOLD, THENAR_REVIEW_THRESHOLD
+    enum: THENAR_GOOD_QUALITY, THENAR_USABLE_QUALITY, THENAR_USABLE_MINUTIAE
     enum: THENAR_MAX_MINUTIAE, THENAR_MAX_COORDINATE, THENAR_MASK_BLOCK, THENAR_MAX_MASK_BLOCKS
+    enum: THENAR_WAVE_NORMAL_SHIFT, THENAR_WAVE_PERIOD_SHIFT, THENAR_WAVE_CLARITY_SHIFT, THENAR_WAVE_LEAST_CELL
+    const double THENAR_WAVE_LEAST_PERIOD, THENAR_WAVE_PERIOD_STEP
     enum: THENAR_PPI_UNKNOWN, THENAR_PPI_GIVEN, THENAR_PPI_DECLARED
     enum: THENAR_PPI_TAG, THENAR_PPI_RIDGES, THENAR_PPI_ASSUMED
     enum: THENAR_OTHER, THENAR_ENDING, THENAR_BIFURCATION
@@ -18,6 +21,12 @@ cdef extern from "thenar.h" nogil:
 
     ctypedef enum thenar_cause:
         THENAR_OTHER_CAUSE, THENAR_UNREADABLE, THENAR_OVER_LIMIT
+
+    ctypedef enum thenar_verdict:
+        THENAR_RECAPTURE, THENAR_USABLE, THENAR_GOOD
+
+    ctypedef enum thenar_decision:
+        THENAR_NO_MATCH, THENAR_INCONCLUSIVE, THENAR_REVIEW, THENAR_MATCH
 
     ctypedef struct thenar_template
     ctypedef struct thenar_matcher
@@ -75,10 +84,63 @@ cdef extern from "thenar.h" nogil:
         float score
         int32_t match
 
+    ctypedef struct thenar_placement:
+        double matrix[2][3]
+        double x, y
+        int32_t mirrored, pairs
+
+    ctypedef struct thenar_ids:
+        const uint64_t* first
+        size_t count
+
+    ctypedef struct thenar_bytes:
+        const void* first
+        size_t size
+
+    ctypedef struct thenar_store:
+        int (*fetch)(void* context, const uint64_t* ids, size_t count, thenar_bytes* templates) noexcept
+        void* context
+
+    ctypedef struct thenar_search_options:
+        const thenar_ids* only
+        thenar_ids without "except"
+        size_t top, shortlist
+        double threshold
+        int32_t exhaustive, threads
+        uint64_t among
+        thenar_store store
+
+    ctypedef struct thenar_compared:
+        uint64_t id
+        float score, screen_score
+        thenar_decision decision
+        thenar_placement placement
+        int32_t screen_mode, damaged_summary
+
+    ctypedef struct thenar_ranking:
+        thenar_decision decision
+        int32_t sufficient
+        uint64_t searched, shortlist
+        double threshold, review
+        thenar_compared* compared
+        size_t count
+
+    ctypedef struct thenar_duplicate_options:
+        const uint64_t* ids
+        const uint64_t* owners
+        size_t count, screened
+        double threshold
+        int32_t threads
+        thenar_store store
+        void (*found)(void* context, uint64_t a, uint64_t b, float score) noexcept
+        int (*progress)(void* context, double share_done) noexcept
+
     const char* thenar_version()
     const char* thenar_last_error()
     thenar_cause thenar_last_cause()
     thenar_status thenar_active_kernel(const char** name)
+    const char* thenar_kernel_at(size_t i)
+    int thenar_available_threads()
 
     thenar_status thenar_template_create(const thenar_minutia*, size_t count, const thenar_pose*, thenar_template**)
     thenar_status thenar_template_assemble(
@@ -93,11 +155,11 @@ cdef extern from "thenar.h" nogil:
     thenar_pose thenar_template_pose(const thenar_template*)
     thenar_source thenar_template_source(const thenar_template*)
     void thenar_template_free(thenar_template*)
+    thenar_verdict thenar_verdict_of(int quality, size_t minutiae)
 
     thenar_parameter thenar_parameter_at(size_t i)
     thenar_status thenar_matcher_create(
         const char* preset, const thenar_setting*, size_t count, const char* calibration, thenar_matcher**)
-    int thenar_matcher_calibrated(const thenar_matcher*)
     int thenar_matcher_calibrated_for(const thenar_matcher*, const thenar_template*)
     void thenar_matcher_free(thenar_matcher*)
     thenar_status thenar_compare(
@@ -106,6 +168,10 @@ cdef extern from "thenar.h" nogil:
     thenar_status thenar_compare_with_fit(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, int threads,
         thenar_result*, thenar_pair*, size_t capacity, thenar_fit*)
+    thenar_status thenar_place(
+        const thenar_template* a, const thenar_template* b, const thenar_pair*, size_t count, const thenar_fit*,
+        thenar_placement*)
+    thenar_decision thenar_decide(double score, double threshold, double review, int doubtful)
     thenar_status thenar_sufficient(
         const thenar_matcher*, const thenar_template* a, const thenar_template* b, float threshold, int* sufficient)
     thenar_status thenar_score_matrix(
@@ -124,5 +190,17 @@ cdef extern from "thenar.h" nogil:
     thenar_status thenar_index_search(
         const thenar_index*, const thenar_template* probe, size_t top, int exhaustive, int threads,
         thenar_candidate*, size_t* found)
+    size_t thenar_index_older_than(const thenar_index*, int revision)
     void thenar_index_free(thenar_index*)
+
+    thenar_status thenar_search(
+        const thenar_index*, const thenar_template* probe, const thenar_search_options*, thenar_ranking**)
+    void thenar_ranking_free(thenar_ranking*)
+    thenar_status thenar_merge_shards(thenar_compared*, size_t* count, uint64_t shortlist)
+    thenar_status thenar_find_duplicates(const thenar_index*, const thenar_duplicate_options*)
+    thenar_status thenar_segments_add(
+        const char* path, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads)
+    thenar_status thenar_segments_keep(const char* path, thenar_ids kept, int verify, uint8_t* held)
+    thenar_status thenar_index_follow(thenar_index*, const char* path, thenar_ids, int added, size_t* lacking)
+    double thenar_search_review(uint64_t prints)
     float thenar_search_threshold(uint64_t prints)

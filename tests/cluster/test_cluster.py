@@ -19,6 +19,7 @@ from thenar.cluster import shards
 from thenar.cluster.tasks import run_on
 from thenar.extraction.registration.registrar import REFERENCE_FILE, SHIPPED
 from thenar.extraction.ridges.network import SHIPPED as SHIPPED_READER
+from thenar.gallery.transaction import Transaction
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -82,6 +83,16 @@ def test_shards_stay_on_the_workers_and_follow_changes(client, local, people, mo
     assert not Gallery(local.path, client=client).search(people[1][1])[0].match
 
 
+def test_a_client_lists_no_keys_while_prints_are_only_added(client, local, people, monkeypatch):
+    Gallery(local.path, client=client).search(people[1][1])
+    monkeypatch.setattr(Transaction, "all_keys", lambda _: pytest.fail("every key was read"))
+    remote = Gallery(local.path, client=client)
+    assert remote.search(people[1][1])[0].identity == "1"
+    for name in ("new", "newer"):
+        local.enroll(name, people[-1][0])
+        assert name in [one.identity for one in remote.search(people[-1][1]) if one.match]
+
+
 def test_commands_run_on_the_cluster(client, run, patch, people, tmp_path):
     address = "--scheduler", client.scheduler.address
     Image.fromarray(patch).save(tmp_path / "patch.png")
@@ -138,10 +149,10 @@ def test_searches_carry_on_under_steady_enrolment_and_removal(client, local, peo
 
 def test_prints_enrolled_during_a_search_push_none_off_its_shortlist(client, local, people, monkeypatch):
     remote, probe = Gallery(local.path, client=client), people[1][1]
-    expected, earlier = local.search(probe, 300), remote._shards._plan()
+    expected, earlier = local.search(probe, 300), remote._shards._plan(listed=True)
     local.enroll_many((f"copy {k}", people[1][0]) for k in range(700))
     remote.search(probe)
-    monkeypatch.setattr(remote._shards, "_plan", lambda: earlier)
+    monkeypatch.setattr(remote._shards, "_plan", lambda listed=False: earlier)
     assert remote.search(probe, 300) == expected
 
 

@@ -19,13 +19,14 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 # Workers run this as they start, so that an image's name decides how its extraction goes wrong.
 MISHAPS = """
 import os
+from dataclasses import replace
 from thenar.extraction import inputs
 
 def unlucky(self, entry, decode=inputs.ReadOptions.decode):
     if "fatal" in entry.name:
         os._exit(9)
     if "huge" in entry.name:
-        entry = inputs.replace(entry, record=inputs.replace(entry.record, pixels=lambda: bytearray(2**60)))
+        entry = replace(entry, record=replace(entry.record, pixels=lambda: bytearray(2**60)))
     return decode(self, entry)
 
 inputs.ReadOptions.decode = unlucky

@@ -53,8 +53,8 @@ def crowded_mates(seed):
 
 def measure(a, b, parameters):
     """The statistic and the support."""
-    [(_, _, statistic, support, *_)] = core_matcher(parameters).measure([a.core, b.core], np.array([[0, 1]]), 1)
-    return statistic, support
+    [measures] = core_matcher(parameters).measure([a.core, b.core], np.array([[0, 1]]), 1)
+    return measures["statistic"], measures["support"]
 
 
 def with_little_support_to_spare(a, b):

@@ -63,22 +63,24 @@ void the_first_stage_is_the_same_on_every_kernel_and_processor() {
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
-  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+  for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
     OK(thenar_private_use_kernel(kernel));
     std::vector<float> supports;
-    const auto take = [](void* into, const thenar_screened* found, size_t count) {
-      for (size_t i = 0; i < count; ++i) static_cast<std::vector<float>*>(into)->push_back(found[i].support);
-    };
+    thenar_search_options options{};
+    options.shortlist = 6;
+    options.threads = 2;
     for (const Print& probe :
          {impression(1, 2, 1100, true), impression(2, 2, 1100), impression(3, 2, 90), impression(4, 2, 25)}) {
-      const thenar_query query{probe.get(), 6, 2, nullptr, {}, &supports, nullptr, take};
-      OK(thenar_private_index_search(index, &query));
+      thenar_ranking* ranking = nullptr;
+      OK(thenar_search(index, probe.get(), &options, &ranking));
+      for (size_t i = 0; i < ranking->count; ++i) supports.push_back(ranking->compared[i].screen_score);
+      thenar_ranking_free(ranking);
     }
     const uint32_t digest = crc32(supports.data(), 4 * supports.size());
     std::printf("%s: digest of %zu supports 0x%08X\n", kernel, supports.size(), digest);
     EXPECT(digest == kPinned && supports[0] > 2 * supports[1] && supports[6] > 2 * supports[7]);
   }
-  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
+  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
   thenar_index_free(index);
 }
 
@@ -98,35 +100,101 @@ void an_index_changes_beside_running_searches() {
   thenar_index_free(index);
 }
 
-void a_directory_names_a_mate_first() {
+void the_inverted_index_names_a_mate_first() {
+  constexpr uint64_t kPalms = 24;
   const int sizes[] = {0, 1, 150, 300, 900, 3000};
-  std::vector<uint64_t> ids(24);
+  thenar_index* index = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  std::vector<uint64_t> ids(2 * kPalms);
   std::iota(ids.begin(), ids.end(), 0);
-  const auto print_of = [&](unsigned id, unsigned number) {
-    return impression(id, number, sizes[id % 6], id % 12 < 6);
-  };
-  thenar_directory* directory = nullptr;
-  OK(thenar_private_directory_create({ids.data(), ids.size()}, &directory));
-  for (int round = 0; round < 2; ++round) {
-    if (round) OK(thenar_private_directory_make_room(directory));
-    for (const uint64_t& id : ids) {
-      const Print print = print_of(id, 0);
-      const thenar_template* raw = print.get();
-      OK(thenar_private_directory_enter(directory, &id, &raw, 1, 1));
+  for (const uint64_t& id : ids) {
+    const Print print = impression(id % kPalms, id / kPalms, sizes[id % 6], id % 12 < 6);
+    const thenar_template* raw = print.get();
+    OK(thenar_index_add(index, &id, &raw, 1, 1));
+  }
+  std::vector<uint64_t> mates(ids.size(), UINT64_MAX);
+  const auto found = [](void* into, uint64_t a, uint64_t b, float) { static_cast<uint64_t*>(into)[a] = b; };
+  const thenar_duplicate_options options{ids.data(), ids.data(), ids.size(), 60, 1, 2, {nullptr, mates.data()},
+                                         found,      nullptr};
+  OK(thenar_find_duplicates(index, &options));
+  for (uint64_t id : ids) EXPECT(mates[id] == (sizes[id % 6] < 2 ? UINT64_MAX : (id + kPalms) % ids.size()));
+  thenar_index_free(index);
+}
+
+using Ranking = std::unique_ptr<thenar_ranking, void (*)(thenar_ranking*)>;
+
+Ranking search(const thenar_index* index, unsigned palm, const thenar_search_options& options) {
+  thenar_ranking* ranking = nullptr;
+  OK(thenar_search(index, impression(palm, 2, 240, true).get(), &options, &ranking));
+  return {ranking, thenar_ranking_free};
+}
+
+void a_search_filters_decides_and_places() {
+  thenar_index* index = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  for (uint64_t id = 1; id <= 5; ++id) add(index, id);
+  const uint64_t ids[] = {2, 3, 1};
+  const thenar_ids two{ids, 2};
+  thenar_search_options options{};
+  options.only = &two;
+  const Ranking mated = search(index, 3, options);
+  const thenar_compared& best = mated->compared[0];
+  EXPECT(mated->searched == 2 && mated->decision == THENAR_MATCH && best.id == 3 && best.placement.pairs > 50);
+  EXPECT(mated->compared[1].decision == THENAR_NO_MATCH && mated->compared[1].placement.pairs == 0);
+  options.threshold = best.score + 1;
+  EXPECT(search(index, 3, options)->decision == THENAR_REVIEW);
+  options.threshold = 0;
+  options.except = {ids + 1, 1};
+  EXPECT(search(index, 3, options)->decision == THENAR_NO_MATCH);
+  options.except = two;
+  EXPECT(search(index, 3, options)->decision == THENAR_INCONCLUSIVE);
+  options.except = {ids, 3};  // not sorted
+  thenar_ranking* none = nullptr;
+  EXPECT(thenar_search(index, impression(3, 2, 20).get(), &options, &none) == THENAR_INVALID && !none);
+  thenar_index_free(index);
+}
+
+void an_index_follows_segments_and_fetches_templates() {
+  const std::string path = "segments-" + std::to_string(std::random_device{}());
+  const uint64_t ids[] = {0, 1, 2};
+  std::string stored[3];
+  for (const uint64_t& id : ids) {
+    const Print print = impression(static_cast<unsigned>(id), 1, 240, true);
+    const thenar_template* raw = print.get();
+    size_t size = 0;
+    OK(thenar_template_save(raw, nullptr, 0, &size));
+    stored[id].resize(size);
+    OK(thenar_template_save(raw, stored[id].data(), size, &size));
+    OK(thenar_segments_add(path.c_str(), &id, &raw, 1, 1));
+  }
+  thenar_search_options options{};
+  options.store.context = stored;
+  options.store.fetch = [](void* store, const uint64_t* wanted, size_t count, thenar_bytes* templates) {
+    for (size_t i = 0; i < count; ++i) {
+      const std::string& bytes = static_cast<std::string*>(store)[wanted[i]];
+      templates[i] = {bytes.data(), bytes.size()};
     }
-  }
-  for (uint64_t id : ids) {
-    uint64_t best = 0;
-    size_t count = 1;
-    OK(thenar_private_directory_look_up(directory, print_of(id, 1).get(), {}, 1, &best, &count));
-    EXPECT(sizes[id % 6] < 2 ? count == 0 : count == 1 && best == id);
-  }
-  thenar_private_directory_free(directory);
+    return 1;
+  };
+  thenar_index* index = nullptr;
+  OK(thenar_index_create(nullptr, &index));
+  size_t lacking = 1;
+  OK(thenar_index_follow(index, path.c_str(), {ids, 2}, 0, &lacking));
+  EXPECT(!lacking && search(index, 2, options)->decision == THENAR_NO_MATCH);
+  OK(thenar_index_follow(index, path.c_str(), {ids + 2, 1}, 1, &lacking));
+  EXPECT(!lacking && search(index, 2, options)->decision == THENAR_MATCH);
+  uint8_t held[2];
+  OK(thenar_segments_keep(path.c_str(), {ids, 2}, 1, held));
+  OK(thenar_index_follow(index, path.c_str(), {ids, 3}, 0, &lacking));
+  EXPECT(held[0] && held[1] && lacking == 1 && search(index, 2, options)->decision == THENAR_NO_MATCH);
+  thenar_index_free(index);
+  std::remove(path.c_str());
 }
 
 }  // namespace
 
 Tests index_tests() {
   return {an_index_finds_saves_loads_and_notices_damage, the_first_stage_is_the_same_on_every_kernel_and_processor,
-          an_index_changes_beside_running_searches, a_directory_names_a_mate_first};
+          an_index_changes_beside_running_searches,      the_inverted_index_names_a_mate_first,
+          a_search_filters_decides_and_places,           an_index_follows_segments_and_fetches_templates};
 }

@@ -7,7 +7,7 @@ void scores_are_the_same_on_every_kernel_and_processor() {
   constexpr uint32_t kPinned = 0x1232E1AF;
   thenar_matcher* paper = nullptr;
   OK(thenar_matcher_create("paper", nullptr, 0, nullptr, &paper));
-  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+  for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
     OK(thenar_private_use_kernel(kernel));
     std::vector<float> values;
     for (int count : {12, 45, 300, 1000})
@@ -24,7 +24,7 @@ void scores_are_the_same_on_every_kernel_and_processor() {
     std::printf("%s: digest of %zu values 0x%08X\n", kernel, values.size(), digest);
     EXPECT(digest == kPinned);
   }
-  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
+  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
   thenar_matcher_free(paper);
 }
 
@@ -46,14 +46,14 @@ Print with_ridges(const Print& print, unsigned palm, bool mark) {
   std::vector<uint16_t> waves(cells * cells);
   for (int i = 0; i < cells * cells; ++i) waves[i] = kClearAndNinePx | (i % cells * 27 + skin() % 6) % 32;
   thenar_template* ridged = nullptr;
-  OK(thenar_private_with_waves(lean, 8, waves.data(), cells, cells, &ridged));
+  OK(thenar_private_with_parts(lean, &source, {8, cells, cells, waves.data()}, {}, lean, &ridged));
   thenar_template_free(lean);
   return {ridged, thenar_template_free};
 }
 
-void surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
+void partial_searches_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
   constexpr uint32_t kPinned = 0x44EF13C2;
-  for (size_t k = 0; const char* kernel = thenar_private_kernel(k); ++k) {
+  for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
     OK(thenar_private_use_kernel(kernel));
     std::vector<float> values;
     int checked = 0;
@@ -73,7 +73,7 @@ void surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
     std::printf("%s: digest of %zu values with ridges 0x%08X\n", kernel, values.size(), digest);
     EXPECT(digest == kPinned && checked >= 2);
   }
-  OK(thenar_private_use_kernel(thenar_private_kernel(0)));
+  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
 }
 
 void a_template_survives_its_bytes() {
@@ -106,8 +106,9 @@ void the_callers_parameters_and_calibration_apply() {
   OK(thenar_matcher_create(nullptr, nullptr, 0,
                            ("thenar-calibration 1 knot 0 0" + zeros + " knot 10 900" + zeros + " end").c_str(),
                            &strict));
-  EXPECT(!thenar_matcher_calibrated(changed) && compare(a, b, changed).similarity != compare(a, b).similarity);
-  EXPECT(thenar_matcher_calibrated(strict) && compare(a, b, strict).score < 10);
+  EXPECT(!thenar_matcher_calibrated_for(changed, a.get()) &&
+         compare(a, b, changed).similarity != compare(a, b).similarity);
+  EXPECT(thenar_matcher_calibrated_for(strict, a.get()) && compare(a, b, strict).score < 10);
   thenar_matcher_free(changed);
   thenar_matcher_free(strict);
 }
@@ -319,14 +320,15 @@ int main() {
   int passed = 0;
   int failed = 0;
   Tests tests = index_tests();
-  tests.insert(tests.end(),
-               {scores_are_the_same_on_every_kernel_and_processor,
-                surveys_and_ridge_checks_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
-                a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
-                bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
-                a_palm_that_is_too_large_matches_and_gives_its_scale, mutated_templates_are_refused_or_match_safely,
-                a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
-                a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless});
+  tests.insert(
+      tests.end(),
+      {scores_are_the_same_on_every_kernel_and_processor,
+       partial_searches_and_ridge_checks_are_the_same_on_every_kernel_and_processor, a_template_survives_its_bytes,
+       a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
+       bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
+       a_palm_that_is_too_large_matches_and_gives_its_scale, mutated_templates_are_refused_or_match_safely,
+       a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
+       a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless});
   for (auto test : tests) {
     failures = 0;
     test();

@@ -150,4 +150,4 @@ def test_ridges_that_are_bent_everywhere_gain_nothing_on_real_ones(clarity):
     chequered = Waves.encode(
         8, np.pi / 2 * ((rows // 4 + columns // 4) % 2), level, 17 * level, clarity * level.astype(int)
     )
-    assert ridge_evidence(honest, Template(honest.core.with_waves(8, chequered.codes))) < 5
+    assert ridge_evidence(honest, honest._with_parts(waves=chequered)) < 5

@@ -3,9 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
-from constellations import mate, scatter
+from constellations import mate, pair, scatter
 
-from thenar import Gallery, Template, compare
+from thenar import Gallery, Pose, Template, compare
 from thenar.evaluation import identification
 from thenar.evaluation.identification import Outcome, Searches, outcome_of
 from thenar.evaluation.rates import FAILED
@@ -95,7 +95,7 @@ def evaluate(run, *options, probes="probes", gallery="known"):
 
 
 def test_the_scores_and_the_threshold_are_those_of_a_search(run, case, monkeypatch):
-    monkeypatch.setattr("thenar.evaluation.searching.TILE", 3)
+    monkeypatch.setattr("thenar.evaluation.searching.PROBES_AT_ONCE", 3)
     s = evaluate(run, "--scores", "out", "--workers", 2)
     assert (s["cmc"], s["fnir"], s["fpir"], s["mated_searches"], s["nonmated_searches"]) == ([1] * 4, 0, 0, 4, 2)
     with Gallery(case / "g.db") as gallery:
@@ -104,6 +104,21 @@ def test_the_scores_and_the_threshold_are_those_of_a_search(run, case, monkeypat
         best = [gallery.search(Template.load(path))[0].score for path in sorted((case / "probes").iterdir())]
         assert s["threshold"] == gallery.threshold
     assert [*np.loadtxt("out/mated.txt"), *np.loadtxt("out/nonmated.txt")] == pytest.approx(best)
+
+
+def test_a_mate_that_the_screen_loses_is_a_miss(run, tmp_path):
+    """Forty copies of the probe under other names fill the shortlist, and leave no room for the weaker true mate."""
+    pose = Pose("left", 0, (-400, -400))
+    own, probe = pair(0, 300, pose)
+    known = {"p0_1": own} | {f"q{k}_1": probe if k < 40 else pair(k, 300, pose)[0] for k in range(310)}
+    for folder, prints in {"known": known, "probes": {"p0_2": probe}}.items():
+        (tmp_path / folder).mkdir()
+        for name, template in prints.items():
+            template.save(tmp_path / folder / f"{name}.thenar")
+    assert evaluate(run)["cmc"][-1] == 0
+    for k in range(40, 60):  # among 300 prints or fewer, all are compared
+        (tmp_path / "known" / f"q{k}_1.thenar").unlink()
+    assert evaluate(run)["cmc"][40] == 1
 
 
 def test_failed_inputs_count_against_us(run, case):

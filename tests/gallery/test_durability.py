@@ -19,7 +19,7 @@ def test_a_disk_that_fills_loses_nothing_already_stored(tmp_path, full):
     Gallery(path).enroll("-1", print_of(7), "x" * 940_000 * (full == "store"))
     limited = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))" + ENROL
     done = subprocess.run([sys.executable, "-c", limited, path, "100"], capture_output=True, text=True, timeout=120)
-    assert f"ThenarError: {path}{'.cache' * (full == 'cache')}: " in done.stderr
+    assert (f"FileError: {path}.cache: " if full == "cache" else f"ThenarError: {path}: ") in done.stderr
     gallery = Gallery(path)
     assert [row.identity for row in gallery.prints()] == ["-1", *done.stdout.split()]
     assert gallery.search(print_of(7))[0].identity == "-1"

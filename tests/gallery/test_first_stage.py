@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from constellations import pair
-from summaries import BODIES, STARS
+from summaries import BODIES, STRUCTURES
 
 from thenar import Gallery, Pose, Template, _core
 from thenar.synthesis.sketch import Sketch
@@ -33,6 +33,10 @@ def index_of(templates):
     return index
 
 
+def compared(index, probe, shortlist, threads):
+    return index.search(probe, shortlist=shortlist, threads=threads).compared
+
+
 @pytest.fixture(scope="module", params=[True, False], ids=["posed", "unposed"])
 def palms(request):
     return request.param, index_of([palm(number, 1, request.param) for number in range(PALMS)])
@@ -45,8 +49,11 @@ def test_a_mate_is_shortlisted_and_scored_as_in_an_exhaustive_search(palms, coun
     for number in MATES:
         probe = palm(number, 2, registered)
         probe = fragment(probe, count) if count else probe
-        quick, exhaustive = index.search(probe.core, SHORTLIST, 2), index.search(probe.core, 0, 2)
-        assert np.isfinite(quick["support"]).sum() == SHORTLIST
+        quick, exhaustive = (
+            compared(index, probe.core, SHORTLIST, 2),
+            index.search(probe.core, exhaustive=True).compared,
+        )
+        assert np.isfinite(quick["screen_score"]).sum() == SHORTLIST
         assert len(quick) < PALMS / 5
         if exhaustive["score"][0] >= 60:  # a fragment may lie where the other impression has nothing
             assert (quick["id"][0], quick["score"][0]) == (number, exhaustive["score"][0])
@@ -71,17 +78,15 @@ def test_a_gallerys_shortlist_finds_what_an_exhaustive_search_does(large):
     assert [found[0].identity for found in quick] == [str(k) for k in range(0, LARGE, 70)] * 3
 
 
-@pytest.mark.parametrize(
-    ("minutiae", "exhaustive", "compared"), [(400, False, 32), (400, True, LARGE), (50, False, 300)]
-)
-def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, exhaustive, compared):
+@pytest.mark.parametrize(("minutiae", "exhaustive", "count"), [(400, False, 32), (400, True, LARGE), (50, False, 300)])
+def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, exhaustive, count):
     gallery, wholes = large
     probe = wholes[0] if minutiae == 400 else fragment(wholes[0], minutiae)
     results, search = [], gallery._cache.search
     monkeypatch.setattr(gallery._cache, "search", lambda *given: results.append(search(*given)) or results[-1])
     gallery.search(probe, 1, exhaustive=exhaustive)
-    [(_, [scored], _)] = results
-    assert len(scored) == compared
+    [(_, [ranking], _)] = results
+    assert len(ranking.compared) == count
 
 
 def test_the_shortlist_grows_to_hold_as_many_candidates_as_are_asked_for(large):
@@ -92,15 +97,22 @@ def test_the_shortlist_grows_to_hold_as_many_candidates_as_are_asked_for(large):
 @pytest.mark.parametrize(("enrolled", "probed"), [(60, 60), (150, 60), (60, 150), (300, 300), (300, None)])
 def test_pieces_are_screened_for_each_other_and_for_a_palm(enrolled, probed):
     index = index_of([fragment(palm(number, 1), enrolled) for number in range(12)])
-    found = index.search((fragment(palm(4, 1), probed) if probed else palm(4, 2)).core, SHORTLIST, 1)
+    found = compared(index, (fragment(palm(4, 1), probed) if probed else palm(4, 2)).core, SHORTLIST, 1)
     assert (found["id"][0], len(found)) == (4, SHORTLIST)
 
 
 def test_prints_that_it_cannot_judge_go_to_the_full_matcher():
     pieces = [fragment(palm(number, 1), 150) for number in range(8)]
     index = index_of([*pieces, pieces[0].as_mark(), fragment(palm(9, 1), 8)])
-    assert sorted(index.search(pieces[4].core, 1, 1)["id"]) == [4, 8, 9]
-    assert len(index.search(palm(4, 2).core, 1, 1)) == 10  # a palm could drown a small piece
+    assert sorted(compared(index, pieces[4].core, 1, 1)["id"]) == [4, 8, 9]
+    assert len(compared(index, palm(4, 2).core, 1, 1)) == 10  # a palm could drown a small piece
+
+
+def test_a_print_with_no_pose_is_screened_as_a_palm_from_600_minutiae():
+    index = index_of([pair(k, 900)[0] for k in range(3)])
+    whole = pair(1, 900)[1]
+    modes = [compared(index, fragment(whole, count).core, 1, 1)["screen_mode"][0] for count in (599, 600, 800)]
+    assert modes[0] != modes[1] == modes[2]
 
 
 @pytest.mark.parametrize(("scale", "mirrored"), [(1, False), (1.15, False), (0.87, True)])
@@ -109,13 +121,13 @@ def test_a_mark_is_shortlisted_at_another_scale_and_mirrored(palms, scale, mirro
     if mirrored:
         x, direction = 20_000 - x, np.pi - direction
     mark = Template.from_minutiae(np.column_stack([x * scale, y * scale, direction]), mark=True)
-    assert palms[1].search(mark.core, 1, 1)["id"][0] == 15
+    assert compared(palms[1], mark.core, 1, 1)["id"][0] == 15
 
 
 def test_a_palm_that_is_an_eighth_too_large_is_shortlisted(palms):
     probe = palm(30, 2)
     large = Template.from_minutiae(probe.minutiae * (1.12, 1.12, 1), qualities=probe.qualities)
-    assert palms[1].search(large.core, 1, 1)["id"][0] == 30
+    assert compared(palms[1], large.core, 1, 1)["id"][0] == 30
 
 
 @pytest.mark.parametrize(("enrolled", "probed"), [(2, 7), (2, 3), (23, 21), (1, 11), (0, 7)])
@@ -124,13 +136,16 @@ def test_the_screen_trusts_no_stated_position(enrolled, probed):
     mate = Template.from_minutiae(first.minutiae, position=enrolled)
     index = index_of([mate, pair(2, 60)[0]])
     probe = Template.from_minutiae(second.minutiae, position=probed)
-    assert index.search(probe.core, 1, 1)["id"].tolist() == [0]
+    assert compared(index, probe.core, 1, 1)["id"].tolist() == [0]
 
 
-@pytest.mark.parametrize(("offset", "minutiae"), [(STARS + 50, None), (BODIES + 50, 50)], ids=["stars", "dots"])
+@pytest.mark.parametrize(
+    ("offset", "minutiae"), [(STRUCTURES + 50, None), (BODIES + 50, 50)], ids=["structures", "minutiae"]
+)
 def test_a_screen_that_meets_damage_mends_the_cache(large, offset, minutiae):
     gallery, wholes = large
     probe = fragment(wholes[0], minutiae) if minutiae else wholes[0]
+    gallery.compact()  # so that the first summary is a live one
     before, cache = gallery.search(probe), Path(f"{gallery.path}.cache")
     with cache.open("r+b") as file:
         file.seek(offset)
@@ -142,9 +157,9 @@ def test_a_screen_that_meets_damage_mends_the_cache(large, offset, minutiae):
 @pytest.fixture(scope="module")
 def on_the_fastest_kernel(palms):
     probes = [palm(0, 2, palms[0]).core, *(fragment(palm(1, 2), count).core for count in (20, 100))]
-    return [(probe, palms[1].search(probe, PALMS, 1)) for probe in probes]
+    return [(probe, compared(palms[1], probe, PALMS, 1)) for probe in probes]
 
 
 def test_every_kernel_gives_the_same_supports(palms, on_the_fastest_kernel, kernel):
     for probe, expected in on_the_fastest_kernel:
-        assert np.array_equal(palms[1].search(probe, PALMS, 2), expected)
+        assert np.array_equal(compared(palms[1], probe, PALMS, 2), expected)

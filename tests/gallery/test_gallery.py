@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 from constellations import pair
-from summaries import SLOTS, dots_of
+from summaries import SLOTS, packed_minutiae_of
 
 from thenar import Gallery, Parameters, ThenarError, _core, compare
 
@@ -129,7 +129,7 @@ def test_removal_leaves_no_trace_in_any_file(tmp_path):
         """Whether its name, its stored minutiae and its packed minutiae are anywhere."""
         content = b"".join(path.read_bytes() for path in tmp_path.iterdir())
         stored = prints[identity].to_bytes()
-        pieces = identity.encode(), stored[-18:-4], dots_of(prints[identity])
+        pieces = identity.encode(), stored[-18:-4], packed_minutiae_of(prints[identity])
         return [piece in content for piece in pieces[:2]] + [pieces[2] in cache_of(gallery).read_bytes()]
 
     removed = np.random.default_rng(0).permutation(list(prints))[:120].tolist()

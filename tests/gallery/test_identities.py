@@ -7,7 +7,7 @@ import pytest
 from constellations import mate, scatter
 from PIL import Image
 from released import answers_0_3, old_gallery
-from summaries import dots_of
+from summaries import packed_minutiae_of
 
 from thenar import Gallery, Template, ThenarError
 from thenar.extraction.inputs import ReadOptions
@@ -94,7 +94,7 @@ def test_a_corrected_enrolment_replaces_the_old_template_and_says_so(run, tmp_pa
     gallery = Gallery(tmp_path / "old.db")
     wrong = gallery.template(gallery.prints("scan")[0].print)
     assert run("search", "old.db", "mate.thenar").status == 1
-    packed = dots_of(wrong)
+    packed = packed_minutiae_of(wrong)
     assert packed in (tmp_path / "old.db.cache").read_bytes()
 
     corrected = run("enroll", "old.db", "scan.csv", "--ppi", 500)

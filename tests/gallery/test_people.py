@@ -7,7 +7,7 @@ from real_data import fingers
 
 import thenar
 from thenar import Gallery, NotFoundError, ThenarError
-from thenar.gallery import doubles
+from thenar.gallery import duplicates
 from thenar.matching.fusion import fuse, group_probes
 from thenar.synthesis.sketch import Sketch
 
@@ -73,9 +73,8 @@ def test_one_person_is_one_flat_list(gallery, people, run):
 
 
 @pytest.mark.parametrize("kind", ["fingers", "palms"])
-def test_the_directory_leads_to_double_enrolments(tmp_path, monkeypatch, kind):
-    for limit in ("SCREENED_FOR_SMALL", "SCREENED_FOR_LARGE"):
-        monkeypatch.setattr(doubles, limit, 6)
+def test_the_inverted_index_leads_to_double_enrolments(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(duplicates, "SCREENED", 6)
     if kind == "palms":
         prints = [[Sketch(3, k).template(number) for number in (1, 2)] for k in range(40)]
     else:

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 from constellations import pair
 from released import old_gallery
-from summaries import SLOTS, dots_of
+from summaries import SLOTS, packed_minutiae_of
 
 from thenar import Gallery, Template, ThenarError
 
@@ -46,7 +46,7 @@ def search_read_only(files, probe):
     return done.stdout.strip()
 
 
-@pytest.mark.parametrize(("cache", "packed"), [("sound", 0), ("behind", 1), ("damaged", 10)])
+@pytest.mark.parametrize(("cache", "packed"), [("sound", 0), ("behind", 1), ("damaged", 8)])
 def test_a_read_only_folder_packs_only_what_its_cache_lacks(gallery, people, tmp_path, cache, packed):
     file = tmp_path / "palms.db.cache"
     before = file.read_bytes()
@@ -111,7 +111,7 @@ def test_a_linked_cache_stays_where_it_was_put(gallery, people, tmp_path):
     link.symlink_to(target)
     gallery = Gallery(gallery.path)
     gallery.enroll("new", people[10][0])
-    packed = dots_of(people[3][0])
+    packed = packed_minutiae_of(people[3][0])
     assert packed in target.read_bytes()
     gallery.remove("person 3")
     assert packed not in target.read_bytes()

@@ -52,7 +52,7 @@ def test_a_search_does_not_wait_for(gallery, people, monkeypatch, tmp_path, work
     stops = {
         "search": (Transaction, "templates", lambda: gallery.search(people[1][1])),
         "enrol": (CacheFile, "add", lambda: gallery.enroll_many(MANY)),
-        "check": (CacheFile, "is_sound", gallery.check),
+        "check": (CacheFile, "erase_all_but", gallery.check),
         "compact": (CacheFile, "add", gallery.compact),
     }
     with stopped_after(monkeypatch, *stops[work]):

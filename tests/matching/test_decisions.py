@@ -8,7 +8,7 @@ from constellations import mate, pair, scatter
 from released import answers
 
 from thenar import Calibration, Gallery, Template, ThenarError, _core, compare
-from thenar.matching.decisions import decide, search_review
+from thenar.matching.decisions import decide
 
 POINTS = scatter(5, 120)
 
@@ -39,7 +39,7 @@ def test_each_decision_starts_at_its_score(score, doubtful, decision):
 
 @pytest.mark.parametrize("prints", [0, 1, 30, 1000, 10**5, 10**9])
 def test_a_stranger_gets_to_review_in_under_one_search_in_ten(prints):
-    least = search_review(prints)
+    least = _core.search_review(prints)
     assert prints * 10 ** (-least / 10) < 0.1
     assert 30 <= least < _core.search_threshold(prints)
 

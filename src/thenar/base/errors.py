@@ -106,10 +106,6 @@ class FileError(ThenarError):
     """The core could not read or write a file, as when the disk is full."""
 
 
-class StaleIndexError(DamagedStoreError):
-    """A cache of summaries is damaged or out of date. A gallery handles this itself."""
-
-
 class ClusterError(ThenarError):
     """The cluster failed, rather than one input."""
 

@@ -32,8 +32,8 @@ def list_identities(
     """List the identities, with how many prints each has. Exits with 2 if an identity or a name is damaged."""
     listed = upkeep.list_identities(Gallery(path), identity, unsolved=unsolved)
     rows: list[tuple[str, ...]] = [(name, str(len(prints))) for name, prints in listed.prints.items()]
-    if listed.detailed:
-        rows = [_print_row(one) for prints in listed.prints.values() for one in upkeep.details(prints)]
+    if listed.details is not None:
+        rows = [_print_row(one) for one in listed.details]
     finish(listed, as_json, columns(rows))
 
 
@@ -93,12 +93,12 @@ def duplicates(
     """List the pairs of identities that seem to be one person. Nothing is changed."""
     gallery = Gallery(path, calibration=o.load_calibration(calibration), progress=progress)
     swept = upkeep.duplicates(gallery, threshold=threshold, workers=workers)
-    found = swept.sweep.duplicates
+    found = swept.duplicates
     rows = [
         (one.first.identity, one.second.identity, f"{one.score:7.1f}", one.decision, one.first.name, one.second.name)
         for one in found
     ]
-    total = f"{counted(len(found), 'pair')} of identities among {counted(swept.sweep.prints, 'print')}"
+    total = f"{counted(len(found), 'pair')} of identities among {counted(swept.prints, 'print')}"
     finish(swept, as_json, [*columns(rows), total])
 
 

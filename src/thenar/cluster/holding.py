@@ -1,9 +1,9 @@
 """A worker's side of a search: the prints that it holds of each gallery."""
 
 import asyncio
-import hashlib
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from thenar import _core
 from thenar.cluster.watch import check_release
 from thenar.matching.comparison import core_matcher
-from thenar.matching.search import Selection
+from thenar.matching.search import Generation, Ranking, Request
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import CURRENT_EXTRACTOR, Template
@@ -24,19 +24,31 @@ Settings = tuple[Parameters, Calibration | None]
 class Task(NamedTuple):
     settings: Settings
     probes: Sequence[Template]
-    shortlists: list[int]  # a size for each
-    among: Selection
+    request: Request
+    searched: int  # prints, on all workers
 
 
 class Share(NamedTuple):
     """One worker's part of a search's result."""
 
-    scored: list[np.ndarray]  # for each probe
+    rankings: list[Ranking]  # for each probe
     outdated: int  # prints by an earlier extractor
 
 
-def digest_of(keys: np.ndarray) -> bytes:
-    return hashlib.sha256(np.sort(keys).tobytes()).digest()
+class Layout(NamedTuple):
+    """What decides a worker's share of the prints."""
+
+    generation: Generation
+    workers: tuple[str, ...]
+
+
+@dataclass
+class Held:
+    """The prints that are packed for one choice of settings."""
+
+    index: _core.Index
+    layout: Layout | None = None  # of which the index holds the whole share
+    share: int = 0  # how many prints that is; a search that began later may have added more
 
 
 class Shard:
@@ -45,55 +57,65 @@ class Shard:
     def __init__(self, threads: int) -> None:
         self.lock = threading.Lock()
         self._threads = threads
-        self._indexes: dict[object, _core.Index] = {}  # by settings, with the latest used at the end
+        self._held: dict[object, Held] = {}  # by settings, with the latest used at the end
 
     def held(self) -> np.ndarray:
-        keys = [index.ids() for index in self._indexes.values()]
-        return keys[0] if len(keys) == 1 else np.unique(np.concatenate([np.zeros(0, np.uint64), *keys]))
+        return np.unique(np.concatenate([np.zeros(0, np.uint64), *(held.index.ids() for held in self._held.values())]))
 
     def forget(self, keys: list[int]) -> None:
-        for index in self._indexes.values():
-            for key in np.intersect1d(index.ids(), np.array(keys, np.uint64)).tolist():
-                index.remove(key)
+        for held in self._held.values():
+            for key in np.intersect1d(held.index.ids(), np.array(keys, np.uint64)).tolist():
+                held.index.remove(key)
+                held.layout = None
 
     def surplus(self, keys: np.ndarray) -> np.ndarray:
         return np.setdiff1d(self.held(), keys)
 
     def lacking(self, settings: Settings, keys: np.ndarray) -> list[int]:
-        return np.setdiff1d(keys, self._index(settings).ids()).tolist()
+        return keys[~np.isin(keys, self._for(settings).index.ids())].tolist()
 
     def add(self, settings: Settings, contents: dict[int, bytes]) -> None:
         keys = self.lacking(settings, np.array(list(contents), np.uint64))
-        self._index(settings).add(keys, [Template.from_bytes(contents[key]).core for key in keys], self._threads)
+        self._for(settings).index.add(keys, [Template.from_bytes(contents[key]).core for key in keys], self._threads)
 
-    def search_if_current(self, task: Task, digest: bytes) -> Share | None:
-        """None unless it holds just the prints that have this digest."""
-        keys = self._index(task.settings).ids()
-        if digest_of(keys) != digest or len(self.held()) > len(keys):
-            return None
-        return self._search(task, task.among)
+    def search_if_current(self, task: Task, layout: Layout) -> Share | Layout | None:
+        """Unless it holds just its share of this layout, it answers with the one that it has."""
+        held = self._for(task.settings)
+        if held.layout == layout and len(held.index) == held.share:
+            return self._search(task)
+        return held.layout
 
-    def search_among(self, task: Task, keys: np.ndarray) -> tuple[Share, list[int]]:
-        """The results for those of the keys that it holds, and the keys that it lacks."""
-        only = np.sort(keys) if task.among.only is None else np.intersect1d(keys, task.among.only)
-        return self._search(task, task.among._replace(only=only)), self.lacking(task.settings, keys)
+    def search_grown(self, task: Task, layout: Layout, earlier: Layout, added: np.ndarray) -> Share | Layout | None:
+        """The same, once it has been sent the prints that its share gained since the earlier layout."""
+        held = self._for(task.settings)
+        if held.layout == earlier and not self.lacking(task.settings, added):
+            held.layout = layout
+            held.share += len(added)
+        return self.search_if_current(task, layout)
 
-    def _search(self, task: Task, among: Selection) -> Share:
-        index = self._index(task.settings)
-        scored = [
-            index.search(probe.core, shortlist, self._threads, only=among.only, without=among.without)
-            for probe, shortlist in zip(task.probes, task.shortlists, strict=True)
-        ]
-        return Share(scored, index.older_than(CURRENT_EXTRACTOR.revision))
+    def search_among(self, task: Task, layout: Layout, keys: np.ndarray) -> tuple[Share, list[int]]:
+        """The results for those of its share's keys that it holds, and the keys that it lacks."""
+        if not (lacking := self.lacking(task.settings, keys)):
+            held = self._for(task.settings)
+            held.layout = layout
+            held.share = len(keys)
+        among = task.request.among
+        only = keys if among.only is None else np.intersect1d(keys, among.only)
+        return self._search(task._replace(request=task.request._replace(among=among._replace(only=only)))), lacking
 
-    def _index(self, settings: Settings) -> _core.Index:
+    def _search(self, task: Task) -> Share:
+        index = self._for(task.settings).index
+        rankings = [task.request.run(index, probe, task.searched, self._threads) for probe in task.probes]
+        return Share(rankings, index.older_than(CURRENT_EXTRACTOR.revision))
+
+    def _for(self, settings: Settings) -> Held:
         parameters, calibration = settings
         name = parameters, calibration and calibration.text
-        index = self._indexes.pop(name, None)
-        self._indexes[name] = _core.Index(core_matcher(parameters, calibration)) if index is None else index
-        if len(self._indexes) > MAX_SETTINGS:
-            del self._indexes[next(iter(self._indexes))]
-        return self._indexes[name]
+        held = self._held.pop(name, None)
+        self._held[name] = held or Held(_core.Index(core_matcher(parameters, calibration)))
+        if len(self._held) > MAX_SETTINGS:
+            del self._held[next(iter(self._held))]
+        return self._held[name]
 
 
 SHARDS: dict[tuple[str, bytes], Shard] = {}  # by worker and gallery

@@ -1,9 +1,10 @@
 """A gallery's prints shared out among workers, which keep them between searches.
 
 Shards live in the workers' memory rather than as Dask futures, so that they outlast the client. Each search
-says which prints a worker must search, and the worker says which it lacks: no answer is partial.
+names the store's generation, and a worker answers only once it holds its whole share of that: no answer is partial.
 """
 
+import functools
 import hashlib
 import time
 from collections.abc import Callable, Sequence
@@ -15,9 +16,9 @@ import numpy as np
 from thenar._core import VERSION
 from thenar.base.errors import ClusterError
 from thenar.base.parallel import chunks, in_parallel
-from thenar.cluster.holding import Shard, Share, Task, digest_of, serve
+from thenar.cluster.holding import Layout, Shard, Share, Task, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
-from thenar.matching.search import Found, Request, merge
+from thenar.matching.search import Found, Generation, Ranking, Request
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import Template
@@ -33,8 +34,11 @@ MAX_THREADS = 1024
 class Prints(Protocol):
     """Where the prints are stored. They may change at any time."""
 
-    def snapshot(self) -> tuple[bytes, np.ndarray]:
-        """A name for the store that is safe to give to workers, and the keys of all its prints."""
+    def snapshot(self, listed: bool) -> tuple[bytes, Generation, np.ndarray | None]:
+        """A name for the store that is safe to give to workers, its generation, and if `listed` its sorted keys."""
+
+    def keys_since(self, earlier: Generation, now: Generation) -> np.ndarray | None:
+        """None unless prints were only added."""
 
     def revision(self) -> int:
         """Changes whenever the prints do."""
@@ -51,7 +55,8 @@ class Plan:
     """Who holds what, at one moment."""
 
     gallery: bytes
-    shares: dict[str, np.ndarray]  # each worker's keys
+    layout: Layout
+    shares: dict[str, np.ndarray]  # each worker's keys; empty unless they were listed
 
 
 class Shards:
@@ -66,7 +71,7 @@ class Shards:
 
     def update(self) -> None:
         """Make the workers forget prints that were removed."""
-        plan = self._plan()
+        plan = self._plan(listed=True)
         for worker in plan.shares:
             self._prune(plan, worker)
 
@@ -82,39 +87,55 @@ class Shards:
         return self._search(plan, probes, request)
 
     def _search(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
-        count = request.among.count(sum(map(len, plan.shares.values())))
-        shortlists = [request.shortlist(probe, count) for probe in probes]
-        task = Task(self._settings, probes, shortlists, request.among)
+        """The keys are listed only after a removal, a change of workers, or a race with another client."""
+        count = request.among.count(plan.layout.generation.prints)
+        ask = functools.partial(self._ask, plan, Task(self._settings, probes, request, count))
+        workers = plan.layout.workers
+        answers = [answer for answer in in_parallel(ask, workers, min(len(workers), MAX_THREADS)) if answer]
+        if len(answers) < len(workers):
+            return self._search(self._plan(listed=True), probes, request)
+        by_probe = zip(*(answer.rankings for answer in answers), strict=True)
+        return Found(count, list(map(Ranking.merged, by_probe)), sum(answer.outdated for answer in answers))
 
-        def ask(worker: str) -> Share:
-            keys = plan.shares[worker]
-            found = self._call(plan, worker, Shard.search_if_current, task, digest_of(keys))
-            if found is not None:
-                return found
-            self._prune(plan, worker)
-            lacking = self._call(plan, worker, Shard.lacking, self._settings, keys)
-            for _ in range(ATTEMPTS):
+    def _ask(self, plan: Plan, task: Task, worker: str) -> Share | None:
+        """None if the worker cannot answer without the list of its keys."""
+        layout = plan.layout
+        answer = self._call(plan, worker, Shard.search_if_current, task, layout)
+        if isinstance(answer, Layout) and answer.workers == layout.workers:
+            added = self._prints.keys_since(answer.generation, layout.generation)
+            if added is not None:
+                own = added[_owners(added, layout.workers) == layout.workers.index(worker)]
+                self._fill(plan, worker, own.tolist())
+                answer = self._call(plan, worker, Shard.search_grown, task, layout, answer, own)
+        if isinstance(answer, Share):
+            return answer
+        return self._ask_by_keys(plan, task, worker) if plan.shares else None
+
+    def _ask_by_keys(self, plan: Plan, task: Task, worker: str) -> Share:
+        keys = plan.shares[worker]
+        self._prune(plan, worker)
+        lacking = self._call(plan, worker, Shard.lacking, self._settings, keys)
+        for _ in range(ATTEMPTS):
+            if lacking:
                 self._fill(plan, worker, lacking)
-                found, lacking = self._call(plan, worker, Shard.search_among, task, keys)
-                if not any(map(self._prints.templates, chunks(lacking, BATCH))):  # they are removed or damaged
-                    return found
-            raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
+            share, lacking = self._call(plan, worker, Shard.search_among, task, plan.layout, keys)
+            if not any(map(self._prints.templates, chunks(lacking, BATCH))):  # they are removed or damaged
+                return share
+        raise ClusterError("other searches keep replacing the workers' prints; give all the same settings")
 
-        answers = list(in_parallel(ask, list(plan.shares), min(len(plan.shares), MAX_THREADS)))
-        by_probe = zip(*(answer.scored for answer in answers), strict=True)
-        return Found(count, list(map(merge, by_probe, shortlists)), sum(answer.outdated for answer in answers))
-
-    def _plan(self) -> Plan:
-        gallery, keys = self._prints.snapshot()
-        workers = list(worker_threads(self._client))
-        owners = _owners(keys, workers)
-        shares = {worker: keys[owners == number] for number, worker in enumerate(workers)}
-        return Plan(gallery, shares)
+    def _plan(self, listed: bool = False) -> Plan:
+        gallery, generation, keys = self._prints.snapshot(listed)
+        workers = tuple(worker_threads(self._client))
+        shares = {}
+        if keys is not None:
+            owners = _owners(keys, workers)
+            shares = {worker: keys[owners == number] for number, worker in enumerate(workers)}
+        return Plan(gallery, Layout(generation, workers), shares)
 
     def _prune(self, plan: Plan, worker: str) -> None:
         """Prints that were enrolled since the plan was made stay, for the searches that began later."""
         surplus = self._call(plan, worker, Shard.surplus, plan.shares[worker])
-        workers = list(plan.shares)
+        workers = plan.layout.workers
         own = _owners(surplus, workers) == workers.index(worker)
         if unwanted := surplus[~own].tolist() + self._prints.removed(surplus[own].tolist()):
             self._call(plan, worker, Shard.forget, unwanted)
@@ -123,16 +144,15 @@ class Shards:
         for some in chunks(keys, BATCH):
             revision = self._prints.revision()
             self._call(plan, worker, Shard.add, self._settings, self._prints.templates(some))
-            if self._prints.revision() != revision and (
-                removed := self._prints.removed(some)
-            ):  # erased while on their way
+            changed = self._prints.revision() != revision
+            if changed and (removed := self._prints.removed(some)):  # erased while on their way
                 self._call(plan, worker, Shard.forget, removed)
 
     def _call(self, plan: Plan, worker: str, method: Callable, *arguments: object) -> Any:
         return call_worker(self._client, worker, serve, VERSION, plan.gallery, method, arguments)
 
 
-def _owners(keys: np.ndarray, workers: list[str]) -> np.ndarray:
+def _owners(keys: np.ndarray, workers: Sequence[str]) -> np.ndarray:
     """Each print goes to the worker that ranks it highest, so a lost worker moves only its own."""
     best, owners = np.zeros(len(keys), np.uint64), np.zeros(len(keys), int)
     for number, worker in enumerate(workers):

@@ -54,7 +54,7 @@ def score_batch(
     prints: list[Template], pairs: np.ndarray, parameters: Parameters, calibration: Calibration | None, workers: int
 ) -> np.ndarray:
     cores = [template.core for template in prints]
-    return core_matcher(parameters, calibration).measure(cores, pairs, threads(workers))[:, 0]
+    return core_matcher(parameters, calibration).measure(cores, pairs, threads(workers))["score"]
 
 
 def _tiles(pairs: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:

@@ -30,6 +30,7 @@ TILE = 128  # prints a side
 MAX_SAMPLES = 20_000  # 200 million pairs
 
 Batch = TypeVar("Batch")
+Scored = TypeVar("Scored")
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,11 @@ class Scorer:
     client: "Client | None" = None
 
     def each(
-        self, job: Callable[..., np.ndarray], batches: Sequence[Batch], arguments: Callable[[Batch], tuple]
-    ) -> Iterable[np.ndarray]:
+        self, job: Callable[..., Scored], batches: Sequence[Batch], arguments: Callable[[Batch], tuple]
+    ) -> Iterable[Scored]:
         """The job's scores for each batch, in order. It is given the batch's arguments, the settings and threads."""
 
-        def score(batch: Batch) -> np.ndarray:
+        def score(batch: Batch) -> Scored:
             given = *arguments(batch), self.parameters, self.calibration
             return run_on(self.client, job, *given, 1) if self.client else job(*given, self.workers)
 
@@ -149,7 +150,7 @@ def score_tile(
     if columns:
         return matcher.score_matrix(cores, [template.core for template in columns], threads(workers))
     tile, pairs = np.full((len(rows),) * 2, FAILED, np.float32), np.triu_indices(len(rows), 1)
-    tile[pairs] = tile[pairs[::-1]] = matcher.measure(cores, np.column_stack(pairs), threads(workers))[:, 0]
+    tile[pairs] = tile[pairs[::-1]] = matcher.measure(cores, np.column_stack(pairs), threads(workers))["score"]
     return tile
 
 

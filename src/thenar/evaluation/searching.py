@@ -1,6 +1,6 @@
 """Searching a folder of prints with a folder of probes."""
 
-import itertools
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,19 +8,28 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
+from thenar import _core
 from thenar.base.errors import ThenarError
 from thenar.base.messages import setting
-from thenar.base.parallel import chunks
+from thenar.base.parallel import chunks, threads
+from thenar.cluster.tasks import slots
 from thenar.evaluation.cache import Extracted
-from thenar.evaluation.identification import Outcome, Searches, outcome_of
+from thenar.evaluation.identification import CANDIDATES, Outcome, Searches, outcome_of
 from thenar.evaluation.rates import FAILED
-from thenar.evaluation.scoring import TILE, Scorer, check_count, score_tile
+from thenar.evaluation.scoring import Scorer, check_count
 from thenar.evaluation.trials import Shown, lowest
 from thenar.formats.labels import label_hands
 from thenar.formats.owners import BY_NAME, Sample
+from thenar.matching.comparison import core_matcher
+from thenar.matching.search import Request, Selection
+from thenar.model.calibration import Calibration
 from thenar.model.identities import likeness
+from thenar.model.parameters import Parameters
 from thenar.model.template import Template
+
+PROBES_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -105,8 +114,11 @@ def search_all(probes: Prints, gallery: Prints, scorer: Scorer) -> Searched:
 
     start = time.perf_counter()
     outcomes = [Outcome()] * len(seekers)
-    for probe, scores in _score_rows(probes, gallery, scorer):
-        scores[own[probe]] = FAILED
+    comparisons = 0
+    for probe, compared in _search_each(probes.templates(), own, gallery.templates(), scorer):
+        scores = np.full(len(owners), FAILED, np.float32)
+        scores[compared["id"]] = compared["score"]
+        comparisons += len(compared)
         outcomes[probe] = outcome_of(scores, owners, seekers[probe])
     mates, ranks, strangers, mate_prints, stranger_prints = map(np.array, zip(*outcomes, strict=True))
 
@@ -121,7 +133,7 @@ def search_all(probes: Prints, gallery: Prints, scorer: Scorer) -> Searched:
         lowest_mates=extreme(mates, mate_prints, 1),
         highest_strangers=extreme(strangers, stranger_prints, -1),
         seconds=time.perf_counter() - start,
-        comparisons=len(probes.templates()) * len(gallery.templates()),
+        comparisons=comparisons,
     )
 
 
@@ -139,17 +151,40 @@ def _own_files(probes: Prints, gallery: Prints) -> list[list[int]]:
     return [[place for key in known_by for place in places[key]] for known_by in keys(probes)]
 
 
-def _score_rows(probes: Prints, gallery: Prints, scorer: Scorer) -> Iterator[tuple[int, np.ndarray]]:
-    """Each readable probe's scores against the whole gallery. Only a strip of probes is held at a time."""
-    sought, held = probes.templates(), gallery.templates()
-    tiles = list(itertools.product(chunks(list(sought), TILE), chunks(list(held), TILE)))
+def _search_each(
+    probes: dict[int, Template], own: list[list[int]], gallery: dict[int, Template], scorer: Scorer
+) -> Iterator[tuple[int, np.ndarray]]:
+    """The prints that each probe's search compared. On a cluster each job packs the gallery, so the jobs are few."""
+    if scorer.client:
+        held: dict[int, Template] | _core.Index = gallery
+        batches = chunks(list(probes), math.ceil(len(probes) / slots(scorer.client, 1)))
+    else:
+        held = _index_of(gallery, scorer.parameters, scorer.calibration, scorer.workers)
+        batches = chunks(list(probes), PROBES_AT_ONCE)
+    results = scorer.each(_search_batch, batches, lambda some: ([(probes[k], own[k]) for k in some], held))
+    for some, rankings in zip(batches, results, strict=True):
+        yield from zip(some, rankings, strict=True)
 
-    def sides(tile: tuple[list[int], list[int]]) -> tuple[list[Template], list[Template]]:
-        return [sought[i] for i in tile[0]], [held[i] for i in tile[1]]
 
-    scored = zip(scorer.each(score_tile, tiles, sides), tiles, strict=True)
-    for rows, strip_tiles in itertools.groupby(scored, key=lambda done: done[1][0]):
-        strip = np.full((len(rows), len(gallery.samples)), FAILED, np.float32)
-        for scores, (_, columns) in strip_tiles:
-            strip[:, columns] = scores
-        yield from zip(rows, strip, strict=True)
+def _search_batch(
+    probes: list[tuple[Template, list[int]]],
+    gallery: dict[int, Template] | _core.Index,
+    parameters: Parameters,
+    calibration: Calibration | None,
+    workers: int,
+) -> list[np.ndarray]:
+    index = _index_of(gallery, parameters, calibration, workers) if isinstance(gallery, dict) else gallery
+    rankings = []
+    for probe, own in probes:
+        request = Request(CANDIDATES, among=Selection(without=np.unique(np.array(own, np.uint64))))
+        compared = request.run(index, probe, len(index), threads(workers)).compared
+        rankings.append(repack_fields(compared[["id", "score"]]))
+    return rankings
+
+
+def _index_of(
+    gallery: dict[int, Template], parameters: Parameters, calibration: Calibration | None, workers: int
+) -> _core.Index:
+    index = _core.Index(core_matcher(parameters, calibration))
+    index.add(list(gallery), [template.core for template in gallery.values()], threads(workers))
+    return index

@@ -21,12 +21,12 @@ UNKNOWN_VENDOR = 0x0103  # in IBIA's register; ANSI 378 forbids an owner of 0
 def read_fmr(content: bytes) -> list[Record]:
     return [
         Record(
-            template=functools.partial(_read_view, content, view, declared),
-            declared_ppi=nominal_ppi(declared),
-            position=position,
+            template=functools.partial(_read_view, content, number, view.ppi),
+            declared_ppi=nominal_ppi(view.ppi),
+            position=view.position,
             format=_edition(content),
         )
-        for view, (position, declared) in enumerate(_core.record_views(content))
+        for number, view in enumerate(_core.record_views(content))
     ]
 
 

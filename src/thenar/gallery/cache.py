@@ -4,202 +4,176 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import FileError, StaleIndexError, ThenarError, naming
+from thenar.base.errors import FileError, ThenarError, naming
 from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
-from thenar.gallery.cache_file import BATCH, NO_KEYS, CacheFile
+from thenar.gallery.cache_file import BATCH, CacheFile
 from thenar.gallery.store import Store, draft_of
-from thenar.gallery.transaction import Extent, Transaction
-from thenar.matching.search import Found, Request
+from thenar.gallery.transaction import Transaction
+from thenar.matching.search import Found, Generation, Request
 from thenar.model.template import CURRENT_EXTRACTOR, Template
+
+NO_KEYS = np.zeros(0, np.uint64)
+
+Result = TypeVar("Result")
 
 
 class State(NamedTuple):
-    """What the store and the file were like when the index last agreed with them."""
+    """Of an index that has every readable print of one generation of the store."""
 
-    revision: int
-    unreadable: list[int]
-    file: object
-    extent: Extent
-    outdated: int = 0  # prints by an earlier extractor
+    core: _core.Index
+    generation: Generation
+    lacking: np.ndarray  # the keys of the unreadable ones
+    outdated: int  # prints by an earlier extractor
 
 
 class Cache:
     """Any number of threads search it at once. Where the file cannot be written, what it lacks is packed in memory."""
 
-    _seen: State | None
+    _state: State | None
 
     def __init__(self, store: Store, matcher: _core.Matcher, progress: Progress = silent) -> None:
         self.file = CacheFile(Path(f"{store.path}.cache"))
         self._store = store
         self._matcher = matcher
         self._progress = progress
+        self._gaps = 0  # how often the index was found to lack a print
         self.start_afresh()
         _CACHES.add(self)
 
     def start_afresh(self) -> None:
-        self._lock = threading.Lock()  # held while the index catches up, and never during a search
+        self._lock = threading.Lock()  # it is never taken after the store's write lock
         self._let_go()
 
     def search(self, probes: Sequence[Template], request: Request, threads: int) -> Found:
-        with suppress(StaleIndexError):  # damage, or a removal that is under way
-            return self._search(*self._current(threads), probes, request, threads)
-        if self._is_writable():
-            with suppress(FileError), self._store.reading(alone=True) as db:  # so nothing can be erased meanwhile
-                with suppress(StaleIndexError):
-                    return self._search_alone(db, probes, request, threads)
-                self._mend(db, threads)
-                return self._search_alone(db, probes, request, threads)
-        with self._lock, self._store.reading() as db:  # the folder is read-only, or the disk is full
-            self._let_go()
-            self._seen = state = self._add_in_memory(db, threads)
-            index = self._index
-        return self._search(index, state, probes, request, threads)
+        def search_each(state: State) -> Found:
+            count = request.among.count(state.generation.prints)
+            rankings = [request.run(state.core, probe, count, threads, self.fetch) for probe in probes]
+            return Found(count, rankings, state.outdated)
+
+        found = self.with_index(search_each, threads)
+        for ranking in found.rankings:
+            if keys := ranking.compared["id"][ranking.compared["damaged_summary"] != 0].tolist():
+                self._mend_summaries(keys, threads)
+                break
+        return found
+
+    def with_index(self, work: Callable[[State], Result], threads: int) -> Result:
+        """Work that may have met an index with a gap is done again, and keeps other threads waiting that time."""
+        with self._lock:
+            state = self._current(threads)
+            gaps = self._gaps
+        result = work(state)
+        with self._lock:
+            return result if self._gaps == gaps else work(self._current(threads))
+
+    def fetch(self, keys: list[int]) -> list[bytes]:
+        with self._store.reading() as db:
+            templates = db.templates(keys)
+            state = self._state
+            unchanged = state and state.generation.revision == db.revision
+            if unchanged and db.removed([key for key in keys if key not in templates]):  # so a key was corrupted
+                self._note_gap()
+            return [templates.get(key) or db.nameless(key) for key in keys]
 
     def check(self, threads: int) -> None:
         """Mend the file if it needs it, and can be written."""
         if self._is_writable():
             with self._store.reading(alone=True) as db:
-                self._mend(db, threads)
+                self._mend(db, threads, verify=True)
 
     def compact(self, threads: int) -> None:
         """The old file serves until the new one is whole."""
         with self._store.reading(alone=True) as db:
             self.file.refuse_other_files()
-            draft = draft_of(self.file.path)
-            with naming(draft):
-                draft.unlink(missing_ok=True)
+            draft = CacheFile(draft_of(self.file.path))
+            with naming(draft.path):
+                draft.path.unlink(missing_ok=True)
             try:
-                self._complete(CacheFile(draft), NO_KEYS, db, threads)
+                draft.add([], [], threads)
+                for keys, templates in self._missing(db, NO_KEYS, threads):
+                    draft.add(keys, templates, threads)
                 with naming(self.file.path):
-                    with draft.open("r+b") as written:
+                    with draft.path.open("r+b") as written:
                         os.fsync(written.fileno())
                     self._release_file()
-                    draft.replace(self.file.path)
+                    draft.path.replace(self.file.path)
             finally:
-                draft.unlink(missing_ok=True)
+                draft.path.unlink(missing_ok=True)
 
     def forget(self, keys: list[int]) -> None:
         """Takes erased prints out of memory now, and not at the next search."""
         with self._lock:
-            self._seen = None
+            self._state = None
             for key in np.intersect1d(self._index.ids(), np.array(keys, np.uint64)).tolist():
                 self._index.remove(key)
 
-    def _search(
-        self, index: _core.Index, state: State, probes: Sequence[Template], request: Request, threads: int
-    ) -> Found:
-        def fetch(keys: list[int]) -> list[bytes]:
+    def _current(self, threads: int) -> State:
+        with self._store.reading() as db:
+            state = self._follow(db)
+        if not state and self._is_writable():
+            with suppress(FileError), self._store.reading(alone=True) as db:
+                state = self._follow(db)  # a removal may have been under way
+                if not state:
+                    self._mend(db, threads)
+                    state = self._follow(db)
+        if not state:  # the folder is read-only, or the disk is full
             with self._store.reading() as db:
-                templates = db.templates(keys)
-                if db.removed([key for key in keys if key not in templates]) and self._is_at(db.revision):
-                    raise StaleIndexError("a key has changed in the store")
-                return [templates.get(key) or db.nameless(key) for key in keys]
+                self._follow(db)
+                for keys, templates in self._missing(db, self._index.ids(), threads):
+                    self._index.add(keys, [template.core for template in templates], threads)
+                state = self._state = self._state_at(db, db.generation())
+        return state
 
-        among = request.among
-        count = among.count(state.extent.prints)
-        scored = [
-            index.search(probe.core, request.shortlist(probe, count), threads, fetch, among.only, among.without)
-            for probe in probes
-        ]
-        return Found(count, scored, state.outdated)
-
-    def _search_alone(self, db: Transaction, probes: Sequence[Template], request: Request, threads: int) -> Found:
-        """With an index of its own, since the shared one's lock is never taken after the store's."""
-        self._seen = None
-        index = _core.Index(self._matcher)
-        return self._search(index, self._load(index, db), probes, request, threads)
-
-    def _is_at(self, revision: int) -> bool:
-        seen = self._seen
-        return seen is not None and seen.revision == revision
-
-    def _is_writable(self) -> bool:
-        return self._store.is_writable() and self.file.is_writable()
-
-    def _let_go(self) -> None:
-        self._index = _core.Index(self._matcher)
-        self._seen = None
-
-    def _release_file(self) -> None:
-        """Windows neither deletes nor replaces a file that is mapped."""
-        if sys.platform == "win32":
-            self._let_go()
-
-    def _current(self, threads: int) -> tuple[_core.Index, State]:
-        """The index as the store now is."""
-        with self._lock, self._store.reading() as db:
-            index = self._index
-            seen, self._seen = self._seen, None
-            state = seen and self._catch_up(seen, db)
-            try:
-                state = state or self._load(index, db)
-            except ThenarError:  # the file is stale, damaged, or another user's
-                if self._is_writable():
-                    raise
-                state = self._add_in_memory(db, threads)
-            self._seen = state
-            return index, state
-
-    def _state(self, db: Transaction, extent: Extent | None = None) -> State:
-        return State(db.revision, db.unreadable().tolist(), self.file.status(), extent or db.extent())
-
-    def _catch_up(self, seen: State, db: Transaction) -> State | None:
-        """Reads only what was enrolled since. None if anything else has happened."""
-        state = self._state(db, seen.extent if db.revision == seen.revision else None)
-        if state._replace(outdated=seen.outdated) == seen:
-            return seen
-        added = db.keys_since(seen.extent, state.extent)
-        if added is None or state.unreadable != seen.unreadable:
+    def _follow(self, db: Transaction) -> State | None:
+        """Reads only what was enrolled since, if nothing else has happened. None if the file lacks a print."""
+        state, self._state = self._state, None
+        generation = db.generation(state.generation if state else None)
+        added = db.keys_since(state.generation, generation) if state else None
+        keys = db.all_keys() if added is None else added
+        lacking = self._index.follow(os.fsencode(self.file.path), keys, added=added is not None)
+        if not state or lacking or generation != state.generation:
+            state = self._state_at(db, generation)
+        if len(state.lacking) and not np.isin(state.lacking, np.array(db.unreadable(), np.uint64)).all():
+            self._note_gap()
             return None
-        expected = len(self._index) + len(added)
-        try:
-            self._index.read_on(os.fsencode(self.file.path), added)
-        except ThenarError:
-            return None
-        return _counted(state, self._index) if len(self._index) == expected else None
+        self._state = state
+        return state
 
-    def _load(self, index: _core.Index, db: Transaction) -> State:
-        state, keys = self._state(db), db.all_keys()
-        if state.file:
-            index.load(os.fsencode(self.file.path), keys)
-        if not state.file or (
-            len(index) < len(keys) and not np.isin(keys, np.append(index.ids(), db.unreadable())).all()
-        ):
-            raise StaleIndexError(f"{self.file.path}: the cache cannot be rebuilt; check the disk")
-        return _counted(state, index)
+    def _state_at(self, db: Transaction, generation: Generation) -> State:
+        index = self._index
+        lacking = NO_KEYS if len(index) == generation.prints else np.setdiff1d(db.all_keys(), index.ids())
+        return State(index, generation, lacking, index.older_than(CURRENT_EXTRACTOR.revision))
 
-    def _add_in_memory(self, db: Transaction, threads: int) -> State:
-        for key in np.setdiff1d(self._index.ids(), db.all_keys()).tolist():
-            self._index.remove(key)
-        for some, templates in self._missing(db, self._index.ids(), threads):
-            self._index.add(some, [template.core for template in templates], threads)
-        return _counted(self._state(db), self._index)
+    def _note_gap(self) -> None:
+        self._state = None
+        self._gaps += 1
 
-    def _mend(self, db: Transaction, threads: int) -> None:
+    def _mend_summaries(self, keys: list[int], threads: int) -> None:
+        """A print that is being erased fails its checksum too, and needs no mending."""
+        if self._is_writable():
+            with suppress(FileError), self._store.reading(alone=True) as db:
+                if db.removed(keys) != keys:
+                    self._mend(db, threads, verify=True)
+
+    def _mend(self, db: Transaction, threads: int, verify: bool = False) -> None:
         """For the holder of the write lock."""
         self._release_file()
-        held = self.file.erase_all_but(db.all_keys())
-        if len(held) and not self.file.is_sound():
-            self.file.discard()
-            held = NO_KEYS
-        self._complete(self.file, held, db, threads)
-
-    def _complete(self, file: CacheFile, held: np.ndarray, db: Transaction, threads: int) -> None:
-        file.add([], [], threads)
-        for some, templates in self._missing(db, held, threads):
-            file.add(some, templates, threads)
+        held = self.file.erase_all_but(db.all_keys(), verify)
+        for keys, templates in self._missing(db, held, threads):
+            self.file.add(keys, templates, threads)
+        self._state = None
 
     def _missing(self, db: Transaction, held: np.ndarray, threads: int) -> Iterator[tuple[list[int], list[Template]]]:
-        """The prints that are not held, in batches. A damaged one is passed over, and the store remembers it."""
+        """The readable prints that are not held, in batches."""
         keys = db.keys_in_order()
         keys = keys[~np.isin(keys, held)]
         batches = [keys[first : first + BATCH] for first in range(0, len(keys), BATCH)]
@@ -211,12 +185,20 @@ class Cache:
                 if isinstance(result, Template):
                     templates[key] = result
                 else:
-                    db.examine(key, parse=True)
+                    db.load(key, parse=True)  # so that the store remembers it
             yield list(templates), list(templates.values())
 
+    def _is_writable(self) -> bool:
+        return self._store.is_writable() and self.file.is_writable()
 
-def _counted(state: State, index: _core.Index) -> State:
-    return state._replace(outdated=index.older_than(CURRENT_EXTRACTOR.revision))
+    def _let_go(self) -> None:
+        self._index = _core.Index(self._matcher)
+        self._state = None
+
+    def _release_file(self) -> None:
+        """Windows neither deletes nor replaces a file that is mapped."""
+        if sys.platform == "win32":
+            self._let_go()
 
 
 def _parse(contents: list[bytes]) -> list[Template | ThenarError]:

@@ -1,4 +1,4 @@
-"""The file of summaries that lies beside a store."""
+"""The core's file of segments, which lies beside a store."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -9,14 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from thenar import _core
-from thenar.base.errors import StaleIndexError, ThenarError, naming
+from thenar.base.errors import ThenarError, naming
 from thenar.base.files import is_writable
 from thenar.gallery.store import draft_of
 from thenar.model.template import Template
 
 BATCH = 1024  # prints
 MAGIC = b"THENAR INDEX"
-NO_KEYS = np.zeros(0, np.uint64)
 
 
 class CacheFile:
@@ -32,28 +31,9 @@ class CacheFile:
     def is_writable(self) -> bool:
         return is_writable(self.path)
 
-    def status(self) -> object:
-        """Changes when the file does. None if there is none to read."""
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def is_sound(self) -> bool:
-        try:
-            _core.verify_cache(os.fsencode(self.path))
-        except StaleIndexError:
-            return False
-        return True
-
     def add(self, keys: list[int], templates: Sequence[Template], threads: int) -> None:
-        cores = [template.core for template in templates]
-        try:
-            _core.append_to_cache(os.fsencode(self.path), keys, cores, threads)
-        except StaleIndexError:
-            self.discard()
-            _core.append_to_cache(os.fsencode(self.path), keys, cores, threads)
+        self.refuse_other_files()
+        _core.add_to_segments(os.fsencode(self.path), keys, [template.core for template in templates], threads)
 
     @contextmanager
     def appending(self, threads: int) -> Iterator[Callable[[int, Template], None]]:
@@ -76,23 +56,14 @@ class CacheFile:
         if waiting:
             self.add(list(waiting), list(waiting.values()), threads)
 
-    def erase_all_but(self, keys: np.ndarray) -> np.ndarray:
-        """Takes sorted keys, and returns those of them that it holds."""
+    def erase_all_but(self, keys: np.ndarray, verify: bool = False) -> np.ndarray:
+        """Takes sorted keys, and returns those of them that it holds. `verify` also erases what fails a checksum."""
         if not self.path.parent.is_dir():
             raise ThenarError(f"{self._given}: it links to {self.path}, which is out of reach; mount it or unlink it")
-        with naming(self.path):
-            draft_of(self.path).unlink(missing_ok=True)
-        if self.path.exists():
-            try:
-                return _core.prune_cache(os.fsencode(self.path), keys)
-            except StaleIndexError:
-                self.discard()
-        return NO_KEYS
-
-    def discard(self) -> None:
         self.refuse_other_files()
         with naming(self.path):
-            self.path.unlink(missing_ok=True)
+            draft_of(self.path).unlink(missing_ok=True)
+        return keys[_core.keep_in_segments(os.fsencode(self.path), keys, verify) != 0]
 
     def refuse_other_files(self) -> None:
         """A mistaken link must not cost the file that it leads to."""

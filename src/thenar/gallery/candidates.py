@@ -12,9 +12,10 @@ from thenar.base.parallel import attempt
 from thenar.gallery.facts import UNSOLVED, Facts, Filter, position_of
 from thenar.gallery.records import Row
 from thenar.gallery.transaction import Transaction
-from thenar.matching.comparison import Comparison, compare, core_matcher
-from thenar.matching.decisions import Decision, decide, is_poor, search_review
+from thenar.matching.comparison import Comparison, compare
+from thenar.matching.decisions import DECISIONS, Decision
 from thenar.matching.placement import Placement
+from thenar.matching.search import Found, Ranking
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.positions import positions_differ
@@ -22,7 +23,7 @@ from thenar.model.template import Template
 
 
 class Basis(NamedTuple):
-    """What a score came from. A search keeps scores alone, so the two are compared again if anyone asks why."""
+    """What a score came from. A search keeps no pairs of minutiae, so the two are compared if anyone asks for them."""
 
     probe: Template
     reference: Template
@@ -47,7 +48,10 @@ class Candidate:
     def __post_init__(self, basis: Basis | None) -> None:
         vars(self)["_basis"] = basis  # no field, so that `asdict` gives plain values
 
-    @property
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "comparison"}  # which cannot be pickled
+
+    @functools.cached_property
     def comparison(self) -> Comparison | None:
         """Of the probe with the print."""
         basis = vars(self)["_basis"]
@@ -61,13 +65,13 @@ class Candidate:
         basis = vars(self)["_basis"]
         return basis is not None and positions_differ(position_of(basis.probe), self.position)
 
-    @functools.cached_property
+    @property
     def points(self) -> np.ndarray:
         """Shaped (n, 4): for each pair, x and y in the probe's own pixels, and then in the print's."""
         comparison = self.comparison
         return np.zeros((0, 4)) if comparison is None else comparison.points
 
-    @functools.cached_property
+    @property
     def placement(self) -> Placement | None:
         comparison = self.comparison
         return None if comparison is None else comparison.placement
@@ -99,49 +103,57 @@ class Held(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judge:
-    """The terms of one search."""
+class Ranker:
+    """Puts names to the prints that one search compared."""
 
+    db: Transaction
     wanted: Filter
-    prints: int
-    outdated: int
+    found: Found
     given_threshold: float | None
     parameters: Parameters
     calibration: Calibration | None
 
     @property
     def threshold(self) -> float:
-        return _core.search_threshold(self.prints) if self.given_threshold is None else self.given_threshold
+        return self.given_threshold or _core.search_threshold(self.found.prints)
 
-    def conclude(self, db: Transaction, probe: Template, scored: np.ndarray, top: int) -> Search:
-        damage = {key: found.damage for key, found in db.damaged().items()}
+    def rank(self, probe: Template, ranking: Ranking, top: int) -> Search:
+        self.db.unreadable()  # a print that was left out of the index is still named
         best: dict[str | int, Candidate] = {}
-        sufficient = self.is_sufficient(probe, float(scored["score"][:1].sum()))
-        doubtful = is_poor(probe) or not sufficient
-        for held, score in self.sound(db, scored, damage):
+        for held, score, decision in self.sound(ranking):
             whose = held.row.print if self.wanted.unsolved else held.row.identity  # a case's marks may be anybody's
             if whose not in best:
-                best[whose] = self.candidate(probe, held, score, doubtful)
+                best[whose] = self.candidate(probe, held, score, decision)
             if len(best) == top:
                 break
-        return self.search(list(best.values()), sorted(damage.values()), sufficient)
+        return self.search(list(best.values()), ranking.sufficient)
 
-    def sound(self, db: Transaction, scored: np.ndarray, damage: dict[int, str]) -> Iterator[tuple[Held, float]]:
-        """The prints that can be vouched for, with their scores. A line for each of the others goes in `damage`."""
-        for key, score in zip(map(int, scored["id"]), map(float, scored["score"]), strict=True):
-            found = db.examine(key)
-            if found is None:  # it was removed during the search
-                continue
-            if found.damage:
-                damage[key] = found.damage + (f" (it matches the probe, at {score:.0f})" * (score >= self.threshold))
-            if not found.row or not found.template or (position := _position(db, key, found.template)) is None:
-                continue
-            # An enrolment or damage may have come between the filter and the search.
-            if self.wanted.passes(found.facts.tags(position)) if found.facts else self._is_of_kind(db, key):
-                yield Held(found.row, found.template, found.facts or Facts(), position), score
+    def sound(self, ranking: Ranking) -> Iterator[tuple[Held, float, Decision]]:
+        """The prints that can be vouched for, with their scores and decisions."""
+        for compared in ranking.compared:
+            key = int(compared["id"])
+            score = float(compared["score"])
+            held = self.held(key)
+            if score >= self.threshold:
+                self.db.note_match(key, score)
+            if held:
+                yield held, score, DECISIONS[compared["decision"]]
 
-    def candidate(self, probe: Template, held: Held, score: float, doubtful: bool) -> Candidate:
-        decision = self._decide(score, doubtful)
+    def held(self, key: int) -> Held | None:
+        """A removal or an enrolment may have come since the filter, so it is applied again."""
+        found = self.db.load(key)
+        if not (found and found.row and found.template):
+            return None
+        position = _position(self.db, key, found.template)
+        if position is None:
+            return None
+        if found.facts:
+            passes = self.wanted.passes(found.facts.tags(position))
+        else:
+            passes = (key in self.db.tagged({UNSOLVED})) == self.wanted.unsolved
+        return Held(found.row, found.template, found.facts or Facts(), position) if passes else None
+
+    def candidate(self, probe: Template, held: Held, score: float, decision: Decision) -> Candidate:
         worth_a_look = decision in ("match", "review")  # a batch could not hold every candidate's template
         return Candidate(
             held.row.identity,
@@ -155,19 +167,10 @@ class Judge:
             Basis(probe, held.template, self.parameters, self.calibration) if worth_a_look else None,
         )
 
-    def search(self, candidates: list[Candidate], damage: list[str], sufficient: bool) -> Search:
+    def search(self, candidates: list[Candidate], sufficient: bool) -> Search:
         decision = candidates[0].decision if candidates else "inconclusive"  # nothing could be compared
-        return Search(candidates, damage, decision, sufficient, self.prints, self.threshold, self.outdated)
-
-    def is_sufficient(self, probe: Template, best: float) -> bool:
-        matcher = core_matcher(self.parameters, self.calibration)
-        return bool(best >= self.threshold) or matcher.sufficient(probe.core, probe.core, self.threshold)
-
-    def _decide(self, score: float, doubtful: bool) -> Decision:
-        return decide(score, self.threshold, search_review(self.prints), doubtful)
-
-    def _is_of_kind(self, db: Transaction, key: int) -> bool:
-        return (key in db.tagged({UNSOLVED})) == self.wanted.unsolved
+        damage = sorted(self.db.damage.values())
+        return Search(candidates, damage, decision, sufficient, self.found.prints, self.threshold, self.found.outdated)
 
 
 def _position(db: Transaction, key: int, content: bytes) -> int | None:
@@ -177,5 +180,5 @@ def _position(db: Transaction, key: int, content: bytes) -> int | None:
     template = attempt(Template.from_bytes, content)
     if isinstance(template, Template):
         return position_of(template)
-    db.examine(key, parse=True)  # so that the store remembers it
+    db.load(key, parse=True)  # so that the store remembers it
     return None

@@ -10,11 +10,23 @@ from thenar.base.parallel import attempt
 from thenar.gallery import sameness, schema
 from thenar.gallery.facts import Facts, position_of
 from thenar.gallery.kept import keep_source
-from thenar.gallery.records import Enrolment, RawPrint, encode, select, write_seal, write_tags
-from thenar.gallery.transaction import Finding, Transaction
+from thenar.gallery.loading import Loaded
+from thenar.gallery.records import (
+    CHECKSUMS,
+    COLUMNS,
+    CONTENTS,
+    FACTS,
+    Enrolment,
+    RawPrint,
+    encode,
+    select,
+    write_checksum,
+    write_tags,
+)
+from thenar.gallery.transaction import Transaction
 from thenar.model.template import Template
 
-PERSONAL = {"vault": ("identity", "name", "template"), "dossiers": ("facts", "image")}
+PERSONAL = {CONTENTS: ("identity", "name", "template"), FACTS: ("facts", "image")}
 
 
 class Insertion(NamedTuple):
@@ -26,8 +38,8 @@ class Insertion(NamedTuple):
 class Change(Transaction):
     """For the holder of the write lock."""
 
-    def __init__(self, db: sqlite3.Connection, suspects: set[int]) -> None:
-        super().__init__(db, len(schema.STEPS), suspects)
+    def __init__(self, db: sqlite3.Connection, damaged_keys: set[int]) -> None:
+        super().__init__(db, len(schema.STEPS), damaged_keys)
         self._revised = False
         self.erased: list[int] = []  # the keys
 
@@ -46,11 +58,11 @@ class Change(Transaction):
         if decision.action == "skip":
             for record, one in zip(records, held, strict=True):
                 if one.is_copy and one.same_source:  # so that the source need not be extracted next time
-                    write_seal(self._db, record._replace(recipe=new.recipe), self._digests)
+                    write_checksum(self._db, record._replace(recipe=new.recipe), self._digests)
             return Insertion(None, [])
 
         replaced = [records[place] for place in decision.replaced]
-        for found in map(self._judge, replaced):
+        for found in map(self._checked, replaced):
             if found.row and found.facts:
                 image = image or self._image_for(enrolment.template, found)
                 facts = facts.after(found.facts)
@@ -75,7 +87,7 @@ class Change(Transaction):
     def erase(self, records: list[RawPrint]) -> list[int]:
         """Returns their keys."""
         for record in records:
-            for table in ("prints", "seals", "tags"):
+            for table in ("prints", CHECKSUMS, "tags"):
                 self._db.execute(f"DELETE FROM {table} WHERE key = ?", (record.key,))
             self._revise()
             if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
@@ -87,7 +99,7 @@ class Change(Transaction):
     def has_print(self, enrolment: Enrolment) -> bool:
         return bool(self._copies(self._record_of(enrolment)))
 
-    def _image_for(self, template: Template, held: Finding) -> bytes:
+    def _image_for(self, template: Template, held: Loaded) -> bytes:
         """The image of the print that it replaces. A finger that is cut from a card again may lie in another box."""
         assert held.row and held.facts
         if held.template and Template.from_bytes(held.template).size != template.size:
@@ -103,13 +115,15 @@ class Change(Transaction):
         return records, [self._held(one, one in copies and _is_same(one, new), one in readings) for one in records]
 
     def _held(self, record: RawPrint, is_copy: bool, same_source: bool) -> sameness.Held:
-        found = self._judge(record)
+        found = self._checked(record)
         template = attempt(Template.from_bytes, found.template or b"")
         return sameness.Held(template if isinstance(template, Template) else None, found.facts, is_copy, same_source)
 
     def _copies(self, new: RawPrint) -> list[RawPrint]:
-        keys = "SELECT key FROM seals WHERE essence = ? UNION SELECT key FROM prints WHERE content = ?"
-        found = self._db.execute(keys, (new.essence, new.content)).fetchall()
+        keys = (
+            f"SELECT key FROM {CHECKSUMS} WHERE {COLUMNS['values']} = ? UNION SELECT key FROM prints WHERE content = ?"
+        )
+        found = self._db.execute(keys, (new.values, new.content)).fetchall()
         return [record for (key,) in found for record in select(self._db, "WHERE key = ?", key)]
 
     def _readings(self, enrolment: Enrolment) -> list[RawPrint]:
@@ -120,13 +134,15 @@ class Change(Transaction):
         return list(select(self._db, "WHERE source = ?", source))
 
     def _append(self, new: RawPrint, image: bytes) -> None:
-        added = self._db.execute("INSERT INTO vault VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template))
+        added = self._db.execute(
+            f"INSERT INTO {CONTENTS} VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template)
+        )
         new = new._replace(print=added.lastrowid or 0)
         if new.facts:
-            self._db.execute("INSERT INTO dossiers VALUES (?, ?, ?)", (new.print, new.facts, image))
+            self._db.execute(f"INSERT INTO {FACTS} VALUES (?, ?, ?)", (new.print, new.facts, image))
         entry = new.key, new.print, new.owner, new.content, new.source or None
         self._db.execute("INSERT INTO prints VALUES (?, ?, ?, ?, ?)", entry)
-        write_seal(self._db, new, self._digests)
+        write_checksum(self._db, new, self._digests)
         self._revise()
 
     def _revise(self) -> None:
@@ -147,7 +163,7 @@ class Change(Transaction):
             content=self._digests.of(identity, template),
             source=self._source_of(identity, enrolment.facts),
             likeness=self._digests.likeness(identity),
-            essence=self._digests.essence(identity, enrolment.template),
+            values=self._digests.values(identity, enrolment.template),
             recipe=self._digests.of(identity, enrolment.recipe) if enrolment.recipe else b"",
         )
 

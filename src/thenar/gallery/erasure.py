@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from thenar.base.errors import DamagedStoreError
 from thenar.base.messages import api, setting
@@ -11,13 +10,8 @@ from thenar.gallery.records import RawPrint
 from thenar.gallery.transaction import Transaction
 
 
-class Erasure(NamedTuple):
-    prints: int
-    still_shown: list[str]  # a line for each other print whose kept image shows one of them
-
-
 def still_shown(db: Transaction, erased: list[RawPrint]) -> list[str]:
-    """Called before they are erased. An image that was kept whole may show several people."""
+    """A line for each other print whose kept image shows one of these, which are about to be erased."""
     keys = {record.key for record in erased}
     lines: list[str] = []
     for key in keys:

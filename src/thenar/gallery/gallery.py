@@ -1,33 +1,43 @@
 """Whose palm is this?"""
 
 import math
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from thenar import _core
-from thenar.base.errors import OutdatedWarning, ThenarError, naming
+from thenar.base.errors import DamageWarning, OutdatedWarning, ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.parallel import chunks, threads
 from thenar.formats.reading import Source
-from thenar.gallery import doubles, exporting, merging, people, refreshing
-from thenar.gallery.candidates import Candidate, Judge, Search
+from thenar.gallery import duplicates, exporting, merging, people, refreshing
+from thenar.gallery.candidates import Candidate, Ranker, Search
 from thenar.gallery.change import Change
+from thenar.gallery.database import EnrolmentDatabase
+from thenar.gallery.duplicates import Duplicate
 from thenar.gallery.facts import PEOPLE, Facts, Filter, Meta, Where, checked_meta
 from thenar.gallery.hits import MOST_HITS, Added, AddedOne, Hit
 from thenar.gallery.kept import keep_source
 from thenar.gallery.records import Enrolment
 from thenar.gallery.refreshing import outdated_line
-from thenar.gallery.register import Register
 from thenar.matching.comparison import THRESHOLD, Comparison, compare, core_of
-from thenar.matching.decisions import check_threshold, search_review
-from thenar.matching.search import Found, Request
+from thenar.matching.decisions import check_threshold
+from thenar.matching.search import Request
 from thenar.model.template import Template
 
 PROBES_AT_ONCE = 16  # an exhaustive search returns a score for every print
 
 
-class Gallery(Register):
+class Verification(Comparison):
+    """A comparison with the best of a person's prints, whose number is `print`."""
+
+    __slots__ = ("print",)
+
+    def __init__(self, best: Comparison, number: int) -> None:
+        super().__init__(best._raw, best.threshold, best._matcher, *best.templates)
+        self.print = number
+
+
+class Gallery(EnrolmentDatabase):
     """Templates under identities, in one SQLite file that the first enrolment creates.
 
     Any number of threads and processes may enrol, remove and search at once.
@@ -77,9 +87,7 @@ class Gallery(Register):
         kept = b"" if image is None else keep_source(image, template)
         enrolment = Enrolment(identity, template, name, Facts(checked_meta(meta), bool(unsolved)), kept)
         (insertion,) = self.insert([enrolment])
-        hits, damage = self.hits_of([enrolment])
-        self._warn(damage)
-        return AddedOne(insertion.new).with_hits(hits)
+        return AddedOne(insertion.new).with_hits(self.hits_of([enrolment]))
 
     def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> Added:
         """Add tuples of identity, template and optional name, all or none. Returns how many were new, with `hits`.
@@ -93,16 +101,14 @@ class Gallery(Register):
         """
         enrolments = [Enrolment(*fields) for fields in prints]
         insertions = self.insert(enrolments, workers=workers)
-        hits, damage = self.hits_of(enrolments, workers)
-        self._warn(damage)
-        return Added(sum(insertion.new for insertion in insertions)).with_hits(hits)
+        return Added(sum(insertion.new for insertion in insertions)).with_hits(self.hits_of(enrolments, workers))
 
-    def hits_of(self, prints: Iterable[Enrolment], workers: int = -1) -> tuple[list[Hit], list[str]]:
-        """The unsolved marks that enrolled prints fit, and a line for each damaged print."""
-        hits: list[Hit] = []
-        damage: list[str] = []
+    def hits_of(self, prints: Iterable[Enrolment], workers: int = -1) -> list[Hit]:
+        """The unsolved marks that enrolled prints fit."""
         if not self.count(unsolved=True):
-            return hits, damage
+            return []
+        hits = []
+        damage = []
         for one in prints:
             (found,) = self.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
             own = {row.print for row in self.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
@@ -110,8 +116,9 @@ class Gallery(Register):
                 fits = mark.decision in ("match", "review")
                 if fits and not (mark.print in own and self._has_minutiae_of(mark.print, one.template)):
                     hits.append(Hit.of(mark, one))
-            damage += [line for line in found.damage if line not in damage]
-        return hits, damage
+            damage += found.damage
+        self._warn(DamageWarning, damage, stacklevel=4)
+        return hits
 
     def _has_minutiae_of(self, number: int, template: Template) -> bool:
         return self.template(number).minutiae.tolist() == template.minutiae.tolist()
@@ -143,9 +150,8 @@ class Gallery(Register):
             Compare every print in full. Otherwise a quick screen shortlists them, unless they are few.
         """
         wanted = Filter.of(where, unsolved)
-        (found,) = self.searches([probe], top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn_of([found])
-        return found.candidates
+        searches = self.searches([probe], top, threshold, wanted, exhaustive=exhaustive, workers=workers)
+        return self._candidates(searches)[0]
 
     def search_many(
         self,
@@ -161,8 +167,7 @@ class Gallery(Register):
         """`search` for each probe."""
         wanted = Filter.of(where, unsolved)
         searches = self.searches(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn_of(searches)
-        return [search.candidates for search in searches]
+        return self._candidates(searches)
 
     def search_person(
         self,
@@ -187,14 +192,16 @@ class Gallery(Register):
         True
         """
         wanted = Filter.of(where, unsolved)
-        found = self.fused_search(probes, top, threshold, wanted, exhaustive=exhaustive, workers=workers)
-        self._warn_of([found])
-        return found.candidates
+        searches = self.searches(
+            probes, top, threshold, wanted, exhaustive=exhaustive, one_person=True, workers=workers
+        )
+        return self._candidates(searches)[0]
 
-    def _warn_of(self, searches: list[Search]) -> None:
-        self._warn((line for search in searches for line in search.damage), stacklevel=4)
+    def _candidates(self, searches: list[Search]) -> list[list[Candidate]]:
+        self._warn(DamageWarning, (line for search in searches for line in search.damage), stacklevel=4)
         if searches and searches[-1].outdated:
-            warnings.warn(f"{self.path}: " + outdated_line(searches[-1].outdated), OutdatedWarning, stacklevel=3)
+            self._warn(OutdatedWarning, [outdated_line(searches[-1].outdated)], stacklevel=4)
+        return [search.candidates for search in searches]
 
     def searches(
         self,
@@ -204,45 +211,30 @@ class Gallery(Register):
         wanted: Filter = PEOPLE,
         *,
         exhaustive: bool = False,
+        one_person: bool = False,
         workers: int = -1,
     ) -> list[Search]:
-        """As `search_many`, but damage is part of each result, and gives no warning."""
+        """As `search_many`, or with `one_person` as `search_person`. Damage is part of each result, not a warning."""
         _check_search(probes, top, threshold)
+        if one_person and not 1 <= len(probes) <= people.MOST_PROBES:
+            raise ThenarError(f"there are {len(probes)} probes; give from 1 to {people.MOST_PROBES} of one person")
         results = []
-        for some in chunks(probes, PROBES_AT_ONCE) or [[]]:
-            found = self._score(some, Request(top, exhaustive), wanted, workers)
-            judge = Judge(wanted, found.prints, found.outdated, threshold, self.parameters, self.calibration)
+        for some in chunks(probes, people.MOST_PROBES if one_person else PROBES_AT_ONCE) or [[]]:
             with self._store.reading() as db:
-                results += [judge.conclude(db, *pair, top) for pair in zip(some, found.scored, strict=True)]
+                request = Request(top, threshold, exhaustive, db.selection(wanted))
+            if self._shards:
+                found = self._shards.search(some, request)
+            else:
+                found = self._cache.search(some, request, threads(workers))
+            with self._store.reading() as db:
+                ranker = Ranker(db, wanted, found, threshold, self.parameters, self.calibration)
+                if one_person:
+                    results.append(people.rank_people(ranker, some, top, workers))
+                else:
+                    results += [ranker.rank(*pair, top) for pair in zip(some, found.rankings, strict=True)]
         return results
 
-    def fused_search(
-        self,
-        probes: Sequence[Template],
-        top: int = 10,
-        threshold: float | None = None,
-        wanted: Filter = PEOPLE,
-        *,
-        exhaustive: bool = False,
-        workers: int = -1,
-    ) -> Search:
-        """As `search_person`, but damage is part of the result."""
-        _check_search(probes, top, threshold)
-        if not 1 <= len(probes) <= people.MOST_PROBES:
-            raise ThenarError(f"there are {len(probes)} probes; give from 1 to {people.MOST_PROBES} of one person")
-        found = self._score(probes, Request(top, exhaustive), wanted, workers)
-        judge = Judge(wanted, found.prints, found.outdated, threshold, self.parameters, self.calibration)
-        with self._store.reading() as db:
-            return people.rank_people(db, judge, probes, found.scored, top, workers)
-
-    def _score(self, probes: Sequence[Template], request: Request, wanted: Filter, workers: int) -> Found:
-        with self._store.reading() as db:
-            request = request._replace(among=db.selection(wanted))
-        if self._shards:
-            return self._shards.search(probes, request)
-        return self._cache.search(probes, request, threads(workers))
-
-    def verify(self, identity: str, probe: Template, *, threshold: float | None = None) -> Comparison:
+    def verify(self, identity: str, probe: Template, *, threshold: float | None = None) -> Verification:
         """Whether the probe is this person's: its comparison with the best of their prints, which is true if so.
 
         Each print is a chance for a stranger, so by default the threshold is 60 for one print and 70 for ten.
@@ -255,10 +247,6 @@ class Gallery(Register):
         >>> gallery.verify("ann", thenar.Template.load("left-2.thenar")).decision
         'match'
         """
-        return self.verification(identity, probe, threshold)[1]
-
-    def verification(self, identity: str, probe: Template, threshold: float | None = None) -> tuple[int, Comparison]:
-        """As `verify`, with the number of the print."""
         _check_search([probe], 1, threshold)
         with self._store.reading() as db:
             self._require(db, identity)
@@ -272,18 +260,18 @@ class Gallery(Register):
             )
             for number, held in prints.items()
         }
-        return max(comparisons.items(), key=lambda one: (one[1].score, one[1].decision == "inconclusive"))
+        number, best = max(comparisons.items(), key=lambda one: (one[1].score, one[1].decision == "inconclusive"))
+        return Verification(best, number)
 
-    def duplicates(self, *, threshold: float | None = None, workers: int = -1) -> list[doubles.Duplicate]:
+    def duplicates(self, *, threshold: float | None = None, workers: int = -1) -> list[Duplicate]:
         """The pairs of identities that seem to be one person, best first. Nothing is changed."""
-        found = self.sweep(threshold, workers)
-        self._warn(found.damage)
-        return found.duplicates
-
-    def sweep(self, threshold: float | None = None, workers: int = -1) -> doubles.Sweep:
-        """As `duplicates`, but damage is part of the result."""
-        _check_search([], 1, threshold)
-        return doubles.sweep(self._store, self._cache, threshold, threads(workers), self._progress)
+        check_threshold(threshold)
+        match, review = duplicates.thresholds(len(self), threshold)
+        pairs = duplicates.find_pairs(self._store, self._cache, review, threads(workers), self._progress)
+        with self._store.reading() as db:
+            found = duplicates.best_of_each(db, pairs, match)
+        self._warn(DamageWarning, sorted(db.damage.values()))
+        return found
 
     def refresh(self, *, workers: int = -1) -> refreshing.Refreshment:
         """Extract the kept images of older templates again. What is done stays done, if this is interrupted."""
@@ -319,12 +307,6 @@ class Gallery(Register):
         join
             A name that is in both is one person's.
         """
-        merger = self.merger(source, prefix, join, workers)
-        self._warn(merger.damage)
-        return merger.added
-
-    def merger(self, source: PathLike, prefix: str, join: bool, workers: int) -> merging.Merger:
-        """As `merge`, but damage is part of the result."""
         if Path(source).resolve() == self.path:
             raise ThenarError(f"{source}: a gallery cannot be merged into itself; name another")
         with merging.opened(Path(source), prefix) as incoming, self._changing(create=True, bulk=True) as db:
@@ -332,13 +314,13 @@ class Gallery(Register):
             prints = self._progress(incoming.read(), "Merging", incoming.count)
             insertions = self._insert(db, prints, workers, yielding=True)
         keys = [one.key for one in insertions if one.key is not None and one.new]
-        hits, damage = self.hits_of(self._still_there(keys), workers)
-        return merging.Merger(Added(len(keys)).with_hits(hits), incoming.damage + damage)
+        self._warn(DamageWarning, incoming.damage)
+        return Added(len(keys)).with_hits(self.hits_of(self._still_there(keys), workers))
 
     def _still_there(self, keys: list[int]) -> Iterator[Enrolment]:
         for key in keys:
             with self._store.reading() as db:
-                held = db.enrolment(key, with_image=False)[1] if db.examine(key) else None
+                held = db.enrolment(key, with_image=False)[1] if db.load(key) else None
             if held:
                 yield held
 
@@ -350,7 +332,7 @@ class Gallery(Register):
     @property
     def review_threshold(self) -> float:
         """The least score that is worth an examiner's time: a stranger reaches it in under one search in ten."""
-        return search_review(len(self))
+        return _core.search_review(len(self))
 
 
 def _check_search(probes: Sequence[Template], top: int, threshold: float | None) -> None:

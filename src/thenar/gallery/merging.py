@@ -10,7 +10,6 @@ from thenar.base.messages import setting
 from thenar.base.printable import counted
 from thenar.gallery import exporting
 from thenar.gallery.change import Change
-from thenar.gallery.hits import Added
 from thenar.gallery.records import Enrolment
 from thenar.gallery.store import Store
 from thenar.model.identities import check_new_identity, plain
@@ -28,12 +27,6 @@ class Incoming:
 
     def read(self, with_images: bool = True) -> Iterator[Enrolment]:
         return (one._replace(identity=self.prefix + one.identity) for one in self.prints(with_images))
-
-
-@dataclass(frozen=True)
-class Merger:
-    added: Added
-    damage: list[str]
 
 
 @contextmanager
@@ -68,7 +61,7 @@ def check_names(db: Change, incoming: Incoming, join: bool) -> None:
         if not join and not shared.get(one.identity) and len(db.keys_of(one.identity)):
             shared[one.identity] = db.has_print(one)
     if clashes := [name for name, same in shared.items() if not same]:
-        named = ", ".join(map(repr, clashes[:MOST_NAMED])) + ", and more" * (len(clashes) > MOST_NAMED)
+        named = ", ".join(map(repr, clashes[:MOST_NAMED])) + (", and more" if len(clashes) > MOST_NAMED else "")
         if_same = setting("join", True) + " if each is one person in both"
         raise ThenarError(
             f"{incoming.path}: nothing was merged, as both galleries have {counted(len(clashes), 'name')} ({named}); "

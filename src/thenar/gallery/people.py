@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from thenar.gallery.candidates import Held, Judge, Search
-from thenar.gallery.transaction import Transaction
+from thenar import _core
+from thenar.gallery.candidates import Ranker, Search
 from thenar.matching.comparison import score_matrix
-from thenar.matching.decisions import is_poor
+from thenar.matching.decisions import decide, is_poor
 from thenar.matching.fusion import fuse, group_probes
 from thenar.model.template import Template
 
@@ -20,46 +20,43 @@ FOR_EACH_ASKED = 2  # people who are then compared in full
 FEWEST_COMPARED = 20
 
 
-def rank_people(
-    db: Transaction, judge: Judge, probes: Sequence[Template], scored: list[np.ndarray], top: int, workers: int
-) -> Search:
+def rank_people(ranker: Ranker, probes: Sequence[Template], top: int, workers: int) -> Search:
     """A screen may have passed over a person for one probe, so the likeliest are compared with all of them."""
 
     def scores_against(references: Sequence[Template]) -> np.ndarray:
         return score_matrix(
-            probes, references, parameters=judge.parameters, calibration=judge.calibration, workers=workers
+            probes, references, parameters=ranker.parameters, calibration=ranker.calibration, workers=workers
         )
 
-    damage = {key: found.damage for key, found in db.damaged().items()}
+    ranker.db.unreadable()  # a print that was left out of the index is still named
     groups = group_probes(scores_against(probes))
     ranked = []
-    for identity in _leads(db, judge, scored, top, damage):
-        if prints := _prints_of(db, judge, identity, damage):
+    for identity in _leads(ranker, top):
+        if prints := [held for held in map(ranker.held, ranker.db.keys_of(identity).tolist()) if held]:
             scores = scores_against([held.template for held in prints])
             probe, best = np.unravel_index(scores.argmax(), scores.shape)
             ranked.append((fuse(scores, groups), int(probe), prints[best]))
     ranked = sorted(ranked, key=lambda one: (-one[0], one[2].row.print))[:top]
 
-    sufficient = any(judge.is_sufficient(probe, ranked[0][0] if ranked else 0) for probe in probes)
+    matched = any(score >= ranker.threshold for score, _, _ in ranked)
+    sufficient = matched or any(ranking.sufficient for ranking in ranker.found.rankings)
     doubtful = all(map(is_poor, probes)) or not sufficient
-    candidates = [judge.candidate(probes[probe], held, score, doubtful) for score, probe, held in ranked]
-    found = judge.search(candidates, sorted(damage.values()), sufficient)
-    return replace(found, probes=[probe for _, probe, _ in ranked])
+    review = _core.search_review(ranker.found.prints)
+    candidates = [
+        ranker.candidate(probes[probe], held, score, decide(score, ranker.threshold, review, doubtful))
+        for score, probe, held in ranked
+    ]
+    return replace(ranker.search(candidates, sufficient), probes=[probe for _, probe, _ in ranked])
 
 
-def _leads(db: Transaction, judge: Judge, scored: list[np.ndarray], top: int, damage: dict[int, str]) -> list[str]:
+def _leads(ranker: Ranker, top: int) -> list[str]:
     compared = max(FOR_EACH_ASKED * top, FEWEST_COMPARED)
     totals = Counter[str]()
     leaders = []
-    for ranking in scored:
+    for ranking in ranker.found.rankings:
         best: dict[str, float] = {}
-        for held, score in islice(judge.sound(db, ranking, damage), max(LEADS, compared)):
+        for held, score, _ in islice(ranker.sound(ranking), max(LEADS, compared)):
             best.setdefault(held.row.identity, score)
         leaders += list(best)[:1]
         totals.update({identity: round(score**2) for identity, score in best.items()})  # chance gives many low ones
     return list(dict.fromkeys([*leaders, *(identity for identity, _ in totals.most_common(compared))]))
-
-
-def _prints_of(db: Transaction, judge: Judge, identity: str, damage: dict[int, str]) -> list[Held]:
-    unscored = np.array([(key, 0) for key in db.keys_of(identity)], [("id", np.uint64), ("score", float)])
-    return [held for held, _ in judge.sound(db, unscored, damage)]

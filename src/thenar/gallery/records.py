@@ -16,6 +16,10 @@ from thenar.gallery.facts import POSITION, Facts, Tag, position_of
 from thenar.model.identities import likeness
 from thenar.model.template import EXAMINER, Template
 
+# What the file calls these tables and columns. A released format fixes the names.
+CONTENTS, FACTS, CHECKSUMS = "vault", "dossiers", "seals"
+COLUMNS = {"values": "essence", "checksum": "seal"}
+
 
 @dataclass(frozen=True)
 class Row:
@@ -55,10 +59,10 @@ class RawPrint(NamedTuple):
     content: bytes  # of the identity and the template's bytes
     source: bytes  # of the identity and the file that the template came from
     likeness: bytes = b""  # of what the identity looks like
-    essence: bytes = b""  # of the identity and the template's values, in whatever format it was stored
+    values: bytes = b""  # of the identity and the template's values, in whatever format it was stored
     recipe: bytes = b""  # of the settings and the release that read that file
     facts: bytes = b""
-    seal: bytes = b""  # of all the others
+    checksum: bytes = b""  # of all the others
 
     @property
     def row(self) -> Row:
@@ -80,15 +84,16 @@ def select(db: sqlite3.Connection, condition: str = "", *values: object, templat
 @functools.cache
 def _query(templates: bool) -> str:
     """Damage can change a value's type, so each is cast."""
-    blobs = [column if templates or column != "template" else "NULL" for column in RawPrint._fields[2:]]
+    renamed = COLUMNS if templates else COLUMNS | {"template": "NULL"}
+    blobs = [renamed.get(field, field) for field in RawPrint._fields[2:]]
     columns = ", ".join(f"coalesce(CAST({column} AS BLOB), x'')" for column in blobs)
-    tables = "prints LEFT JOIN vault USING (print) LEFT JOIN dossiers USING (print) LEFT JOIN seals USING (key)"
-    return f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM {tables}"
+    joins = [f"{CONTENTS} USING (print)", f"{FACTS} USING (print)", f"{CHECKSUMS} USING (key)"]
+    return f"SELECT key, coalesce(CAST(print AS INTEGER), 0), {columns} FROM " + " LEFT JOIN ".join(["prints", *joins])
 
 
-def write_seal(db: sqlite3.Connection, record: RawPrint, digests: "Digests") -> None:
-    values = record.key, record.likeness, record.essence, record.recipe, digests.seal(record)
-    db.execute("INSERT OR REPLACE INTO seals VALUES (?, ?, ?, ?, ?)", values)
+def write_checksum(db: sqlite3.Connection, record: RawPrint, digests: "Digests") -> None:
+    values = record.key, record.likeness, record.values, record.recipe, digests.checksum(record)
+    db.execute(f"INSERT OR REPLACE INTO {CHECKSUMS} VALUES (?, ?, ?, ?, ?)", values)
 
 
 def write_tags(db: sqlite3.Connection, key: int, tags: Iterable[Tag], digests: "Digests") -> None:
@@ -115,19 +120,21 @@ class Digests:
         """The code that each position's tag stands for."""
         return {self.tag((POSITION, str(code))): code for code in range(256)}
 
-    def essence(self, identity: str, template: Template) -> bytes:
-        *corner_and_cell, cells = template.core.area()
-        values = (
+    def values(self, identity: str, template: Template) -> bytes:
+        area = template.core.area()
+        pose = template.core.pose()
+        groups = (
             template.core.rows(),
-            [*corner_and_cell, *cells.shape, *template.core.source()[:4]],  # its size, resolution and position
-            template.core.pose(),
+            [area.left, area.top, area.cell, *area.cells.shape, *template.size, template.ppi, template.position],
+            [pose.trust, pose.hand, pose.rotation, pose.shift_x, pose.shift_y, pose.confidence],
         )
-        numbers = b"".join(np.asarray(some, "<f4").tobytes() for some in values)
-        kind = b"mark" * template.mark + b"examiner" * (template.extractor == EXAMINER)
-        ridges = template.core.waves()[1].astype("<u2").tobytes()
-        return self.of(identity, numbers + np.packbits(cells).tobytes() + kind + ridges)
+        numbers = b"".join(np.asarray(group, "<f4").tobytes() for group in groups)
+        mark = b"mark" if template.mark else b""
+        examiner = b"examiner" if template.extractor == EXAMINER else b""
+        ridges = template.core.waves().astype("<u2").tobytes()
+        return self.of(identity, numbers + np.packbits(area.cells).tobytes() + mark + examiner + ridges)
 
-    def seal(self, record: RawPrint) -> bytes:
+    def checksum(self, record: RawPrint) -> bytes:
         """The template is covered through `content`, so a list of names need not read it."""
         fields = (
             b"%d %d" % (record.key, record.print),
@@ -137,9 +144,9 @@ class Digests:
             record.content,
             record.source,
             record.likeness,
-            record.essence,
+            record.values,
             record.recipe,
-            *[record.facts] * bool(record.facts),  # which hold the image's digest
+            *([record.facts] if record.facts else []),  # which hold the image's digest
         )
         return self._hash(b"".join(len(field).to_bytes(4) + field for field in fields))
 
@@ -147,16 +154,16 @@ class Digests:
         return hashlib.blake2b(content, digest_size=16, key=self.salt).digest()
 
 
-def seal_all(db: sqlite3.Connection, digests: Digests) -> None:
+def checksum_all(db: sqlite3.Connection, digests: Digests) -> None:
     """A damaged identity or template still shows afterwards, since `owner` and `content` stay as they are."""
     for (key,) in db.execute("SELECT key FROM prints").fetchall():
         (record,) = select(db, "WHERE key = ?", key)
         identity = record.row.identity
         try:
-            essence = digests.essence(identity, Template.from_bytes(record.template))
+            values = digests.values(identity, Template.from_bytes(record.template))
         except ThenarError:
-            essence = b""
-        write_seal(db, record._replace(likeness=digests.likeness(identity), essence=essence), digests)
+            values = b""
+        write_checksum(db, record._replace(likeness=digests.likeness(identity), values=values), digests)
 
 
 def tag_all(db: sqlite3.Connection, digests: Digests) -> None:

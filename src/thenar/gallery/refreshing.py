@@ -51,7 +51,7 @@ def refresh(
 
     def renew(key: int) -> tuple[int, Template] | str:
         with store.reading() as db:
-            if db.examine(key) is None:
+            if db.load(key) is None:
                 return "removed"
             number, held = db.enrolment(key, with_image=False)
             if held.template.extractor in (CURRENT_EXTRACTOR, EXAMINER) or held.facts.edited:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from thenar.base.errors import DamagedStoreError, ThenarError
-from thenar.gallery.records import Digests, seal_all, tag_all
+from thenar.gallery.records import Digests, checksum_all, tag_all
 
 APPLICATION_ID = 0x54484E52  # "THNR"
 
@@ -42,7 +42,7 @@ STEPS = (
         "0.3.0",
         tables=("seals (key INTEGER PRIMARY KEY, likeness BLOB, essence BLOB, recipe BLOB, seal BLOB)",),
         statements=("CREATE INDEX likenesses ON seals (likeness)", "CREATE INDEX essences ON seals (essence)"),
-        fill=seal_all,
+        fill=checksum_all,
     ),
     # `dossiers` is personal, and is treated as `vault` is. It lies apart, so that a search reads no image.
     Step(
@@ -55,7 +55,7 @@ STEPS = (
         fill=tag_all,
     ),
 )
-FIRST_SEALED, FIRST_TAGGED = 2, 3  # versions
+FIRST_CHECKSUMMED, FIRST_TAGGED = 2, 3  # versions
 
 
 def version_of(db: sqlite3.Connection) -> int:

@@ -27,7 +27,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._suspects = set[int]()
+        self._damaged_keys = set[int]()
 
     def exists(self) -> bool:
         """False for no file or an empty one. Anything else that is not a gallery is an error."""
@@ -44,7 +44,7 @@ class Store:
         """Never changes the file, whatever its format. `alone` takes the write lock, in order to change the cache."""
         with self._opened("BEGIN IMMEDIATE" if alone else "BEGIN") as (db, version):
             schema.stand_in(db, version)
-            yield Transaction(db, version, self._suspects)
+            yield Transaction(db, version, self._damaged_keys)
 
     @contextmanager
     def writing(self, create: bool = False, bulk: bool = False) -> Iterator[Change]:
@@ -64,7 +64,7 @@ class Store:
             with locking_log(db, self.path):
                 with private_journal(self.path):
                     schema.migrate(db, version)
-                    yield Change(db, self._suspects)
+                    yield Change(db, self._damaged_keys)
                 patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:

@@ -76,7 +76,9 @@ class Comparison:
     @property
     def placement(self) -> Placement | None:
         """Where the first print lies on the second. None where no minutiae paired."""
-        return Placement.of(*self.templates, self.pairs, self.mirrored, self.scale) if len(self.pairs) else None
+        a, b = self.templates
+        paired = self.pairs[:, 1]
+        return Placement.of(self._raw.matrix(a.core, b.core), b, paired) if len(paired) else None
 
     @property
     def pairs(self) -> np.ndarray:

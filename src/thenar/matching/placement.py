@@ -1,5 +1,6 @@
 """Where one print lies on another."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,6 @@ import numpy as np
 from thenar.model.pose import Pose
 from thenar.model.template import Template
 
-FEWEST_FITTED = 3  # pairs; the turn of fewer is that of their directions
 INTERDIGITAL_ABOVE = -400  # px in the palm frame, about the distal crease
 THENAR_BEYOND = 50  # px towards the thumb, about the thenar crease
 LEAST_SHARE = 0.15  # of the pairs, for a region to be named
@@ -38,31 +38,16 @@ class Placement:
     matrix: tuple[tuple[float, float, float], tuple[float, float, float]]
 
     @classmethod
-    def of(cls, a: Template, b: Template, pairs: np.ndarray, mirrored: bool, scale: float) -> Self:
-        """From at least one pair."""
-        first = a.minutiae[pairs[:, 0]]
-        second = b.minutiae[pairs[:, 1]]
-        sense = -1 if mirrored else 1
-        if mirrored:
-            first[:, 2] = np.pi - first[:, 2]
-        own = first[:, :2] @ (sense, 1j)
-        other = second[:, :2] @ (1, 1j)
-        offsets = own - own.mean()
-        if len(np.unique(own)) >= FEWEST_FITTED:
-            turn = np.vdot(offsets, other - other.mean()) / np.vdot(offsets, offsets)
-        else:
-            turn = scale * np.exp(1j * np.angle(np.exp(1j * (first[:, 2] - second[:, 2])).sum()))
-        shift = other.mean() - turn * own.mean()
-        across, down = np.array(
-            [[sense * turn.real, -turn.imag, shift.real], [sense * turn.imag, turn.real, shift.imag]]
-        )
-        in_source = b.source_minutiae[pairs[:, 1], :2]
+    def of(cls, matrix: np.ndarray, second: Template, paired: np.ndarray) -> Self:
+        """From the core's matrix, and the indices of the second print's paired minutiae."""
+        across, down = matrix.tolist()
+        in_source = second.source_minutiae[paired, :2]
         return cls(
-            rotation=-float(np.angle(turn, deg=True)),  # y points down
+            rotation=math.degrees(math.atan2(across[1], down[1])),  # from the y axis, which mirroring leaves alone
             centre=tuple(in_source.mean(0).tolist()),
             box=(*in_source.min(0).tolist(), *in_source.max(0).tolist()),
-            regions=regions_of(second[:, :2], b.pose),
-            matrix=(tuple(across.tolist()), tuple(down.tolist())),
+            regions=regions_of(second.minutiae[paired, :2], second.pose),
+            matrix=(tuple(across), tuple(down)),
         )
 
 

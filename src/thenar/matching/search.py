@@ -1,15 +1,24 @@
-"""What a search is the same in, on one machine and on a cluster. The rules themselves are the core's."""
+"""The core's search, as a gallery, a cluster's worker and an evaluation all ask for it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from thenar import _core
 from thenar.model.template import Template
 
-EXHAUSTIVE = 0  # in place of a shortlist's size
 MOST_CANDIDATES = 2**31
+
+Fetch = Callable[[list[int]], list[bytes]]  # the stored template of each key; empty for one that is gone
+
+
+class Generation(NamedTuple):
+    """Enough of a store to tell later whether it has changed, and whether prints have only been added."""
+
+    revision: int
+    prints: int
+    last: tuple[int, int] | None  # the number and the key of the latest
 
 
 class Selection(NamedTuple):
@@ -24,25 +33,46 @@ class Selection(NamedTuple):
         return max(held - (0 if self.without is None else len(self.without)), 0)
 
 
+class Ranking(NamedTuple):
+    """For one probe. `thenar_ranking` in thenar.h describes the fields."""
+
+    compared: np.ndarray
+    sufficient: bool
+    shortlist: int
+
+    @classmethod
+    def merged(cls, shards: Sequence[Self]) -> Self:
+        """What one search of all the shards' prints would give."""
+        shortlist = shards[0].shortlist
+        compared = _core.merge_shards(np.concatenate([shard.compared for shard in shards]), shortlist)
+        return cls(compared, any(shard.sufficient for shard in shards), shortlist)
+
+
 class Request(NamedTuple):
     top: int
-    exhaustive: bool
+    threshold: float | None = None
+    exhaustive: bool = False
     among: Selection = Selection()
-    fixed_shortlist: int | None = None
 
-    def shortlist(self, probe: Template, prints: int) -> int:
-        """How many of this many prints the screen passes on to the matcher."""
-        if self.exhaustive:
-            return EXHAUSTIVE
-        return self.fixed_shortlist or _core.shortlist_size(probe.core, prints, min(self.top, MOST_CANDIDATES))
+    def run(
+        self, index: _core.Index, probe: Template, searched: int, threads: int, fetch: Fetch | None = None
+    ) -> Ranking:
+        """`searched` counts the selected prints of all shards."""
+        found = index.search(
+            probe.core,
+            only=self.among.only,
+            without=self.among.without,
+            top=min(self.top, MOST_CANDIDATES),
+            threshold=self.threshold or 0,
+            exhaustive=self.exhaustive,
+            threads=threads,
+            among=searched,
+            fetch=fetch,
+        )
+        return Ranking(found.compared, found.sufficient, found.shortlist)
 
 
 class Found(NamedTuple):
     prints: int  # how many were searched
-    scored: list[np.ndarray]  # for each probe: the id, score and support of each print that was matched, best first
+    rankings: list[Ranking]
     outdated: int  # how many of all the prints are by an earlier extractor
-
-
-def merge(shares: Sequence[np.ndarray], shortlist: int) -> np.ndarray:
-    """One search's result, from those of its shares of the prints. Each must have kept a whole shortlist."""
-    return _core.merge(np.concatenate(shares), shortlist)

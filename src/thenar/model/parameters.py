@@ -19,7 +19,7 @@ class Tunable(NamedTuple):
     meaning: str  # the unit, what it does, and where the value comes from
 
 
-MATCHING = tuple(Tunable(*row) for row in _core.parameter_table())
+MATCHING = tuple(Tunable(**row) for row in _core.parameter_table())
 EXTRACTION = (
     Tunable("gabor_along", 3.5, 3.5, 2, 12, "px; spread of the Gabor filter along the ridges (Thenar)"),
     Tunable("gabor_across", 2.1, 2.1, 2, 12, "px; spread of the Gabor filter across them (Thenar)"),

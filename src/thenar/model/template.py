@@ -19,10 +19,8 @@ PPI = 500
 BLOCK = 16  # px
 MAGIC = b"THENAR"
 MAX_FILE_SIZE = 1 << 20  # several times the largest template
-SOURCE_FIELDS = (
-    *("width", "height", "ppi", "position", "quality", "ppi_source", "period"),
-    *("extractor", "revision", "changes", "mark"),
-)  # in the core's order
+NO_MASK = np.zeros((0, 0), bool)
+NO_WAVES = Waves(0, np.zeros((0, 0), np.uint16))
 
 PpiSource = Literal["unknown", "given", "declared", "tag", "ridges", "assumed"]
 PPI_SOURCES: tuple[PpiSource, ...] = get_args(PpiSource)
@@ -106,7 +104,7 @@ class Template:
         """
         check_ppi(ppi)
         minutiae = _checked_minutiae(points, kinds, qualities)
-        blocks = np.zeros((0, 0), bool)
+        blocks = NO_MASK
         if mask is not None:
             mask = np.asarray(mask)
             blocks = _mask_blocks(mask, minutiae.xy, ppi)
@@ -147,14 +145,21 @@ class Template:
         name, revision = extractor or ("", 0)
         if not 0 <= revision < 2**16:
             raise ThenarError("an extractor's revision must be from 0 to 65535")
-        fields = (0, 0, 0.0, 0.0, 0.0, 0.0)
-        if pose:
-            trust, hand = TRUSTS.index(pose.trust) + 1, HANDS.index(pose.hand)
-            fields = (trust, hand, pose.rotation, *pose.shift, pose.confidence)
-        source = (*size, ppi, position, quality, PPI_SOURCES.index(ppi_source), period)
-        made_by = (name, revision, parameters.extraction_changes())
-        core = _core.Template(minutiae.rows(), blocks, fields, (*source, *made_by, bool(mark)))
-        return cls(core.with_waves(waves.cell, waves.codes) if waves else core)
+        if not 0 <= quality <= 100:
+            raise ThenarError("the quality must be from 1 to 100, or 0 for unknown")
+        source = _core.Source()
+        source.width, source.height = size
+        source.ppi = ppi
+        source.position = position
+        source.quality = quality
+        source.ppi_source = PPI_SOURCES.index(ppi_source)
+        source.period = period
+        source.extractor = name
+        source.revision = revision
+        source.changes = parameters.extraction_changes()
+        source.mark = bool(mark)
+        template = cls(_core.Template(minutiae.rows(), blocks, _core_pose(pose), source))
+        return template._with_parts(waves=waves) if waves else template
 
     @property
     def columns(self) -> Minutiae:
@@ -186,38 +191,42 @@ class Template:
     @property
     def pose(self) -> Pose | None:
         """None for an unregistered print."""
-        trust, hand, rotation, x, y, confidence = self.core.pose()
-        return Pose(HANDS[hand], rotation, (x, y), TRUSTS[trust - 1], confidence) if trust else None
+        pose = self.core.pose()
+        if not pose.trust:
+            return None
+        shift = pose.shift_x, pose.shift_y
+        return Pose(HANDS[pose.hand], pose.rotation, shift, TRUSTS[pose.trust - 1], pose.confidence)
 
     @property
     def size(self) -> tuple[int, int]:
         """The source's width and height in its own pixels, or zeros for unknown."""
-        return self.core.source()[:2]
+        source = self.core.source()
+        return source.width, source.height
 
     @property
     def ppi(self) -> float:
         """The source's resolution."""
-        return self.core.source()[2]
+        return self.core.source().ppi
 
     @property
     def ppi_source(self) -> PpiSource:
         """How the resolution was settled: given by the user, declared by a record, a tag, the ridges, or assumed."""
-        return PPI_SOURCES[self.core.source()[5]]
+        return PPI_SOURCES[self.core.source().ppi_source]
 
     @property
     def period(self) -> float:
         """The typical distance from one ridge to the next, in pixels at 500 ppi; 0 for unknown."""
-        return self.core.source()[6]
+        return self.core.source().period
 
     @property
     def position(self) -> int:
         """The ANSI/NIST-ITL position code, or 0 for unknown."""
-        return self.core.source()[3]
+        return self.core.source().position
 
     @property
     def quality(self) -> int:
         """From 1 to 100, higher for a print more likely to match its mates; 0 for unknown."""
-        return self.core.source()[4]
+        return self.core.source().quality
 
     @property
     def verdict(self) -> Verdict:
@@ -227,13 +236,13 @@ class Template:
     @property
     def extracted(self) -> bool:
         """Whether Thenar found the minutiae itself."""
-        return self.core.source()[7] == FIRST_EXTRACTOR.name
+        return self.core.source().extractor == FIRST_EXTRACTOR.name
 
     @property
     def extractor(self) -> Extractor | None:
         """The name and revision of what found the minutiae, or None for unknown."""
-        name, revision = self.core.source()[7:9]
-        return Extractor(name, revision) if name else None
+        source = self.core.source()
+        return Extractor(source.extractor, source.revision) if source.extractor else None
 
     @property
     def extraction_changes(self) -> str:
@@ -241,18 +250,18 @@ class Template:
 
         A user's own ridge reader shows as "reader=" and the digest of its file.
         """
-        return self.core.source()[9]
+        return self.core.source().changes
 
     @property
     def mark(self) -> bool:
         """Whether it is a crime-scene mark, which is also tried at other scales and mirrored."""
-        return self.core.source()[10]
+        return bool(self.core.source().mark)
 
     @property
     def waves(self) -> Waves | None:
         """The ridges, which show the print. None for a lean template."""
-        cell, codes = self.core.waves()
-        return Waves(cell, codes) if cell else None
+        cell = self.core.wave_cell()
+        return Waves(cell, self.core.waves()) if cell else None
 
     @property
     def outline(self) -> np.ndarray:
@@ -261,64 +270,79 @@ class Template:
 
     def with_outline(self, corners: ArrayLike) -> Self:
         """A copy which says that only this polygon was read."""
-        return type(self)(self.core.with_parts(*self.core.waves(), np.asarray(corners), self.core))
+        return self._with_parts(outline=np.asarray(corners))
 
     def with_skin(self, blocks: np.ndarray, waves: Waves | None, period: float) -> Self:
         """A copy that has this mask of 16 px blocks, and only those of the ridges that lie in it."""
-        masked = self._copy(blocks=blocks, period=period)
+        masked = self._rebuilt(self.core.rows(), blocks)._with_parts(period=period)
         if waves is None:
             return masked.lean()
         rows, columns = np.indices(waves.codes.shape)
         inside = masked.covers((np.dstack([columns, rows]) + 0.5) * waves.cell)
-        return type(self)(masked.core.with_waves(waves.cell, waves.codes * inside))
+        return masked._with_parts(waves=Waves(waves.cell, waves.codes * inside))
 
     def blocks(self) -> np.ndarray:
         """Whether it `covers` each block of 16 px, from the top left."""
-        left, top, cell, cells = self.core.area()
-        reach = np.multiply(cells.shape, cell) + np.array([top, left])
+        area = self.core.area()
+        reach = np.multiply(area.cells.shape, area.cell) + np.array([area.top, area.left])
         rows, columns = np.indices(tuple(-(-reach.clip(0, _core.MAX_COORDINATE) // BLOCK)))
         return self.covers((np.dstack([columns, rows]) + 0.5) * BLOCK)
 
     def lean(self) -> Self:
         """A copy with no ridges. It is a sixth of the size, and matches by its minutiae alone."""
-        return type(self)(self.core.with_waves(0, np.zeros((0, 0), np.uint16)))
+        return self._with_parts(waves=NO_WAVES)
 
     def as_mark(self) -> Self:
         """A copy that is matched as a crime-scene mark."""
-        return self if self.mark else self._copy(mark=True)
+        return self if self.mark else self._with_parts(mark=True)
 
     def read_by(self, digest: str) -> Self:
         """A copy that names a user's own ridge reader, for which the shipped calibration does not hold."""
-        return self._copy(changes=",".join(filter(None, [self.extraction_changes, f"reader={digest}"])))
+        return self._with_parts(changes=",".join(filter(None, [self.extraction_changes, f"reader={digest}"])))
 
     def with_position(self, position: int) -> Self:
         """A copy that has this ANSI/NIST-ITL position code."""
         _check_position(position)
-        return self._copy(position=position)
+        return self._with_parts(position=position)
 
     def with_ppi_source(self, source: PpiSource) -> Self:
-        return self._copy(ppi_source=PPI_SOURCES.index(source))
+        return self._with_parts(ppi_source=PPI_SOURCES.index(source))
 
     def with_minutiae(self, minutiae: Minutiae, extractor: Extractor | None = None) -> Self:
         """A copy that has other minutiae, at 500 ppi, and perhaps says that somebody else found them."""
-        if extractor is None:
-            return self._copy(minutiae)
-        return self._copy(minutiae, extractor=extractor.name, revision=extractor.revision)
+        changed = self._rebuilt(minutiae.rows(), self.blocks() if self.core.has_mask() else NO_MASK)
+        return changed._with_parts(extractor=extractor.name, revision=extractor.revision) if extractor else changed
 
-    def _copy(self, minutiae: Minutiae | None = None, blocks: np.ndarray | None = None, **changes: Any) -> Self:
-        if blocks is None:
-            blocks = self.blocks() if self.core.has_mask() else np.zeros((0, 0), bool)
-        source: Any = tuple((dict(zip(SOURCE_FIELDS, self.core.source(), strict=True)) | changes).values())
-        points = self.core.rows() if minutiae is None else minutiae.rows()
-        copy = _core.Template(points, blocks, self.core.pose(), source)
-        return type(self)(copy.with_parts(*self.core.waves(), self.core.outline(), self.core))
+    def _rebuilt(self, rows: np.ndarray, blocks: np.ndarray) -> Self:
+        return self._with_parts(onto=_core.Template(rows, blocks, self.core.pose(), self.core.source()))
+
+    def _with_parts(
+        self,
+        onto: _core.Template | None = None,
+        waves: Waves | None = None,
+        outline: np.ndarray | None = None,
+        **source_fields: Any,
+    ) -> Self:
+        """A copy with some parts replaced. `onto` gives its minutiae, pose and mask."""
+        source = self.core.source()
+        for name, value in source_fields.items():
+            setattr(source, name, value)
+        waves = waves or self.waves or NO_WAVES
+        copy = (self.core if onto is None else onto).with_parts(
+            source=source,
+            wave_cell=waves.cell,
+            waves=waves.codes,
+            outline=self.core.outline() if outline is None else outline,
+            original=self.core,
+        )
+        return type(self)(copy)
 
     def covers(self, points: ArrayLike) -> np.ndarray:
         """Whether each x, y (500 ppi) is in the mask or, with no mask, in the hull of the minutiae."""
-        left, top, cell, cells = self.core.area()
-        column, row = np.moveaxis((np.asarray(points, float) - (left, top)) // cell, -1, 0).astype(int)
-        rows, columns = cells.shape
-        return np.pad(cells, 1)[row.clip(-1, rows) + 1, column.clip(-1, columns) + 1]
+        area = self.core.area()
+        column, row = np.moveaxis((np.asarray(points, float) - (area.left, area.top)) // area.cell, -1, 0).astype(int)
+        rows, columns = area.cells.shape
+        return np.pad(area.cells, 1)[row.clip(-1, rows) + 1, column.clip(-1, columns) + 1]
 
     def to_bytes(self) -> bytes:
         return self.core.to_bytes()
@@ -343,11 +367,14 @@ class Template:
         return True
 
     def __eq__(self, other: object) -> bool:
-        """How the resolution was learnt does not count: 500 ppi is the same whether given or read from a tag."""
-        return isinstance(other, Template) and self.core.content() == other.core.content()
+        """It does not count how the resolution was learnt, or whether the region was a polygon or a mask."""
+        return isinstance(other, Template) and self._content() == other._content()
 
     def __hash__(self) -> int:
-        return hash(self.core.content())
+        return hash(self._content())
+
+    def _content(self) -> bytes:
+        return self._with_parts(ppi_source=0, outline=np.zeros((0, 2))).to_bytes()
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.to_bytes(),)
@@ -359,6 +386,19 @@ class Template:
 def check_ppi(ppi: float) -> None:
     if not 50 <= ppi <= 10000:
         raise ResolutionError(f"a resolution of {ppi} ppi is not possible; give pixels per inch, such as 500")
+
+
+def _core_pose(pose: Pose | None) -> _core.Pose:
+    if not pose:
+        return _core.Pose()
+    return _core.Pose(
+        trust=TRUSTS.index(pose.trust) + 1,
+        hand=HANDS.index(pose.hand),
+        rotation=pose.rotation,
+        shift_x=pose.shift[0],
+        shift_y=pose.shift[1],
+        confidence=pose.confidence,
+    )
 
 
 def _check_position(position: int) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from thenar import _core
-from thenar.base.errors import NoRidgesError, ThenarError, naming
+from thenar.base.errors import DamageWarning, NoRidgesError, ThenarError, naming
 from thenar.base.messages import setting
 from thenar.base.parallel import attempt, in_parallel
 from thenar.base.printable import counted
@@ -152,13 +152,13 @@ def enroll(
     options_by_ppi = {one.ppi: one.adapt(options) for _, one in inputs}
     recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in options_by_ppi.items()}
     gallery.upgrade()
+    gallery, notices = gallery.collecting()
     counts = Counter[str]()
     notes: list[str] = []
     left_out: list[str] = []
     failures: list[ThenarError] = []
     recapture: list[Recapture] = []
     hits: list[Hit] = []
-    damage: list[str] = []
     waiting: list[Enrolment] = []
     present: list[Enrolment] = []
 
@@ -175,9 +175,7 @@ def enroll(
             else:
                 counts["enrolled" if insertion.new else "present"] += 1
         # Prints that were enrolled already are searched too, so that a rerun reports the hits of an interrupted run.
-        found, damaged = gallery.hits_of([*present, *waiting], executor.workers)
-        hits.extend(found)
-        damage.extend(damaged)
+        hits.extend(gallery.hits_of([*present, *waiting], executor.workers))
         counts["present"] += len(present)
         present.clear()
         waiting.clear()
@@ -203,7 +201,7 @@ def enroll(
         hits,
         left_out,
         notes=notes,
-        failures=failures + damage_failures(gallery.path, dict.fromkeys(damage)),
+        failures=failures + damage_failures(gallery.path, notices[DamageWarning]),
     )
 
 

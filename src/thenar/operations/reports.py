@@ -41,9 +41,11 @@ def stored_exhibit(gallery: Gallery, number: int) -> Exhibit:
 
 def lead_of(gallery: Gallery, rank: int, probe: Exhibit, candidate: Candidate) -> report.Lead:
     reference = stored_exhibit(gallery, candidate.print)
-    comparison = compare(
-        probe.template, reference.template, parameters=gallery.parameters, calibration=gallery.calibration
-    )
+    comparison = candidate.comparison
+    if comparison is None:  # it is neither a match nor for review
+        comparison = compare(
+            probe.template, reference.template, parameters=gallery.parameters, calibration=gallery.calibration
+        )
     facts = [("Print", f"number {candidate.print}"), report.position_row(candidate.position), *candidate.meta.items()]
     if comparison.score != candidate.score:
         facts.append(("Score of this pair alone", f"{comparison.score:.1f}"))

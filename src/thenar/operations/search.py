@@ -161,13 +161,17 @@ def search(
     if unread and not read and (terms.one_person or not several):
         raise unread[0]
 
-    arguments = [probe.template for probe in read], terms.top, terms.threshold, wanted
-    if terms.one_person:
-        fused = gallery.fused_search(*arguments, exhaustive=terms.exhaustive, workers=executor.workers)
-        answers = [Answer(read, fused)]
-    else:
-        searches = gallery.searches(*arguments, exhaustive=terms.exhaustive, workers=executor.workers)
-        answers = [Answer([probe], found) for probe, found in zip(read, searches, strict=True)]
+    searches = gallery.searches(
+        [probe.template for probe in read],
+        terms.top,
+        terms.threshold,
+        wanted,
+        exhaustive=terms.exhaustive,
+        one_person=terms.one_person,
+        workers=executor.workers,
+    )
+    groups = [read] if terms.one_person else [[probe] for probe in read]
+    answers = [Answer(*pair) for pair in zip(groups, searches, strict=True)]
 
     prints = answers[-1].found.prints if answers else 0
     damage = list(dict.fromkeys(line for answer in answers for line in answer.found.damage))
@@ -244,11 +248,12 @@ def _page(
         parts.append(report.ranking(f"Candidates for {', '.join(one.name for one in own)}", words, leads))
         parts += [report.lead_page(lead, found.prints) for lead in leads]
     chosen = "; ".join(f"{key}={' or '.join(values)}" for key, values in terms.where.items())
+    ways = {"exhaustive": terms.exhaustive, "one person": terms.one_person}
     settings = [
         *reports.settings_of(options, gallery.calibration),
         ("Gallery", gallery.path.name),
         ("Filter", chosen or "none"),
-        ("Search", f"top {terms.top}" + ", exhaustive" * terms.exhaustive + ", one person" * terms.one_person),
+        ("Search", ", ".join([f"top {terms.top}", *(way for way, asked in ways.items() if asked)])),
         *(("Minutiae edited", str(one.edits)) for one in inputs if one.edits),
         *((f"{exhibit.name}, SHA-256", exhibit.digest) for exhibit in exhibits),
     ]

@@ -4,43 +4,28 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from thenar.base.errors import NotFoundError
+from thenar.base.errors import DamageWarning, ErasureWarning, NotFoundError
 from thenar.base.messages import api
-from thenar.gallery.doubles import Sweep
+from thenar.gallery.database import Numbers
+from thenar.gallery.duplicates import Duplicate, thresholds
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
+from thenar.gallery.records import Row
 from thenar.gallery.refreshing import outdated_line
-from thenar.gallery.register import Numbers
-from thenar.gallery.transaction import Finding
 from thenar.operations.results import Result, damage_failures
 from thenar.operations.search import candidate_json
 
 
 @dataclass(frozen=True)
 class Listed(Result):
-    prints: dict[str, list[Finding]]  # by identity, in order
-    detailed: bool
+    prints: dict[str, list[Row]]  # by identity, in order
+    details: list[dict[str, Any]] | None  # of each print, where one identity was asked for
     outdated: int  # templates in the gallery that are by an earlier extractor
 
     def to_json(self) -> dict[str, Any]:
-        identities = [
-            {"identity": identity, "prints": len(prints), **({"details": details(prints)} if self.detailed else {})}
-            for identity, prints in self.prints.items()
-        ]
+        details = {} if self.details is None else {"details": self.details}
+        identities = [{"identity": identity, "prints": len(rows), **details} for identity, rows in self.prints.items()]
         return {"identities": identities} | _outdated_json(self.outdated)
-
-
-def details(prints: list[Finding]) -> list[dict[str, Any]]:
-    return [
-        {
-            "print": found.row.print,
-            "name": found.row.name,
-            "meta": found.facts.meta if found.facts else {},
-            "image": bool(found.facts and found.facts.image),
-        }
-        for found in prints
-        if found.row
-    ]
 
 
 @dataclass(frozen=True)
@@ -69,10 +54,20 @@ class Merged(Counted):
 
 @dataclass(frozen=True)
 class Swept(Result):
-    sweep: Sweep
+    duplicates: list[Duplicate]
+    prints: int
+    threshold: float
+    review_threshold: float
+    damage: list[str]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self.sweep)
+        return {
+            "duplicates": list(map(asdict, self.duplicates)),
+            "prints": self.prints,
+            "threshold": self.threshold,
+            "review_threshold": self.review_threshold,
+            "damage": self.damage,
+        }
 
 
 @dataclass(frozen=True)
@@ -91,23 +86,27 @@ class Checked(Result):
 
 def list_identities(gallery: Gallery, identity: str | None = None, *, unsolved: bool = False) -> Listed:
     """Of one identity, it also lists the prints."""
-    findings = gallery.listing(identity, unsolved=unsolved)
-    if identity is not None and not findings:
+    gallery, notices = gallery.collecting()
+    rows = gallery.prints(identity, unsolved=unsolved)
+    if identity is not None and not rows and not notices:
         what = "no unsolved mark is filed" if unsolved else "nobody is enrolled"
         raise NotFoundError(f"{gallery.path}: {what} as {identity!r}; " + api("Gallery.prints") + " shows the names")
-    prints: dict[str, list[Finding]] = {}
-    for found in findings:
-        if found.row:
-            prints.setdefault(found.row.identity, []).append(found)
-    damage = [found.damage for found in findings if found.damage]
+    prints: dict[str, list[Row]] = {}
+    for row in rows:
+        prints.setdefault(row.identity, []).append(row)
     outdated = gallery.outdated()
     return Listed(
         dict(sorted(prints.items())),
-        identity is not None,
+        None if identity is None else [_details(gallery, row) for row in rows],
         outdated,
         notes=_outdated_notes(gallery, outdated),
-        failures=damage_failures(gallery.path, damage),
+        failures=damage_failures(gallery.path, notices[DamageWarning]),
     )
+
+
+def _details(gallery: Gallery, row: Row) -> dict[str, Any]:
+    facts = gallery.facts(row.print)
+    return {"print": row.print, "name": row.name, "meta": facts.meta, "image": bool(facts.image)}
 
 
 def check(gallery: Gallery, *, workers: int = -1) -> Checked:
@@ -117,8 +116,9 @@ def check(gallery: Gallery, *, workers: int = -1) -> Checked:
 
 
 def remove(gallery: Gallery, identity: str | None, *, prints: Numbers = None, look_alikes: bool = False) -> Removed:
-    erasure = gallery.erasure(identity, prints, look_alikes)
-    return Removed({"removed": erasure.prints}, notes=[f"{gallery.path}: " + line for line in erasure.still_shown])
+    gallery, notices = gallery.collecting()
+    removed = gallery.remove(identity, prints=prints, look_alikes=look_alikes)
+    return Removed({"removed": removed}, notes=[f"{gallery.path}: " + line for line in notices[ErasureWarning]])
 
 
 def rename(gallery: Gallery, identity: str, new: str, *, prints: Numbers = None, join: bool = False) -> Counted:
@@ -131,14 +131,18 @@ def compact(gallery: Gallery, *, workers: int = -1) -> Counted:
 
 
 def backup(gallery: Gallery, copy: Path) -> Counted:
-    damage = gallery.backed_up(copy)
+    gallery, notices = gallery.collecting()
+    gallery.backup(copy)
     counts = {"prints": _all_prints(Gallery(copy)), "bytes": copy.stat().st_size}
-    return Counted(counts, failures=damage_failures(gallery.path, damage))
+    return Counted(counts, failures=damage_failures(gallery.path, notices[DamageWarning]))
 
 
 def duplicates(gallery: Gallery, *, threshold: float | None = None, workers: int = -1) -> Swept:
-    sweep = gallery.sweep(threshold, workers)
-    return Swept(sweep, failures=damage_failures(gallery.path, sweep.damage))
+    gallery, notices = gallery.collecting()
+    found = gallery.duplicates(threshold=threshold, workers=workers)
+    prints = len(gallery)
+    damage = notices[DamageWarning]
+    return Swept(found, prints, *thresholds(prints, threshold), damage, failures=damage_failures(gallery.path, damage))
 
 
 def refresh(gallery: Gallery, *, workers: int = -1) -> Counted:
@@ -153,9 +157,9 @@ def export(gallery: Gallery, folder: Path) -> Counted:
 
 
 def merge(gallery: Gallery, source: Path, *, prefix: str = "", join: bool = False, workers: int = -1) -> Merged:
-    merger = gallery.merger(source, prefix, join, workers)
-    failures = damage_failures(gallery.path, merger.damage)
-    return Merged({"merged": int(merger.added)}, merger.added.hits, failures=failures)
+    gallery, notices = gallery.collecting()
+    added = gallery.merge(source, prefix=prefix, join=join, workers=workers)
+    return Merged({"merged": int(added)}, added.hits, failures=damage_failures(gallery.path, notices[DamageWarning]))
 
 
 def _outdated_json(outdated: int) -> dict[str, Any]:

@@ -24,6 +24,6 @@ def verify(
 ) -> Verified:
     gallery.require(identity)  # before any extraction
     first = probe.read(options)
-    number, comparison = gallery.verification(identity, first.template, threshold)
-    second = Print(f"print {number}", comparison.templates[1])
-    return Verified(first, second, comparison, identity, number, notes=notes_on(first))
+    comparison = gallery.verify(identity, first.template, threshold=threshold)
+    second = Print(f"print {comparison.print}", comparison.templates[1])
+    return Verified(first, second, comparison, identity, comparison.print, notes=notes_on(first))

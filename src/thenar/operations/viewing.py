@@ -82,12 +82,13 @@ def _zoom(entry: Entry, ppi: float) -> tuple[float, float]:
 
 
 def _layers(template: Template, image: np.ndarray | None) -> dict[str, Any]:
-    left, top, cell, cells = template.core.area()
-    skin = {"left": left, "top": top, "cell": cell, "image": _data_url(255 * cells.astype(np.uint8))}
+    area = template.core.area()
+    mask = _data_url(255 * area.cells.astype(np.uint8))
+    skin = {"left": area.left, "top": area.top, "cell": area.cell, "image": mask}
     return {
         "image": _data_url(image),
         "ridges": _data_url(ridges_of(template)),
-        "skin": skin if cells.size else None,
+        "skin": skin if area.cells.size else None,
         "bounds": Exhibit("", template).bounds().tolist(),
         "minutiae": _rows(template),
     }

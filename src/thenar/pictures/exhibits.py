@@ -41,9 +41,9 @@ class Exhibit:
 
     def bounds(self) -> np.ndarray:
         """The left and top, and the right and bottom, of its skin."""
-        left, top, cell, cells = self.template.core.area()
-        corners = np.argwhere(cells)[:, ::-1] * cell + (left, top)
-        points = np.vstack([corners, corners + cell, self.template.minutiae[:, :2]])
+        area = self.template.core.area()
+        corners = np.argwhere(area.cells)[:, ::-1] * area.cell + (area.left, area.top)
+        points = np.vstack([corners, corners + area.cell, self.template.minutiae[:, :2]])
         points = points if len(points) else np.zeros((1, 2))
         return np.array([points.min(0) - MARGIN, points.max(0) + MARGIN])
 

@@ -64,21 +64,20 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
 
 
 def _draw_ground(axes: "Axes", print_: Print) -> None:
-    left, top, cell, cells = print_.template.core.area()
+    area = print_.template.core.area()
+    cells = area.cells
     if print_.image is None:
         if waves := print_.template.waves:
             heights = waves.heights()
             axes.imshow(np.ma.masked_equal(heights, 0), cmap="gray_r", vmin=-1, vmax=1, alpha=0.4)
-        axes.set(
-            xlim=(left - 50, left + cell * cells.shape[1] + 50),
-            ylim=(top + cell * cells.shape[0] + 50, top - 50),
-        )
+        height, width = np.multiply(cells.shape, area.cell)
+        axes.set(xlim=(area.left - 50, area.left + width + 50), ylim=(area.top + height + 50, area.top - 50))
     else:
         axes.imshow(print_.image, cmap="gray", alpha=0.7)
         axes.autoscale(False)
     if cells.any():
-        rows, columns = (np.arange(-0.5, count + 1) * cell for count in cells.shape)
-        axes.contour(left + columns, top + rows, np.pad(cells, 1), [0.5], colors=GREEN, linewidths=1.2)
+        rows, columns = (np.arange(-0.5, count + 1) * area.cell for count in cells.shape)
+        axes.contour(area.left + columns, area.top + rows, np.pad(cells, 1), [0.5], colors=GREEN, linewidths=1.2)
     axes.set(aspect="equal", xticks=[], yticks=[])
 
 

@@ -50,12 +50,18 @@ def measure_pairs(
 ) -> Measures:
     """`pairs` holds indices into `prints`."""
     rows = core_matcher(parameters, calibration).measure([print_.core for print_ in prints], pairs, threads(workers))
-    score, _similarity, statistic, _support, case, ridge_statistic = rows[:, :6].T
-    context, ridge_cues = np.split(rows[:, 6:], [CONTEXT_SIZE], 1)
     ridged = np.array([print_.waves is not None for print_ in prints])
     sizes = np.array([len(print_) for print_ in prints])
     checkable = ridged[pairs].all(1) & (sizes[pairs].min(1) <= parameters.ridges_up_to)
-    return Measures(score, statistic, case.astype(int), ridge_statistic, checkable, context, ridge_cues)
+    return Measures(
+        score=rows["score"],
+        statistic=rows["statistic"],
+        case=rows["kind"].astype(int),
+        ridge_statistic=rows["ridge_statistic"],
+        checkable=checkable,
+        context=rows["context"],
+        ridge_cues=np.column_stack([rows["placing_statistic"], rows["ridge_cues"]]),
+    )
 
 
 def measure_unscored(

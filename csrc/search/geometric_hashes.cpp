@@ -1,4 +1,4 @@
-#include "index/geometric_hashes.h"
+#include "search/geometric_hashes.h"
 
 #include "screen/summary.h"
 #include "template/grid.h"

@@ -2,8 +2,10 @@
 
 import operator
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy as shallow_copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,13 +18,13 @@ from thenar.base.parallel import Progress, silent, threads
 from thenar.gallery.backups import back_up
 from thenar.gallery.cache import Cache
 from thenar.gallery.change import Change, Insertion
-from thenar.gallery.erasure import Erasure, still_shown
+from thenar.gallery.erasure import still_shown
 from thenar.gallery.facts import UNSOLVED, Facts
 from thenar.gallery.kept import pixels_of
 from thenar.gallery.records import Enrolment, RawPrint, Row
 from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
-from thenar.gallery.transaction import Finding, Transaction
+from thenar.gallery.transaction import Transaction
 from thenar.matching.comparison import core_matcher, core_of
 from thenar.matching.search import Request
 from thenar.model.calibration import Calibration
@@ -36,9 +38,10 @@ if TYPE_CHECKING:
 BULK = 64  # prints; committing more would keep searches waiting
 
 Numbers = Iterable[int] | None  # of chosen prints; None for all of an identity's
+Notices = defaultdict[type[Warning], list[str]]  # the lines of each kind of warning
 
 
-class Register:
+class EnrolmentDatabase:
     """The part of a `Gallery` that stores, lists and erases."""
 
     def __init__(
@@ -58,8 +61,10 @@ class Register:
         self.parameters = parameters
         self.calibration = calibration
         self._progress = progress
+        self._notices: Notices | None = None
         self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
-        self._cache, self._shards = self._open_cache(), None
+        self._cache = self._open_cache()
+        self._shards = None
         if client:
             from thenar.cluster.connection import refuse_clear_links
             from thenar.cluster.shards import Shards
@@ -121,17 +126,12 @@ class Register:
         >>> gallery.remove("ann"), len(gallery)
         (1, 0)
         """
-        erasure = self.erasure(identity, prints, look_alikes)
-        for line in erasure.still_shown:
-            warnings.warn(f"{self.path}: " + line, ErasureWarning, stacklevel=2)
-        return erasure.prints
-
-    def erasure(self, identity: str | None, prints: Numbers, look_alikes: bool) -> Erasure:
-        """As `remove`, with any warning as part of the result."""
         with self._changing() as db:
             records = self._chosen(db, identity, prints, look_alikes, "erase")
             shown = still_shown(db, records)
-            return Erasure(len(db.erase(records)), shown)
+            db.erase(records)
+        self._warn(ErasureWarning, shown)
+        return len(records)
 
     def rename(self, identity: str | None, new: str, *, prints: Numbers = None, join: bool = False) -> int:
         """Move an identity's prints, or chosen ones, to another name, and return how many. They get new numbers.
@@ -219,21 +219,25 @@ class Register:
 
     def prints(self, identity: str | None = None, *, unsolved: bool = False) -> list[Row]:
         """The number, identity and name of every person's print, or of one identity's, or of the unsolved marks."""
-        findings = self.listing(identity, unsolved=unsolved)
-        self._warn(found.damage for found in findings if found.damage)
-        return [found.row for found in findings if found.row]
-
-    def listing(self, identity: str | None = None, *, unsolved: bool = False) -> list[Finding]:
-        """As `prints`, with the facts of each, and any damage in place of a warning."""
         with self._store.reading() as db:
-            return db.listing(identity, unsolved)
+            rows = db.rows(identity, unsolved)
+        self._warn(DamageWarning, db.damage.values())
+        return rows
 
     def template(self, number: int) -> Template:
         with self._store.reading() as db:
-            found = db.examine(self._key_of(db, number))
+            key = self._key_of(db, number)
+            found = db.load(key)
         if found is None or found.template is None:
-            raise DamagedStoreError(f"{self.path}: " + (found.damage if found else f"print {number} is damaged"))
+            raise DamagedStoreError(f"{self.path}: " + db.damage.get(key, f"print {number} is damaged"))
         return Template.from_bytes(found.template)
+
+    def facts(self, number: int) -> Facts:
+        """Empty where they are damaged, or the print has been removed."""
+        with self._store.reading() as db:
+            key = db.key_of(number)
+            found = None if key is None else db.load(key)
+        return (found and found.facts) or Facts()
 
     def image(self, number: int) -> np.ndarray | None:
         """A print's kept image, in grey and at its own resolution. None if none was kept."""
@@ -296,15 +300,11 @@ class Register:
         >>> len(thenar.Gallery("copy.db"))
         1
         """
-        self._warn(self.backed_up(copy))
-
-    def backed_up(self, copy: PathLike) -> list[str]:
-        """As `backup`, but returns the damage."""
-        return back_up(self._store, Path(copy))
+        self._warn(DamageWarning, back_up(self._store, Path(copy)))
 
     def outdated(self, *, workers: int = -1) -> int:
         """How many templates are by an earlier extractor."""
-        return self._cache.search([], Request(1, False), threads(workers)).outdated
+        return self._cache.search([], Request(1), threads(workers)).outdated
 
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
@@ -318,9 +318,18 @@ class Register:
         with self._store.reading(alone=self._store.is_writable()) as db:
             return db.problems()
 
-    def _warn(self, damage: Iterable[str], stacklevel: int = 3) -> None:
-        for line in dict.fromkeys(damage):
-            warnings.warn(f"{self.path}: " + line, DamageWarning, stacklevel=stacklevel)
+    def collecting(self) -> tuple[Self, Notices]:
+        """The same gallery, for a front that gives its warnings as part of a result, and where they then go."""
+        same = shallow_copy(self)
+        notices = same._notices = Notices(list)
+        return same, notices
+
+    def _warn(self, category: type[Warning], lines: Iterable[str], stacklevel: int = 3) -> None:
+        for line in dict.fromkeys(lines):
+            if self._notices is None:
+                warnings.warn(f"{self.path}: " + line, category, stacklevel=stacklevel)
+            elif line not in self._notices[category]:
+                self._notices[category].append(line)
 
     def close(self) -> None:
         """Let go of the memory that searches mapped. Nothing is lost without this."""

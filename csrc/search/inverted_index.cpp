@@ -1,12 +1,12 @@
-#include "index/inverted_index.h"
+#include "search/inverted_index.h"
 
 #include <numeric>
 #include <utility>
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "index/geometric_hashes.h"
 #include "screen/first_stage.h"
+#include "search/geometric_hashes.h"
 
 namespace thenar {
 namespace {

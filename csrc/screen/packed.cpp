@@ -1,4 +1,4 @@
-#include "index/packed.h"
+#include "screen/packed.h"
 
 namespace thenar {
 namespace {

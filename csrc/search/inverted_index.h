@@ -3,7 +3,7 @@
 // The screen loses fewer mates, so this serves only where every print is a probe.
 #pragma once
 
-#include "index/index_file.h"
+#include "index/segments.h"
 
 namespace thenar {
 

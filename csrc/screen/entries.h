@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "index/packed.h"
+#include "screen/packed.h"
 
 namespace thenar {
 

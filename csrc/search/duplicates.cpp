@@ -1,0 +1,101 @@
+#include "search/duplicates.h"
+
+#include <deque>
+
+#include "search/comparing.h"
+#include "search/inverted_index.h"
+#include "search/shortlisting.h"
+
+namespace thenar {
+namespace {
+
+// For each print, how many of those that the inverted index names are screened. A large one is screened faster.
+constexpr size_t kScreenedForSmall = 400, kScreenedForLarge = 5000;
+constexpr size_t kFewestLarge = 400;  // minutiae
+constexpr size_t kCompared = 4;       // and of those, in full
+constexpr size_t kAtOnce = 128;       // prints
+
+// The prints are read three times: to count their hashes, to list those, and to seek each. The last takes longest.
+constexpr double kShareDone[] = {0, 0.1, 0.2, 1};
+
+struct Batch {
+  Ids ids;
+  std::vector<const Template*> prints;
+};
+
+// Calls visit(batch) for the prints that can be read, in the caller's order.
+template <class Visit>
+void read_all(const Index& index, const thenar_duplicate_options& options, int round, Visit visit) {
+  for (size_t first = 0; first < options.count; first += kAtOnce) {
+    const size_t end = std::min(first + kAtOnce, options.count);
+    const Entries entries = index.entries({options.ids + first, options.ids + end});
+    std::vector<const Packed*> listed;
+    for (size_t i = 0; i < entries.size(); ++i) listed.push_back(&entries[i]);
+    const TemplateBlock block(index, options.store, listed);
+    std::vector<Rebuilt::Print> prints(listed.size());
+    parallel_for(prints.size(), options.threads, [&](int64_t i, int) { prints[i] = block[i]; });
+    Batch batch;
+    for (size_t i = 0; i < prints.size(); ++i) {
+      if (!prints[i]) continue;
+      batch.ids.push_back(listed[i]->slot.id);
+      batch.prints.push_back(prints[i].get());
+    }
+    visit(batch);
+    const double done = kShareDone[round] + (kShareDone[round + 1] - kShareDone[round]) * end / options.count;
+    if (options.progress && !options.progress(options.store.context, done)) throw Error("the caller stopped it");
+  }
+}
+
+struct Shortlist {
+  Entries entries;
+  Candidates candidates;
+};
+
+Shortlist shortlist_for(const Index& index, const InvertedIndex& inverted, const Template& probe, const Ids& own,
+                        size_t screened) {
+  if (!screened) screened = probe.minutiae().size() < kFewestLarge ? kScreenedForSmall : kScreenedForLarge;
+  Shortlist shortlist{index.entries(inverted.likeliest(probe, own, screened, kCompared)), {}};
+  shortlist.candidates = filter(shortlist.entries, nullptr, {});
+  screen(probe, shortlist.entries, index.matcher().parameters(), 1, shortlist.candidates);
+  keep_shortlist(shortlist.candidates, kCompared);
+  return shortlist;
+}
+
+}  // namespace
+
+void find_duplicates(const Index& index, const thenar_duplicate_options& options) {
+  std::unordered_map<uint64_t, uint64_t> owner_of;
+  std::unordered_map<uint64_t, Ids> ids_of;
+  for (size_t i = 0; i < options.count; ++i) owner_of[options.ids[i]] = options.owners[i];
+  Ids sorted(options.ids, options.ids + options.count);
+  std::sort(sorted.begin(), sorted.end());
+  for (uint64_t id : sorted) ids_of[owner_of[id]].push_back(id);
+
+  InvertedIndex inverted(sorted);
+  const auto enter = [&](const Batch& batch) { inverted.enter(batch.ids.data(), batch.prints, options.threads); };
+  read_all(index, options, 0, enter);
+  inverted.make_room();
+  read_all(index, options, 1, enter);
+
+  read_all(index, options, 2, [&](const Batch& batch) {
+    std::vector<Shortlist> shortlists(batch.ids.size());
+    parallel_for(shortlists.size(), options.threads, [&](int64_t i, int) {
+      const Ids& own = ids_of.at(owner_of.at(batch.ids[i]));
+      shortlists[i] = shortlist_for(index, inverted, *batch.prints[i], own, options.screened);
+    });
+    std::deque<thenar_compared> results;
+    std::vector<Task> tasks;
+    Ids probes;
+    for (size_t i = 0; i < shortlists.size(); ++i)
+      for (const Candidate& candidate : shortlists[i].candidates) {
+        tasks.push_back({batch.prints[i], &shortlists[i].entries[candidate.entry], &results.emplace_back()});
+        probes.push_back(batch.ids[i]);
+      }
+    compare_all(index, tasks, {options.store, options.threads, HUGE_VAL, false});
+    for (size_t i = 0; i < tasks.size(); ++i)
+      if (results[i].score >= options.threshold)
+        options.found(options.store.context, probes[i], tasks[i].entry->slot.id, results[i].score);
+  });
+}
+
+}  // namespace thenar
