@@ -13,7 +13,7 @@
 
 namespace thenar {
 
-// Sums over an overlay, for the poor and then the clear ridges. bench/fit_ridges.py fits their weights.
+// Sums over an overlay, for the poor and then the clear ridges. bench/fitting/ridges.py fits their weights.
 struct RidgeCue {
   enum {
     kSlipped,    // one print's phase gains on the other's

@@ -2,12 +2,12 @@
 
 import cv2
 import numpy as np
-import printed_matter
 import pytest
-from any_release import read, score
 from PIL import Image
 
 import thenar
+from bench.common import printed_matter
+from bench.common.templates import read, score
 from thenar import NoRidgesError, compare, extract
 
 

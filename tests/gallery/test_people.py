@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from constellations import pair, scatter
-from real_data import fingers
 
 import thenar
+from bench.common.real_data import fingers
 from thenar import Gallery, NotFoundError, ThenarError
 from thenar.gallery import duplicates
 from thenar.matching.fusion import fuse, group_probes

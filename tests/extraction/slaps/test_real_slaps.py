@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from packing import transaction, type14
 from PIL import Image
-from slaps import tally, turned
 
+from bench.accuracy.slaps import tally, turned
 from thenar.formats.reading import read_records
 
 TURNS = [0, 90, 180, 270, 135]

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from packing import saved, transaction, type14
 from PIL import Image
-from slaps import card, emptied, press, slap, tally, turned
 
+from bench.accuracy.slaps import card, emptied, press, slap, tally, turned
 from thenar import compare, extract, extract_all
 from thenar.extraction.inputs import list_prints
 from thenar.extraction.minutiae.gabor import kernel_choice

@@ -14,7 +14,7 @@ from thenar.model.template import BLOCK
 CLOSE, NEAR, AROUND = 5, 12, 32  # px over which a cue is averaged
 NEIGHBOURS, NEIGHBOURHOOD, CROWD = 6, 60, 18  # how many count, within how many px, and mostly within how many
 
-# Logistic regression on the cues of these names; bench/fit_quality.py fits it.
+# Logistic regression on the cues of these names; bench/fitting/quality.py fits it.
 WEIGHTS = {
     "base": -4.77,
     "confidence": 0.9,

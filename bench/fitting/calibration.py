@@ -1,0 +1,156 @@
+"""The shipped calibrations. `fit` rewrites them in csrc; rebuild, and `check` tests them on prints kept out.
+
+Both also need the first extractor's templates of the same prints. Make those with Thenar 0.2.0:
+
+    python -m bench.fitting.first_templates FOLDER     # under 0.2.0
+    python -m bench.fitting.calibration fit FOLDER
+    python -m bench.fitting.calibration check FOLDER
+"""
+
+import itertools
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import thenar
+from bench.accuracy import marks
+from bench.common.discs import grey, middle_disc, palm_discs
+from bench.common.real_data import fingers, generated_marks, identity, palm_pair, person
+from bench.common.templates import read_all
+from bench.fitting.first_templates import GROUPS, group_sources, load_first
+from thenar.cli.output import columns
+from thenar.training.calibration import fit_calibration, measure
+from thenar.training.measures import measure_pairs
+from thenar.training.strangers import Strangers, conditions
+
+SHIPPED = Path(__file__).parents[2] / "csrc" / "match" / "calibrations"
+LEVELS = (20, 30, 40, 50, 60)
+FIT_PAIRS = {"default": 30_000, "paper": 2_500}  # the most in each set
+CHECK_PAIRS = 12_000
+EARLIER_SHARE = 0.25
+MINEX_SHARE = 3  # its prints give the most real pairs
+
+
+def sets_of(part, first_folder):
+    """Each group's conditions: as extracted now, with the first extractor's on the right, and with its marks."""
+    for group in GROUPS:
+        owners, sources = zip(*group_sources(group, part), strict=True)
+        readings = list(
+            zip(read_all(sources), load_first(first_folder, part, group, len(sources)), owners, strict=True)
+        )
+        current, first, owners = zip(*(reading for reading in readings if all(reading[:2])), strict=True)
+        owners = np.unique(owners, return_inverse=True)[1]
+        forms = (conditions(group, prints, owners, np.random.default_rng(0)) for prints in (current, first))
+        for now, before in zip(*forms, strict=True):
+            yield replace(now, share=now.share * (MINEX_SHARE if now.name == "minex: small prints" else 1))
+            if "bare" not in now.name:
+                share = EARLIER_SHARE * now.share
+                yield replace(
+                    now, name=f"{now.name}, mixed", right=before.right, right_owners=before.right_owners, share=share
+                )
+                if now.left[0].mark or "cut" in now.name:
+                    yield replace(before, name=f"{now.name}, first", share=share)
+    yield from read_as_marks(part)
+
+
+def among(name, left, right, share=1):
+    """From pairs of an owner and a template, or None."""
+    left, right = ([pair for pair in side if pair[1]] for side in (left, right))
+    (left_owners, left), (right_owners, right) = (zip(*side, strict=True) for side in (left, right))
+    return Strangers(name, left, right, np.array(left_owners), np.array(right_owners), share)
+
+
+def labelled(paths, images=None, mark=False):
+    return list(zip(map(identity, paths), read_all(images or paths, mark), strict=True))
+
+
+def read_as_marks(part):
+    cards = labelled(fingers("minex", part))
+    generated, clean = zip(*generated_marks(part), strict=True)
+    yield among("generated marks", labelled(generated, mark=True), labelled(clean) + cards, 0.3)
+    sources, _ = zip(*marks.impressions("tuning" if part == "tuning" else "kept-out"), strict=True)
+    yield among(
+        "degraded fingers, as marks", labelled(sources, [marks.mark_of(path)[0] for path in sources], True), cards, 0.4
+    )
+
+
+def fit(first_folder):
+    sets = list(sets_of("tuning", first_folder))
+    for preset, pairs in FIT_PAIRS.items():
+        parameters = thenar.Parameters(preset)
+        prints = (template for strangers in sets for template in strangers.prints)
+        measures = measure(sets, parameters, pairs)
+        (SHIPPED / f"{preset}-2.inc").write_text(f'R"({fit_calibration(measures, parameters, prints).text})"\n')
+        print(f"{preset}: {np.bincount(measures.case)} pairs of prints, pieces and marks", flush=True)
+
+
+def hard_strangers():
+    """Each as a name, the templates, and the pairs of them."""
+    paths = fingers("minex", "held-out")
+    found = [(path, template) for path, template in zip(paths, read_all(paths), strict=True) if template]
+    yield (
+        "one person's other fingers",
+        [
+            (a, b)
+            for (one, a), (other, b) in itertools.combinations(found, 2)
+            if person(one) == person(other) and identity(one) != identity(other)
+        ],
+    )
+    pair = [grey(path) for path in palm_pair()]
+    cut = [disc for size, count in ((250, 200), (300, 60), (400, 40)) for disc in palm_discs(pair, 1, size, count, 2)]
+    discs = [
+        (centre, disc) for (_, centre), disc in zip(cut, read_all([image for image, _ in cut]), strict=True) if disc
+    ]
+    apart = [(a, b) for (here, a), (there, b) in itertools.combinations(discs, 2) if np.hypot(*(here - there)) > 420]
+    yield "discs from elsewhere on the palm", apart[::3]
+    mirrored = read_all([image[:, ::-1] for image in pair])
+    yield "discs against the mirrored palm", list(itertools.product([disc for _, disc in discs], mirrored))
+    rng = np.random.default_rng(2)
+    finger_discs = filter(None, read_all([middle_disc(grey(path), 250, rng) for path in paths]))
+    yield "finger discs against the palm", list(itertools.product(finger_discs, read_all(pair)))
+    halves = read_all([pair[1][:, :900], pair[1][:, 1140:]])
+    yield (
+        "discs against the palm's other half",
+        [(disc, halves[int(centre[0] < 1020)]) for centre, disc in discs if abs(centre[0] - 1020) > 100],
+    )
+
+
+def check(first_folder):
+    rng = np.random.default_rng(0)
+    table = [("Strangers", "Pairs", *(f"over {level} (due)" for level in LEVELS))]
+    totals = {}
+
+    def add(name, total, prints, pairs):
+        scores = measure_pairs(prints, pairs, thenar.Parameters()).score
+        table.append(row(name, scores))
+        totals[total] = np.concatenate([totals.get(total, []), scores])
+
+    for strangers in sets_of("held-out", first_folder):
+        kind = "marks" if strangers.left[0].mark else "prints"
+        origin = "synthetic" if strangers.name.startswith("synthetic") else "real"
+        form = next((word for word in ("bare", "mixed", "first") if strangers.name.endswith(word)), "")
+        pairs = strangers.pairs(CHECK_PAIRS, rng)
+        add(strangers.name, f"{origin} {kind} {form}", strangers.prints, pairs)
+        if not form and origin == "real" and "tiled" not in strangers.name:
+            add(f"{strangers.name}, lean", f"real {kind} lean", [print_.lean() for print_ in strangers.prints], pairs)
+    for name, pairs in hard_strangers():
+        prints = list(itertools.chain(*pairs))
+        indices = np.arange(len(prints)).reshape(-1, 2)
+        add(name, "hard strangers", prints, indices)
+        add(f"{name}, lean", "hard strangers, lean", [print_.lean() for print_ in prints], indices)
+        if "mirrored" not in name:
+            some = 2 * min(len(pairs), 2000)
+            as_marks = [print_ if k % 2 else print_.as_mark() for k, print_ in enumerate(prints[:some])]
+            add(f"{name}, as marks", "hard strangers, as marks", as_marks, indices[: some // 2])
+    print("\n".join(columns([*table, *(row(f"ALL {name}", scores) for name, scores in sorted(totals.items()))])))
+
+
+def row(name, scores):
+    cells = (f"{(scores >= level).sum()} ({len(scores) * 10 ** (-level / 10):.3g})" for level in LEVELS)
+    return name, f"{len(scores):,}", *cells
+
+
+if __name__ == "__main__":
+    {"fit": fit, "check": check}[sys.argv[1]](Path(sys.argv[2]))

@@ -1,0 +1,87 @@
+"""Fits the weights of minutia quality, and prints them for src/thenar/extraction/minutiae/quality.py.
+
+The labels are the matcher's own: within the overlap of two mates, whether a minutia found a partner.
+"""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+from scipy.interpolate import RBFInterpolator
+from scipy.optimize import minimize
+from scipy.spatial import KDTree
+from scipy.special import expit
+
+import thenar
+from bench.common.discs import grey
+from bench.common.real_data import ALL_FINGER_SETS, fingers, identity, palm_pair
+from thenar.base.parallel import in_parallel
+from thenar.extraction.minutiae.enhancement import enhance
+from thenar.extraction.minutiae.finding import find_candidates
+from thenar.extraction.minutiae.quality import WEIGHTS, cues, qualities
+from thenar.extraction.ridges.analysis import analyse
+from thenar.model.template import CURRENT_EXTRACTOR
+from thenar.synthesis import Palm
+
+SEED = 7000
+MOST_IMPRESSIONS = 3  # of a finger
+LEAST_PAIRS = 10
+NEAR_PAIRS = 120  # px; farther from every pair, the overlap is not known
+RIDGE = 5e-5
+
+
+def describe(image):
+    ridges = analyse(image)
+    if not ridges.mask.any():
+        return None
+    pattern = enhance(ridges, thenar.Parameters())
+    found = find_candidates(pattern, ridges.mask, ridges.period, ridges.size)
+    values = cues(found, ridges, pattern)
+    rated = replace(found, quality=qualities(values))
+    template = thenar.Template.assemble(rated, ridges.mask, None, size=(0, 0), extractor=CURRENT_EXTRACTOR)
+    return template, np.column_stack([values[name] for name in WEIGHTS])
+
+
+def labelled(images):
+    """Rows of the label and the cues, for each impression against each other."""
+    for (a, cue_rows), (b, _) in itertools.permutations(filter(None, map(describe, images)), 2):
+        pairs = thenar.compare(a, b).pairs
+        if len(pairs) < LEAST_PAIRS:
+            continue
+        here, there = a.minutiae[:, :2], b.minutiae[:, :2]
+        moved = RBFInterpolator(here[pairs[:, 0]], there[pairs[:, 1]], smoothing=1e4)(here)
+        paired = np.isin(np.arange(len(a)), pairs[:, 0])
+        overlap = b.covers(moved) & (KDTree(here[paired]).query(here)[0] < NEAR_PAIRS)
+        yield np.column_stack([paired, cue_rows])[overlap]
+
+
+def main():
+    def real(paths):
+        return list(labelled(map(grey, paths[:MOST_IMPRESSIONS])))
+
+    def synthetic(index):
+        palm = Palm(SEED, index)
+        return list(labelled(palm.impression(number).image for number in (1, 2)))
+
+    paths = [path for name in ALL_FINGER_SETS for path in fingers(name, "tuning")]
+    sources = [  # each with its share of the fit
+        (0.65, in_parallel(real, [list(group) for _, group in itertools.groupby(paths, identity)], -1)),
+        (0.25, [real(palm_pair())]),
+        (0.1, in_parallel(synthetic, range(2), -1)),
+    ]
+    tables = [(share, np.vstack(list(itertools.chain(*groups)))) for share, groups in sources]
+    table = np.vstack([rows for _, rows in tables])
+    weight = np.concatenate([np.full(len(rows), share / len(rows)) for share, rows in tables])
+    paired, cue_rows = table[:, 0], table[:, 1:]
+
+    def loss(w):
+        logit = cue_rows @ w
+        value = weight @ (np.logaddexp(0, logit) - paired * logit) + RIDGE * w[1:] @ w[1:]
+        return value, cue_rows.T @ (weight * (expit(logit) - paired)) + 2 * RIDGE * np.append(0, w[1:])
+
+    fitted = minimize(loss, np.zeros(cue_rows.shape[1]), jac=True)
+    print("WEIGHTS =", dict(zip(WEIGHTS, fitted.x.round(2).tolist(), strict=True)))
+
+
+if __name__ == "__main__":
+    main()
