@@ -70,7 +70,7 @@ def index():
 def test_the_first_stage_of_a_search_keeps_a_palm_at_another_scale(index, scale, source):
     for k in range(8):
         probe = enlarged(palm(k, 2), scale, source)
-        best = index.search(probe.core, 2, 1)[0]
+        best = index.search(probe.core, shortlist=2, threads=1).compared[0]
         assert best["id"] == k
         assert best["score"] == compare(enlarged(palm(k, 1), 1), probe).score > 70
 
