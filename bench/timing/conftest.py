@@ -1,6 +1,7 @@
 """Inputs for the benchmarks, and the table that ends a run. Everything is synthetic unless it says so."""
 
 import os
+import shutil
 from pathlib import Path
 
 import cv2
@@ -9,6 +10,7 @@ import pytest
 from PIL import Image
 
 import thenar
+from bench.common.galleries import palm_gallery
 from bench.timing.results import Results
 from thenar import _core
 from thenar.base.parallel import in_parallel
@@ -59,7 +61,44 @@ def kernel(request):
     _core.use_kernel(before)
 
 
+@pytest.fixture
+def real_data():
+    return Path(os.environ.get("THENAR_DATA") or pytest.skip("needs THENAR_DATA"))
+
+
+@pytest.fixture(scope="session")
+def folder(pytestconfig, tmp_path_factory):
+    """Where the large galleries are kept."""
+    folder = pytestconfig.getoption("--galleries") or tmp_path_factory.mktemp("galleries")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shrink(pytestconfig):
+    return pytestconfig.getoption("--shrink")
+
+
+@pytest.fixture
+def size(request, shrink):
+    """Of a gallery."""
+    return request.param // shrink
+
+
+@pytest.fixture
+def copy_of_palms(folder, size, tmp_path):
+    """For a benchmark that changes the gallery."""
+    with palm_gallery(folder, size) as original:
+        original.backup(tmp_path / "palms.db")
+    with thenar.Gallery(tmp_path / "palms.db") as copy:
+        yield copy
+    shutil.rmtree(tmp_path)
+
+
 def pytest_addoption(parser):
+    parser.addoption("--beside", type=Path, help="time against the `thenar` in this folder: a `src` or `site-packages`")
+    parser.addoption("--galleries", type=Path, help="keep the large galleries in this folder, for later runs")
+    parser.addoption("--shrink", type=int, default=1, help="divide the galleries' sizes by this, to try a suite")
     parser.addoption("--plot", type=Path, help="save a picture of the results")
 
 

@@ -1,5 +1,8 @@
-"""What the benchmarks measured, beside their targets and the paper."""
+"""How the benchmarks measure, and what they measured, beside their targets and the paper."""
 
+import subprocess
+import sys
+import time
 from dataclasses import dataclass, field
 
 import pytest
@@ -20,21 +23,62 @@ PUBLISHED = [
 ]
 
 
+# Linux hands a child its parent's peak in ru_maxrss, so the kernel's own record is read.
+PEAK = """
+import pathlib, re, sys, thenar
+{script}
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+"""
+
+
 def duration(seconds):
-    return (
-        f"{seconds:.2f} s"
-        if seconds >= 0.1
-        else f"{seconds * 1e3:.2f} ms"
-        if seconds >= 1e-3
-        else f"{seconds * 1e6:.1f} µs"
-    )
+    if seconds >= 0.1:
+        return f"{seconds:.2f} s"
+    if seconds >= 1e-3:
+        return f"{seconds * 1e3:.2f} ms"
+    return f"{seconds * 1e6:.1f} µs"
+
+
+def statistics(benchmark):
+    if not benchmark.stats:
+        pytest.skip("timing is disabled")
+    return benchmark.stats.stats
 
 
 def least(benchmark):
     """The fastest round, which is the one that the rest of the machine disturbed least."""
-    if not benchmark.stats:
-        pytest.skip("timing is disabled")
-    return benchmark.stats.stats.min
+    return statistics(benchmark).min
+
+
+def median(benchmark):
+    """For rounds that differ in their work."""
+    return statistics(benchmark).median
+
+
+def seconds_of(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def best_time(call, rounds=30):
+    return min(seconds_of(call) for _ in range(rounds))
+
+
+def in_turns(benchmark, call, other, rounds):
+    """Benchmarks `call`, and gives the least time of `other`. They alternate, so a drifting host slows both alike."""
+    times = []
+    benchmark.pedantic(call, setup=lambda: times.append(seconds_of(other)), rounds=rounds, warmup_rounds=1)
+    benchmark.extra_info["other"] = min(times[1:], default=None)
+    return benchmark.extra_info["other"]
+
+
+def peak_memory(script, *arguments):
+    """In bytes, of a new Python that runs the script."""
+    if sys.platform != "linux":
+        pytest.skip("peak memory is read from /proc")
+    output = subprocess.check_output([sys.executable, "-c", PEAK.format(script=script), *map(str, arguments)])
+    return int(output.split()[-1]) * 1024
 
 
 @dataclass

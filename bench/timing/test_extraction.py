@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import thenar
-from bench.timing.results import duration, least
+from bench.timing.results import duration, least, peak_memory
 from thenar.extraction.minutiae.enhancement import enhance
 from thenar.extraction.minutiae.finding import find_minutiae
 from thenar.extraction.registration.registrar import register_ridges
@@ -17,19 +17,10 @@ from thenar.extraction.resolution import settle_ppi
 from thenar.extraction.ridges.analysis import analyse
 from thenar.extraction.waves import describe_waves
 
-# Linux hands a child its parent's peak in ru_maxrss, so the kernel's own record is read.
-PEAK = """
-import re, sys, pathlib, thenar
-thenar.extract(sys.argv[1], ppi=float(sys.argv[2]))
-print(int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) * 1024)
-"""
 
-
-def peak_memory(image, folder, ppi=500):
-    if sys.platform != "linux":
-        pytest.skip("peak memory is read from /proc")
+def peak_of_extraction(image, folder):
     Image.fromarray(image).save(folder / "palm.bmp")
-    return int(subprocess.check_output([sys.executable, "-c", PEAK, folder / "palm.bmp", str(ppi)]))
+    return peak_memory("thenar.extract(sys.argv[1], ppi=500)", folder / "palm.bmp")
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +42,7 @@ def stages(palm_image):
 def test_extract(benchmark, palm_image, results, tmp_path):
     label, image = palm_image
     assert benchmark.pedantic(thenar.extract, (image,), rounds=7, warmup_rounds=1).pose
-    peak = peak_memory(image, tmp_path)
+    peak = peak_of_extraction(image, tmp_path)
     results.add(
         f"Extracting a {label} palm",
         duration(least(benchmark)),
@@ -79,7 +70,7 @@ def test_stage(benchmark, stages, stage, results):
         f"  {stage}",
         duration(least(benchmark)),
         "",
-        "about 0.15 s" * (stage == "registration"),
+        "about 0.15 s" if stage == "registration" else "",
         least(benchmark) < 0.16,
     )
 
@@ -100,7 +91,7 @@ def test_growth_with_megapixels(benchmark, palm_image, shape, results, tmp_path)
     benchmark.pedantic(thenar.extract, (image,), rounds=2)
     results.add_point(("Megapixels", "palms tiled at 500 ppi"), image.size / 1e6, least(benchmark))
     if image.size > 40e6:
-        peak = peak_memory(image, tmp_path)
+        peak = peak_of_extraction(image, tmp_path)
         results.add(
             "Extracting 47 megapixels at 500 ppi",
             duration(least(benchmark)),

@@ -1,11 +1,15 @@
-"""Speed of the hand pipeline, on random regions."""
+"""Speed of the hand pipeline, on random regions unless it says that they are real."""
+
+import itertools
 
 import cv2
 import numpy as np
 import pytest
 
-from bench.timing.results import duration, least
+from bench.timing.results import duration, least, median
+from thenar.formats.labels import read_labels
 from thenar.hand import Model, Region, find_region
+from thenar.hand.evaluation import split
 from thenar.hand.gist import gist
 
 
@@ -28,6 +32,22 @@ def test_identify(benchmark, results):
     results.add(
         "Identifying a region among 200 hands", duration(least(benchmark)), "", "about 50 ms", least(benchmark) < 0.055
     )
+
+
+@pytest.mark.benchmark(group="hands")
+@pytest.mark.parametrize("kind", ["region", "whole photo"])
+def test_identify_a_real_file(benchmark, kind, real_data, results):
+    model = Model()
+    enrolled, probes = split(read_labels(real_data / "hands" / "tongji-roi" / "labels.csv"))
+    for sample in enrolled:
+        model.enroll(sample.identity, [find_region(sample.path, roi=True)])
+    roi = kind == "region"
+    paths = [sample.path for sample in probes[::100]] if roi else sorted(real_data.glob("hands/iitd-photos/*"))
+    turns = itertools.cycle(paths)
+    benchmark.pedantic(
+        lambda: model.identify(find_region(next(turns), roi=roi)), rounds=3 * len(paths), warmup_rounds=1
+    )
+    results.add(f"Identifying a real {kind} among {len(model.identities)} hands", duration(median(benchmark)))
 
 
 def scan(seed):

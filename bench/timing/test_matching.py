@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from bench.common.sketches import turned_fragment
-from bench.timing.results import duration, least
-from bench.timing.yardsticks import best_time, floor, floor_seconds, plain_match
+from bench.timing.results import best_time, duration, least
+from bench.timing.yardsticks import floor, floor_seconds, plain_match
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
 from thenar.matching.comparison import core_matcher
 from thenar.training.forms import fragment, with_pose
@@ -65,7 +65,7 @@ def paper_pair(mates):
 @pytest.mark.benchmark(group="floor, 100 times")
 def test_floor(benchmark, kernel, results):
     benchmark(floor(kernel), 100)
-    results.add(f"Floor, {kernel}", duration(least(benchmark) / 100))
+    results.add(f"Floor, {kernel}", duration(floor_seconds(kernel)))
 
 
 @pytest.mark.benchmark(group="the paper's match")
@@ -129,7 +129,7 @@ def test_discs(benchmark, probes, gallery, mark, results):
     discs = [fragment(probe, 125, rng) for probe in probes * 3]
     seconds, _ = per_pair(benchmark, [disc.as_mark() for disc in discs] if mark else discs, gallery[:900], rounds=3)
     label = f"A 250 px {'mark' if mark else 'piece'} against a stranger's palm"
-    results.add(label, duration(seconds), "", "at most 2 ms" * mark, seconds < 2e-3)
+    results.add(label, duration(seconds), "", "at most 2 ms" if mark else "", seconds < 2e-3)
 
 
 @pytest.mark.benchmark(group="batches")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import thenar
-from bench.timing.results import duration, least
-from bench.timing.yardsticks import best_time, floor_seconds
+from bench.timing.results import best_time, duration, least
+from bench.timing.yardsticks import floor_seconds
 from thenar import _core
 from thenar.formats.images import encode_png
 

@@ -6,11 +6,11 @@ import os
 import platform
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
+from bench.timing.results import best_time
 from thenar import Parameters
 from thenar.matching.comparison import core_matcher
 
@@ -35,15 +35,6 @@ def pointer(array):
     return array.ctypes.data_as(ctypes.c_void_p)
 
 
-def best_time(call, rounds=30):
-    times = []
-    for _ in range(rounds):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 @functools.cache
 def floor(kernel):
     """A call that does the floor's work some number of times, in the fastest form for the instruction set."""
@@ -62,7 +53,9 @@ def floor(kernel):
     return min(forms, key=lambda form: best_time(lambda: form(100)))
 
 
+@functools.cache
 def floor_seconds(kernel):
+    """Timed once, so that every row of a run counts in the same floor."""
     return best_time(lambda: floor(kernel)(200), 20) / 200
 
 

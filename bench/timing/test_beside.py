@@ -1,0 +1,102 @@
+"""This Thenar in turns with the one under `--beside`, on the same synthetic prints, each in a process of its own."""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import thenar
+from bench.common.galleries import palm_dealer, small_dealer, small_print
+from bench.common.sketches import SEED, turned_fragment
+from bench.timing.results import duration, in_turns, least
+from thenar.synthesis import Palm
+from thenar.training.forms import fragment, with_pose
+
+PROBES, SMALL, LARGE = 4, 200, 10_000
+ENROLLED = {"palm": "palms", "unposed palm": "palms", "fragment": "palms", "mark": "palms", "finger": "fingers"}
+JOBS = [
+    *(("compare", probes, references) for probes, references in ENROLLED.items()),  # mates
+    *(("score_matrix", probes, references) for probes, references in ENROLLED.items()),  # strangers
+    *(("search", probes, references, size) for probes, references in ENROLLED.items() for size in (SMALL, LARGE)),
+    ("enroll", "palms", 50),
+    ("enroll_many", "palms", 2000),
+    ("extract",),
+    ("command",),
+]
+
+
+@pytest.fixture(scope="module")
+def other(pytestconfig):
+    return pytestconfig.getoption("--beside") or pytest.skip("needs --beside")
+
+
+@pytest.fixture(scope="module")
+def inputs(other, shrink, tmp_path_factory):
+    """The probes' mates come first among the enrolled prints. Those palms have ridges, and the strangers are lean."""
+    folder, rng = tmp_path_factory.mktemp("inputs"), np.random.default_rng(SEED)
+    palms = [Palm(SEED, index, "left") for index in range(PROBES)]
+    firsts, seconds = ([thenar.extract(palm.impression(number).image) for palm in palms] for number in (1, 2))
+    first_fingers, second_fingers = ([small_print(index, number) for index in range(PROBES)] for number in (1, 2))
+    dealt = range(PROBES, LARGE // shrink)
+    lists = {
+        "palms": [*firsts, *map(palm_dealer().deal, dealt)],
+        "fingers": [*first_fingers, *map(small_dealer().deal, dealt)],
+        "palm": seconds,
+        "unposed palm": [with_pose(palm, None) for palm in seconds],
+        "fragment": [turned_fragment(palm, rng) for palm in seconds],
+        "mark": [fragment(palm, 125, rng).as_mark() for palm in seconds],
+        "finger": second_fingers,
+    }
+    for name, templates in lists.items():
+        (folder / name).write_bytes(pickle.dumps([template.to_bytes() for template in templates]))
+    Image.fromarray(palms[0].impression(2).image).save(folder / "palm.png")
+    firsts[0].save(folder / "a.thenar")
+    seconds[0].save(folder / "b.thenar")
+    return folder
+
+
+@contextmanager
+def running(installed, inputs, scratch):
+    """A call that has the Thenar in the folder `installed` do a job."""
+    command = [sys.executable, Path(__file__).with_name("jobs.py"), inputs, scratch]
+    environment = os.environ | {"PYTHONPATH": str(installed.resolve())}
+    with subprocess.Popen(
+        command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+        assert Path(process.stdout.readline()).parents[1] == installed.resolve(), f"{installed} holds no thenar"
+
+        def do(job):
+            print(json.dumps(job), file=process.stdin, flush=True)
+            return [int(word) for word in process.stdout.readline().split()]
+
+        yield do
+
+
+@pytest.fixture(scope="module")
+def both(other, inputs, tmp_path_factory):
+    with (
+        running(Path(thenar.__file__).parents[1], inputs, tmp_path_factory.mktemp("ours")) as ours,
+        running(other, inputs, tmp_path_factory.mktemp("theirs")) as theirs,
+    ):
+        yield ours, theirs
+
+
+@pytest.mark.benchmark(group="beside another")
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: "-".join(map(str, job)))
+def test_beside(benchmark, both, job, results):
+    ours, theirs = both
+    (count, matches), (other_count, other_matches) = ours(job), theirs(job)
+    assert count == other_count
+    before = in_turns(benchmark, lambda: ours(job), lambda: theirs(job), rounds=7)
+    results.add(
+        ", ".join(map(str, job)),
+        duration(least(benchmark) / count),
+        f"{least(benchmark) / before:.2f} of the other's time; {matches} of {count} match, and there {other_matches}",
+    )

@@ -1,0 +1,155 @@
+"""Searching, enrolling and keeping up galleries, on all cores."""
+
+import itertools
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import thenar
+from bench.common import galleries
+from bench.common.galleries import palm_dealer, palm_gallery, strangers
+from bench.common.sketches import sketch
+from bench.timing.results import duration, in_turns, least, median, peak_memory, seconds_of, statistics
+from thenar.gallery.records import Enrolment
+
+PROBES = 6  # of which the first only warms up
+SEARCH = """
+gallery = thenar.Gallery(sys.argv[1])
+for path in sys.argv[3:]:
+    gallery.search(thenar.Template.load(path), exhaustive=sys.argv[2] == "True")
+"""
+
+
+def long(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+@pytest.fixture
+def time_searches(benchmark, results, tmp_path):
+    def run(label, gallery, trials, exhaustive=False):
+        probes = [probe for probe, _ in trials[:PROBES]]
+        turns = itertools.cycle(probes)
+        benchmark.pedantic(
+            lambda: gallery.search(next(turns), exhaustive=exhaustive), rounds=len(probes) - 1, warmup_rounds=1
+        )
+        paths = [tmp_path / f"{number}.thenar" for number in range(len(probes))]
+        for probe, path in zip(probes, paths, strict=True):
+            probe.save(path)
+        peak = peak_memory(SEARCH, gallery.path, exhaustive, *paths)
+        results.add(f"{label} among {len(gallery):,}", duration(median(benchmark)), f"peak {peak / 1e6:,.0f} MB")
+
+    return run
+
+
+@pytest.mark.parametrize("size", [10_000, long(100_000), long(1_000_000)], indirect=True)
+def test_palm(time_searches, folder, size):
+    time_searches("A palm", palm_gallery(folder, size), galleries.whole_palms(PROBES))
+
+
+@pytest.mark.parametrize("size", [10_000], indirect=True)
+def test_exhaustive(time_searches, folder, size):
+    time_searches("A palm, exhaustively,", palm_gallery(folder, size), galleries.whole_palms(PROBES), exhaustive=True)
+
+
+@pytest.mark.parametrize("size", [10_000, long(100_000)], indirect=True)
+def test_fragment(time_searches, folder, size):
+    time_searches("A fragment", palm_gallery(folder, size), galleries.fragments(PROBES))
+
+
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+@pytest.mark.parametrize("kind", ["piece", "mark"])
+def test_disc(time_searches, folder, size, kind):
+    gallery = galleries.with_real_palms(palm_gallery(folder, size))
+    time_searches(f"A real disc, as a {kind},", gallery, galleries.discs(3 * PROBES, mark=kind == "mark"))
+
+
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+def test_finger(time_searches, folder, size):
+    gallery, trials = galleries.finger_gallery(folder, size)
+    time_searches("A real finger", gallery, trials[:: len(trials) // PROBES])
+
+
+@pytest.mark.parametrize("size", [10_000, long(100_000)], indirect=True)
+def test_enrolment(benchmark, size, results, tmp_path):
+    gallery = thenar.Gallery(tmp_path / "palms.db")
+    batches = range(0, size, galleries.BATCH)
+    numbers = (range(first, min(first + galleries.BATCH, size)) for first in batches)
+    benchmark.pedantic(
+        gallery.enroll_many, setup=lambda: ((strangers(palm_dealer(), next(numbers)),), {}), rounds=len(batches)
+    )
+    assert len(gallery) == size
+    disk = sum(path.stat().st_size for path in tmp_path.iterdir()) / size
+    cache = (tmp_path / "palms.db.cache").stat().st_size / size
+    results.add(
+        f"Enrolling {size:,} lean palms",
+        f"{size / statistics(benchmark).total:,.0f} a second",
+        f"{disk / 1e3:.1f} KB each, of which {cache / 1e3:.1f} is cache",
+    )
+
+
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+@pytest.mark.parametrize("work", ["enrolment", "check", "compact"])
+def test_search_during_upkeep(benchmark, copy_of_palms, size, work, results):
+    """The benchmark is of the search alone, and the table says how much longer it takes beside the work."""
+    gallery, probe = copy_of_palms, sketch(0, 2)
+    more = strangers(palm_dealer(), range(len(gallery), len(gallery) + size // 10))
+    jobs = {"enrolment": lambda: gallery.enroll_many(more), "check": gallery.check, "compact": gallery.compact}
+    benchmark.pedantic(gallery.search, (probe,), rounds=5, warmup_rounds=1)
+    thread, times = threading.Thread(target=jobs[work]), []
+    thread.start()
+    while thread.is_alive():
+        times.append(seconds_of(lambda: gallery.search(probe)))
+        time.sleep(4 * median(benchmark))
+    waits = np.divide(times, median(benchmark)) - 1
+    results.add(
+        f"A search during {work}",
+        f"{duration(median(benchmark))} alone",
+        f"waits {np.median(waits):.1f} times that as a rule, and {waits.max():.1f} at worst",
+    )
+
+
+@pytest.mark.parametrize("size", [long(3000)], indirect=True)
+def test_kept_images(benchmark, size, results, tmp_path):
+    """The same palms are searched with no image, and with 300 KB of one each."""
+    prints = [("mate", sketch(0, 1)), *strangers(palm_dealer(), range(1, size))]
+    bare, imaged = thenar.Gallery(tmp_path / "bare.db"), thenar.Gallery(tmp_path / "imaged.db")
+    bare.enroll_many(prints)
+    image = np.random.default_rng(0).bytes(300_000)
+    imaged.insert([Enrolment(*one, image=image) for one in prints])
+    probes = [probe for probe, _ in galleries.whole_palms(20)]
+    without = in_turns(benchmark, lambda: imaged.search_many(probes), lambda: bare.search_many(probes), rounds=5)
+    results.add(
+        f"A palm among {size:,} with kept images",
+        duration(least(benchmark) / len(probes)),
+        f"{least(benchmark) / without:.2f} of the time without",
+    )
+
+
+@pytest.mark.parametrize("size", [long(2500), long(10_000)], indirect=True)
+@pytest.mark.parametrize("kind", ["fingers", "palms"])
+def test_duplicates(benchmark, kind, size, results, tmp_path, request):
+    """The fingers are real held-out pairs that a full comparison would list, among strangers dealt from the others."""
+    if kind == "palms":
+        pairs, dealer = [(sketch(k, 1), sketch(k, 2)) for k in range(100, 300)], palm_dealer()
+    else:
+        request.getfixturevalue("real_data")
+        by_finger = itertools.groupby(galleries.real_fingers("held-out"), key=lambda one: one[1])
+        firsts = [[template for template, _ in own][:2] for _, own in by_finger]
+        threshold = thenar._core.search_threshold(size)
+        pairs = [own for own in firsts if len(own) == 2 and thenar.compare(*own).score >= threshold]
+        dealer = galleries.finger_dealer(reach=48)
+    gallery = thenar.Gallery(tmp_path / "gallery.db")
+    gallery.enroll_many((str(k), first) for k, (first, _) in enumerate(pairs))
+    gallery.enroll_many(strangers(dealer, range(size - 2 * len(pairs))))
+    gallery.enroll_many((f"{k} again", second) for k, (_, second) in enumerate(pairs))
+    found = {(one.first.identity, one.second.identity) for one in benchmark.pedantic(gallery.duplicates)}
+    truth = {(str(k), f"{k} again") for k in range(len(pairs))}
+    results.add(
+        f"Double enrolments among {len(gallery):,} {kind}",
+        duration(least(benchmark)),
+        f"{len(found & truth)} of {len(truth)} found, and {len(found - truth)} others",
+    )
