@@ -3,7 +3,7 @@
 import random
 
 import numpy as np
-from constellations import scatter
+from random_minutiae import scatter
 
 from thenar import Pose, Template, ThenarError
 from thenar.formats.exporting import encode

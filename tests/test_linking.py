@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from constellations import pair
+from random_minutiae import pair
 
 import thenar
 from thenar import _core

@@ -1,6 +1,6 @@
 import pytest
-from constellations import pair
 from PIL import Image
+from random_minutiae import pair
 
 import thenar
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from typer.main import get_command
 
 import thenar

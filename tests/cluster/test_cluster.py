@@ -11,8 +11,8 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from constellations import pair
 from PIL import Image
+from random_minutiae import pair
 
 from thenar import Gallery, Parameters, Pose, Template, ThenarError, extract
 from thenar.cluster import shards

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Gallery, ThenarError
 

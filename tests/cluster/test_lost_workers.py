@@ -8,8 +8,8 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from constellations import pair
 from PIL import Image
+from random_minutiae import pair
 
 from thenar import Gallery, ThenarError
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from constellations import mate, pair, scatter, turned
+from random_minutiae import mate, pair, scatter, turned
 
 from thenar import Template, compare
 

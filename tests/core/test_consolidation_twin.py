@@ -3,7 +3,7 @@
 import consolidation
 import numpy as np
 import pytest
-from constellations import mate, scatter, turned
+from random_minutiae import mate, scatter, turned
 
 from thenar import Parameters, Template, compare
 from thenar.matching.comparison import core_matcher

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from constellations import mate, scatter
+from random_minutiae import mate, scatter
 
 from thenar import Gallery, Template, compare, extract, score_matrix
 

@@ -3,7 +3,7 @@
 import equations
 import numpy as np
 import pytest
-from constellations import mate, pair, scatter
+from random_minutiae import mate, pair, scatter
 
 from thenar import Parameters, Pose, Template, compare
 from thenar.matching.comparison import core_matcher

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 import pytest
-from constellations import mate, scatter, turned
+from random_minutiae import mate, scatter, turned
 
 from thenar import Parameters, Template, UnreadableError, _core, compare
 from thenar.model.minutiae import Minutiae
@@ -113,7 +113,7 @@ def piece_of(points, seed, radius=130):
     return turned(mate(inside, seed, kept=0.42), seed)
 
 
-def test_the_survey_finds_pieces_that_relaxation_drops():
+def test_the_partial_print_search_finds_pieces_that_relaxation_drops():
     points = scatter(1, 1000)
     palm = Template.from_minutiae(points)
     pieces = [Template.from_minutiae(piece_of(points, seed)) for seed in range(80)]

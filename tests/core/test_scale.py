@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from constellations import mate, scatter
 from PIL import Image
+from random_minutiae import mate, scatter
 
 from thenar import Gallery, Parameters, Template, _core, compare, extract, score_matrix
 from thenar.matching.comparison import core_matcher

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Parameters, compare, score_matrix
 

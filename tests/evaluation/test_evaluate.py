@@ -3,9 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
-from constellations import mate, scatter
 from PIL import Image
 from pyeer.eer_stats import calculate_roc, get_eer_values
+from random_minutiae import mate, scatter
 
 from thenar import Pose, Template
 from thenar.evaluation.cache import extractor_digest

@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from constellations import mate, pair, scatter
+from random_minutiae import mate, pair, scatter
 
 from thenar import Gallery, Pose, Template, compare
 from thenar.evaluation import identification

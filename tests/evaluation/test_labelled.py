@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import pair
 from PIL import Image
+from random_minutiae import pair
 
 
 @pytest.fixture

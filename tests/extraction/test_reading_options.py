@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import pair
 from PIL import Image
+from random_minutiae import pair
 
 from thenar import Template, ThenarError, compare, extract, extract_all, stages
 from thenar.extraction.inputs import ReadOptions

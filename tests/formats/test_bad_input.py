@@ -2,8 +2,8 @@ import struct
 
 import numpy as np
 import pytest
-from constellations import pair
 from mutations import fuzz, seeds
+from random_minutiae import pair
 
 from thenar import ThenarError, extract
 from thenar.formats.exporting import encode

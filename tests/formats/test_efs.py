@@ -7,8 +7,8 @@ import nistitl
 import numpy as np
 import packing
 import pytest
-from constellations import scatter
 from PIL import Image
+from random_minutiae import scatter
 
 from thenar import Template, ThenarError, compare, export, extract, extract_all
 from thenar.formats.images import encode_png

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from constellations import scatter
+from random_minutiae import scatter
 
 from thenar import Gallery, Template, ThenarError
 from thenar.formats.labels import label_files, read_labels

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import packing
 import pytest
-from constellations import scatter
 from packing import bir, cbeff, fir_2011, niem4_image, piv, saved, tiff, xml
 from PIL import Image
+from random_minutiae import scatter
 
 from thenar import Pose, Template, ThenarError, compare, extract
 from thenar.extraction.inputs import list_prints

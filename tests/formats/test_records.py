@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import packing
 import pytest
-from constellations import scatter
 from mutations import fuzz
 from packing import fir_2005, fir_2011, saved, transaction, type14, xml, xml_image, xml_missing
 from PIL import Image
+from random_minutiae import scatter
 
 from thenar import LimitError, NoRidgesError, Template, ThenarError, compare, export, extract, extract_all, stages
 from thenar.extraction.inputs import list_prints

@@ -4,10 +4,10 @@ import json
 import nistitl
 import numpy as np
 import pytest
-from constellations import pair, scatter
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from random_minutiae import pair, scatter
 
 from thenar import Template, ThenarError, compare, export, extract, extract_all
 from thenar.formats.exporting import SUFFIXES, encode

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Gallery, ThenarError
 
@@ -20,7 +20,7 @@ CHANGES = {
     "content": "UPDATE prints SET content = 5 WHERE print = 4",
     "source": "UPDATE prints SET source = x'00' WHERE print = 4",
     "likeness": "UPDATE seals SET likeness = x'00' WHERE key = (SELECT key FROM prints WHERE print = 4)",
-    "no seal": "DELETE FROM seals WHERE key = (SELECT key FROM prints WHERE print = 4)",
+    "no checksum": "DELETE FROM seals WHERE key = (SELECT key FROM prints WHERE print = 4)",
 }
 
 

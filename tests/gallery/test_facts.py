@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from released import old_gallery
 
 import thenar

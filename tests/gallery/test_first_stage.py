@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from summaries import BODIES, STRUCTURES
 
 from thenar import Gallery, Pose, Template, _core

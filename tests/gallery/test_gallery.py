@@ -4,7 +4,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from summaries import SLOTS, packed_minutiae_of
 
 from thenar import Gallery, Parameters, ThenarError, _core, compare

@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from constellations import mate, scatter
 from PIL import Image
+from random_minutiae import mate, scatter
 from released import answers_0_3, old_gallery
 from summaries import packed_minutiae_of
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from constellations import pair, scatter
+from random_minutiae import pair, scatter
 
 import thenar
 from bench.common.real_data import fingers

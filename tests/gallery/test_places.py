@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from released import old_gallery
 from summaries import SLOTS, packed_minutiae_of
 

@@ -2,7 +2,7 @@
 
 import os
 
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Gallery
 from thenar.gallery import journals

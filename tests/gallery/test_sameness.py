@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from constellations import scatter
+from random_minutiae import scatter
 
 from thenar import Template
 from thenar.gallery.facts import Facts

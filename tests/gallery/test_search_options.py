@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from constellations import pair, scatter
+from random_minutiae import pair, scatter
 from released.answers import FOLDER
 
 from thenar import Calibration, Gallery, Parameters, Template, ThenarError, compare

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-from constellations import pair
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -16,6 +15,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from random_minutiae import pair
 
 from thenar import Gallery, compare
 from thenar.extraction.edits import Edits

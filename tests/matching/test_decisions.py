@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import mate, pair, scatter
+from random_minutiae import mate, pair, scatter
 from released import answers
 
 from thenar import Calibration, Gallery, Template, ThenarError, _core, compare

@@ -5,9 +5,9 @@ import sys
 
 import numpy as np
 import pytest
-from constellations import pair, scatter
 from hypothesis import given
 from hypothesis import strategies as st
+from random_minutiae import pair, scatter
 
 from thenar import Parameters, Pose, Template, ThenarError, compare, extract, score_matrix
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Pose, _core
 from thenar.matching.comparison import core_matcher

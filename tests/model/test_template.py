@@ -4,9 +4,9 @@ import zlib
 
 import numpy as np
 import pytest
-from constellations import scatter
 from hypothesis import given
 from hypothesis import strategies as st
+from random_minutiae import scatter
 
 from thenar import Parameters, Pose, Template, ThenarError
 from thenar.model.minutiae import Minutiae
@@ -57,7 +57,7 @@ def test_a_file_of_format_1_opens_whole():
     assert Template.from_bytes(template.to_bytes()) == template
 
 
-def sealed(version, body):
+def framed(version, body):
     content = struct.pack("<6sHI12s", b"THENAR", version, len(body), b"0.3.0") + body
     return content + struct.pack("<I", zlib.crc32(content))
 
@@ -77,7 +77,7 @@ SECTIONS = [
 
 
 def test_format_1_without_the_flag_is_an_unknown_extractors():
-    template = Template.from_bytes(sealed(1, struct.pack("<IIf32x", 0, 0, 500)))
+    template = Template.from_bytes(framed(1, struct.pack("<IIf32x", 0, 0, 500)))
     assert (template.extractor, template.extracted) == (None, False)
 
 
@@ -116,15 +116,15 @@ def test_format_2_is_written_and_read_as_documented():
         extractor=("other", 3),
         parameters=Parameters(gabor_along=7, n_r=30),
     )
-    assert template.to_bytes() == sealed(2, b"".join(SECTIONS))
-    loaded = Template.from_bytes(sealed(2, b"".join(reversed(SECTIONS))))
+    assert template.to_bytes() == framed(2, b"".join(SECTIONS))
+    loaded = Template.from_bytes(framed(2, b"".join(reversed(SECTIONS))))
     assert loaded == template
     assert (loaded.ppi_source, loaded.period) == ("assumed", 9.5)
     assert (loaded.extractor, loaded.extracted, loaded.extraction_changes) == (("other", 3), False, "gabor_along=7")
 
 
 def test_a_later_section_that_is_safe_to_skip_is_kept():
-    content = sealed(2, b"".join(SECTIONS) + section(b"NEXT", 0, b"anything"))
+    content = framed(2, b"".join(SECTIONS) + section(b"NEXT", 0, b"anything"))
     assert Template.from_bytes(content).to_bytes() == content
 
 
@@ -139,13 +139,13 @@ def test_a_later_section_that_is_safe_to_skip_is_kept():
 )
 def test_a_later_section_is_kept_by_every_copy(copied):
     later = section(b"NEXT", 0, b"anything")
-    assert later in copied(Template.from_bytes(sealed(2, b"".join(SECTIONS) + later))).to_bytes()
+    assert later in copied(Template.from_bytes(framed(2, b"".join(SECTIONS) + later))).to_bytes()
 
 
 def test_an_outline_is_saved_as_the_manual_lays_it_out_and_kept_by_copies():
     corners = [[0, 0], [9.5, 0], [0, 7]]
-    content = sealed(2, b"".join(SECTIONS) + section(b"OUTL", 0, struct.pack("<B6f", 3, *np.ravel(corners))))
-    assert Template.from_bytes(sealed(2, b"".join(SECTIONS))).with_outline(corners).to_bytes() == content
+    content = framed(2, b"".join(SECTIONS) + section(b"OUTL", 0, struct.pack("<B6f", 3, *np.ravel(corners))))
+    assert Template.from_bytes(framed(2, b"".join(SECTIONS))).with_outline(corners).to_bytes() == content
     assert Template.from_bytes(content).as_mark().lean().outline.tolist() == corners
 
 
@@ -163,7 +163,7 @@ def test_an_outline_is_saved_as_the_manual_lays_it_out_and_kept_by_copies():
 )
 def test_sections_that_cannot_be_used_are_refused(sections, message):
     with pytest.raises(ThenarError, match=message):
-        Template.from_bytes(sealed(2, b"".join(sections)))
+        Template.from_bytes(framed(2, b"".join(sections)))
 
 
 def test_a_newer_format_names_the_release_that_it_needs():

@@ -5,9 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from constellations import pair
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, RuntimeException
 from PIL import Image
+from random_minutiae import pair
 
 from thenar.base.errors import naming
 from thenar.extraction import pipeline as extraction

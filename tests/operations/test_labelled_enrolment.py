@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import scatter
 from packing import transaction, type14
 from PIL import Image
+from random_minutiae import scatter
 from servers import serving
 
 from thenar import Gallery, Template

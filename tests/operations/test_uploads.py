@@ -2,7 +2,7 @@
 
 import json
 
-from constellations import pair
+from random_minutiae import pair
 
 from thenar import Gallery, UnreadableError
 from thenar.extraction.inputs import ReadOptions

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from constellations import scatter
 from PIL import Image
+from random_minutiae import scatter
 
 from thenar import Template, extract
 from thenar.extraction import pipeline

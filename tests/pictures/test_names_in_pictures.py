@@ -3,8 +3,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from constellations import mate, scatter
 from PIL import Image
+from random_minutiae import mate, scatter
 
 from thenar import Template
 

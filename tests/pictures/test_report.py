@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from constellations import pair, scatter, turned
+from random_minutiae import pair, scatter, turned
 
 import thenar
 from thenar import Gallery, Template

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from constellations import pair, scatter
+from random_minutiae import pair, scatter
 
 from thenar import Gallery, Pose
 

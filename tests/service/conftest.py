@@ -1,5 +1,5 @@
 import pytest
-from constellations import pair
+from random_minutiae import pair
 from servers import serving
 
 

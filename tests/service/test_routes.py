@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 import numpy as np
 import pytest
-from constellations import pair
 from manual import run_shell, shell_blocks
 from PIL import Image
+from random_minutiae import pair
 from released import answers_0_3
 from servers import TOKEN
 

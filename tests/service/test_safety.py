@@ -16,8 +16,8 @@ from pathlib import Path
 
 import httpx
 import pytest
-from constellations import pair
 from prometheus_client.parser import text_string_to_metric_families
+from random_minutiae import pair
 from servers import READ_TOKEN, TOKEN, TOKENS, serving
 
 from thenar import Gallery

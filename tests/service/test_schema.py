@@ -2,9 +2,9 @@
 
 import pytest
 import schemathesis
-from constellations import pair
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from random_minutiae import pair
 from schemathesis.specs.openapi.checks import content_type_conformance, status_code_conformance
 from servers import TOKEN
 

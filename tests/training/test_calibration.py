@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from constellations import pair, scatter
+from random_minutiae import pair, scatter
 
 from thenar import Calibration, Parameters, Template, ThenarError, compare, score_matrix
 from thenar.model.minutiae import Minutiae

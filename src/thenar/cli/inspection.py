@@ -28,7 +28,7 @@ def inspect(
 
 
 def info(
-    parameters: Annotated[bool, Option("--parameters", help="List the tunables instead.")] = False,
+    parameters: Annotated[bool, Option("--parameters", help="List the parameters instead.")] = False,
     as_json: o.Json = False,
 ) -> None:
     """Show the version and the instruction set in use."""

@@ -36,7 +36,7 @@ def serve(
 
 
 def announce(path: Path, started: running.Started) -> None:
-    lines = [f"There was no gallery at {path}, so a new one was created."] * started.created
+    lines = [f"There was no gallery at {path}, so a new one was created."] if started.created else []
     lines.append(f"Serving {path} at {started.url} with its audit log in {started.audit_log}")
     for role in started.tokens.made:
         lines.append(f"{'Token' if role == 'full' else 'Read-only token'}: {started.tokens.by_role[role]}")

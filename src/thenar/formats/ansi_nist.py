@@ -14,12 +14,11 @@ from thenar.formats.embedded import Embedded
 from thenar.formats.record import LATENT_IMPRESSIONS, Box, Markup, Record, aspect_of, nominal_ppi, scaled_ppi
 from thenar.formats.signatures import kind_of
 from thenar.formats.transaction import DATA, RS, Fields, damaged
-from thenar.model.positions import PLAIN_THUMBS, UNKNOWN_FINGER, UNKNOWN_PALM, UNKNOWN_SKIN, common_position
+from thenar.model.positions import PLAIN_THUMBS, UNKNOWN_POSITIONS, common_position
 
 IMAGE_TYPES = (4, 13, 14, 15)
 UNREAD_TYPES = {3: "a coarse finger", 5: "a coarse binary finger", 6: "a binary finger"}
 FINGER_TYPES, LATENT_TYPE, USER_DEFINED_TYPE, SOLE_TYPE = (4, 14), 13, 7, 19
-VAGUE_POSITIONS = (UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM)
 NO_POSITION = 255  # fills Type-4's list
 BINARY_HEADER = struct.Struct(">4x2B6sB2HB")  # IDC, impression, positions, resolution flag, width, height, compression
 MISSING, SEGMENTS, FBI_MISSING = 18, 21, 84  # fields of Types 14 and 15, of Type 14, and of Type 2
@@ -119,12 +118,12 @@ def _describe(picture: Picture | None, features: Fields | None, mirrored: bool) 
     codes = picture.positions if picture else []
     positions: list[tuple[str, ...]] = [(str(code),) for code in codes]
     own = type9.positions_of(features) if features else []
-    if features and own and (len(own) > 1 or own[0] not in VAGUE_POSITIONS or not any(codes)):
+    if features and own and (len(own) > 1 or own[0] not in UNKNOWN_POSITIONS or not any(codes)):
         codes = own
         details = features.items(efs.POSITIONS) if type9.block_of(features) in (type9.EFS, None) else [[]] * len(own)
         positions = [(str(code), *map(str.strip, items[1:3])) for code, items in zip(own, details, strict=True)]
     kind = picture.type if picture else None
-    if len(codes) == 1 and codes[0] in VAGUE_POSITIONS and not any(positions[0][1:]) and kind not in FINGER_TYPES:
+    if len(codes) == 1 and codes[0] in UNKNOWN_POSITIONS and not any(positions[0][1:]) and kind not in FINGER_TYPES:
         positions = []  # registration may know better
     latent = kind == LATENT_TYPE or bool(features and features.number(3) in LATENT_IMPRESSIONS)
     orientation = efs.read_orientation(features, mirrored) if features else None

@@ -8,18 +8,15 @@ from thenar.base.errors import LimitError, UnreadableError
 from thenar.formats.signatures import PIV_TAGS
 from thenar.formats.transaction import MAX_RECORDS
 from thenar.formats.wrappers import from_base64
+from thenar.model.positions import NAMES
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 PIV_HEADER, PIV_LENGTH = 88, slice(2, 6)  # bytes; the record's length in the header
 SKIN = re.compile("finger|palm|thumb", re.IGNORECASE)
-FINGERS = ("thumb", "indexfinger", "middlefinger", "ringfinger", "littlefinger")
-POSITIONS = {
-    frozenset((hand, finger)): thumb + place
-    for hand, thumb in (("right", 1), ("left", 6))
-    for place, finger in enumerate(FINGERS)
-}
+# Each finger by the words of its subtype, such as "Left IndexFinger".
+POSITIONS = {frozenset(NAMES[code].replace(" finger", "finger").split()): code for code in range(1, 11)}
 
 
 class Block(NamedTuple):

@@ -21,7 +21,7 @@ from thenar.formats.record import (
 )
 from thenar.formats.signatures import kind_of
 from thenar.formats.transaction import MAX_RECORDS
-from thenar.model.positions import FINGER_CODES, PALM_CODES, PLAIN_THUMBS
+from thenar.model.positions import FINGER_CODES, PALM_CODES, PLAIN_THUMBS, UNKNOWN_FINGER, UNKNOWN_PALM
 
 MAGIC, FIRST_EDITION, SECOND_EDITION = b"FIR\0", b"010\0", b"020\0"
 RAW, BIT_PACKED, LOSSLESS_JPEG_2000 = 0, 1, 5  # the last is the 2011 edition's code
@@ -143,7 +143,7 @@ def write_fir(pixels: np.ndarray, ppi: float, position: int, latent: bool) -> by
     height, width = pixels.shape
     position = PLAIN_THUMBS.get(position, position)
     if position not in POSITIONS:
-        position = 0 if position in FINGER_CODES or position < 20 else 20
+        position = UNKNOWN_FINGER if position in FINGER_CODES or position < UNKNOWN_PALM else UNKNOWN_PALM
     impression = UNKNOWN_IMPRESSION
     if latent:
         impression = LATENT_PALM if position in PALM_CODES else LATENT_FINGER

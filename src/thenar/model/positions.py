@@ -39,7 +39,7 @@ NAMES = {
     **{left: f"left {part}" for part, (_, left, _) in PALM_PARTS.items()},
 }
 
-UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
+UNKNOWN_POSITIONS = UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
 FINGER_CODES = {*range(18), 19, *range(40, 55)}
 PALM_CODES = {*range(20, 39), *range(81, 87)}
 PLAIN_THUMBS = {11: 1, 12: 6}
@@ -123,7 +123,7 @@ def positions_differ(a: int, b: int) -> bool:
 
 def posed_position(position: int, pose: Pose | None) -> int:
     """The stated position, made more exact by a palm's pose."""
-    if not pose or position not in (UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM):
+    if not pose or position not in UNKNOWN_POSITIONS:
         return position
     right, left, _ = PALM_PARTS["full palm"]
     return {"right": right, "left": left}.get(pose.hand, UNKNOWN_PALM) if pose.trust == "full" else UNKNOWN_PALM
@@ -154,7 +154,7 @@ def parse_position(text: str) -> int:
 
 def allows_pose(position: int, hand: Hand) -> bool:
     """Whether a print declared to be this position could be a whole palm of that hand."""
-    return position in (0, 18, 20) or any(
+    return position in UNKNOWN_POSITIONS or any(
         whole and position in {"right": [right], "left": [left], "unknown": [right, left]}[hand]
         for right, left, whole in PALM_PARTS.values()
     )

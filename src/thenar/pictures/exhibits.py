@@ -86,7 +86,7 @@ def side_by_side(probe: Exhibit, reference: Exhibit, comparison: Comparison) -> 
     outline = f'<polygon points="{corners}" fill="none" stroke="{ORANGE}" stroke-width="{_side(whole) / 90:.1f}"/>'
     ground = _ground(reference, whole, np.eye(3), LOCATOR_SIDE)
     ground = ground or _minutiae(reference.template, whole, np.eye(3), np.zeros(0, int), np.zeros(0, int))
-    return panels[0], panels[1], _drawing(whole, ground + outline * bool(placement))
+    return panels[0], panels[1], _drawing(whole, ground + outline if placement else ground)
 
 
 def _drawing(view: np.ndarray, content: str) -> str:

@@ -65,7 +65,8 @@ def section(parts: Iterable[str], new_page: bool = False) -> str:
 
 
 def beside(parts: Iterable[str], narrow_last: bool = False) -> str:
-    return f'<div class="beside{" narrow" * narrow_last}">{"".join(parts)}</div>'
+    classes = "beside narrow" if narrow_last else "beside"
+    return f'<div class="{classes}">{"".join(parts)}</div>'
 
 
 def heading(text: str) -> str:

@@ -58,7 +58,9 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
         size = width * (2 if len(pairs) > 60 else 5)
         axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
         axes.set_title(print_.name, parse_math=False)
-    verdict = result.verdict + ", mirrored" * (result.mirrored and result.decision in ("match", "review"))
+    verdict = result.verdict
+    if result.mirrored and result.decision in ("match", "review"):
+        verdict += ", mirrored"
     figure.suptitle(f"Score {result.score:.1f}: {verdict}. {counted(len(pairs), 'pair')}, each in one colour")
     return figure
 

@@ -39,7 +39,7 @@ def report(title: str, subtitle: str, parts: Sequence[str], settings: Rows) -> s
 
 def ranking(heading: str, words: str, leads: Sequence[Lead]) -> str:
     rows = [(lead.title, f"{lead.score:.1f}", lead.decision, lead.reference.name) for lead in leads]
-    table = [pages.table(rows, head=("Candidate", "Score", "Decision", "Print"))] * bool(rows)
+    table = [pages.table(rows, head=("Candidate", "Score", "Decision", "Print"))] if rows else []
     return pages.section([pages.heading(heading), pages.paragraph(words), *table])
 
 
@@ -47,16 +47,17 @@ def lead_page(lead: Lead, prints: int | None = None) -> str:
     """`prints` is how many were searched."""
     comparison = lead.comparison
     probe, reference, locator = side_by_side(lead.probe, lead.reference, comparison)
-    laid = "turned and scaled to lie as the probe does" + ", and mirrored" * comparison.mirrored
+    laid = "turned and scaled to lie as the probe does"
+    if comparison.mirrored:
+        laid += ", and mirrored"
+    caution = " (a lead, not an identification)" if lead.decision == "match" else ""
     figures = [
         (probe, f"{lead.probe.name}, shown by {lead.probe.shown_by}"),
         (reference, f"{lead.reference.name}, shown by {lead.reference.shown_by}, {laid}"),
     ]
     facts = pages.table([*lead.facts, *_placement_rows(comparison)])
     parts = [
-        pages.heading(
-            f"{lead.title}: {lead.decision}" + " (a lead, not an identification)" * (lead.decision == "match")
-        ),
+        pages.heading(f"{lead.title}: {lead.decision}{caution}"),
         pages.paragraph(score_in_words(lead.score, prints, comparison.calibrated)),
         pages.beside([pages.figure(*figure) for figure in figures]),
         pages.paragraph(_legend(comparison)),
@@ -78,7 +79,7 @@ def score_in_words(score: float, prints: int | None, calibrated: bool) -> str:
         one_in = float(f"{10 ** (rarity / 10):.1g}")
         often = f"about one {trial} in {one_in:,.0f}" if one_in > 1 else f"most {trials}"
     who = "A stranger's print" if prints is None else f"Among the {counted(prints, 'print')} searched, a stranger's"
-    extrapolated = f" Rates for scores above {MEASURED_UP_TO} are extrapolated." * (score > MEASURED_UP_TO)
+    extrapolated = f" Rates for scores above {MEASURED_UP_TO} are extrapolated." if score > MEASURED_UP_TO else ""
     return (
         f"The score is {score:.1f}. {who} would score as high in {often}.{extrapolated} "
         "That is not the chance that the two prints are of different people."
@@ -88,7 +89,7 @@ def score_in_words(score: float, prints: int | None, calibrated: bool) -> str:
 def provenance(role: str, exhibit: Exhibit) -> list[tuple[str, str]]:
     template = exhibit.template
     extractor = " ".join(map(str, template.extractor or ["an unknown extractor"]))
-    changes = f" ({template.extraction_changes})" * bool(template.extraction_changes)
+    changes = f" ({template.extraction_changes})" if template.extraction_changes else ""
     kind = "a mark" if template.mark else "a print"
     minutiae = counted(len(template), "minutia", "minutiae")
     read = f"{kind} at {template.ppi:g} ppi ({template.ppi_source}), with {minutiae} by {extractor}{changes}"
@@ -132,6 +133,5 @@ def _placement_rows(comparison: Comparison) -> list[tuple[str, str]]:
 def _pair_list(lead: Lead) -> str:
     points = lead.comparison.points[numbered_pairs(lead.comparison, lead.probe.template)]
     items = ["{:.0f}, {:.0f} – {:.0f}, {:.0f}".format(*pair) for pair in points]
-    return pages.numbered("Each pair's x and y in the probe's own pixels, and then in the print's:", items) * bool(
-        items
-    )
+    introduction = "Each pair's x and y in the probe's own pixels, and then in the print's:"
+    return pages.numbered(introduction, items) if items else ""
