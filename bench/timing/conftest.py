@@ -102,6 +102,11 @@ def pytest_addoption(parser):
     parser.addoption("--plot", type=Path, help="save a picture of the results")
 
 
+def pytest_configure(config):
+    # Sketches bear the first extractor's name.
+    config.addinivalue_line("filterwarnings", "ignore::thenar.OutdatedWarning")
+
+
 def pytest_unconfigure(config):
     if RESULTS.rows:
         print("\n" + "\n".join(RESULTS.table()))
