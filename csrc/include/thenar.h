@@ -299,7 +299,8 @@ THENAR_API size_t thenar_index_size(const thenar_index* index);
 /* Returns how many templates there are, and writes up to `capacity` of their ids, in no set order. */
 THENAR_API size_t thenar_index_ids(const thenar_index* index, uint64_t* ids, size_t capacity);
 
-/* Tests every checksum, and gives THENAR_STALE_INDEX if one is wrong. A search tests only what it reads. */
+/* Tests every checksum, and gives THENAR_STALE_INDEX if one is wrong. A search tests only what it reads: it fails on a
+ * damaged template, and compares a print whose summary is damaged without screening it. */
 THENAR_API thenar_status thenar_index_verify(const thenar_index* index, int threads);
 
 /* How many of its templates are by a revision of Thenar's own extractor before this one. */
@@ -379,8 +380,8 @@ THENAR_API float thenar_search_threshold(uint64_t prints);
 THENAR_API double thenar_search_review(uint64_t prints);
 
 /* A program that keeps its templates in a database can share their summaries between its processes, in one file of
- * segments. A segment never moves, and changes only to gain a print at the file's end or to have one erased. The file is
- * a cache: a writer that finds it damaged or from another release starts it anew. Callers keep writers apart. */
+ * segments. A segment never moves, and changes only to gain a print at the file's end or to have one erased. The file
+ * is a cache: a writer that finds it damaged or from another release starts it anew. Callers keep writers apart. */
 
 THENAR_API thenar_status thenar_segments_add(const char* path, const uint64_t* ids,
                                              const thenar_template* const* prints, size_t count, int threads);

@@ -87,15 +87,17 @@ size_t Index::follow(const std::string& path, const Ids& ids, bool added) {
   Entries more = entries();
   const size_t before = more.size();
   const bool never_read = !bookmark.place.segment;
-  if ((never_read && ids.empty()) || (!never_read && try_reading(path, ids, bookmark, more))) {
+  const bool read_on = never_read ? ids.empty() : try_reading(path, ids, bookmark, more);
+  if (read_on && more.size() == before + ids.size()) {
     const CacheLock lock(this);
     std::swap(entries_, more);
     std::swap(bookmark_, bookmark);
-    return before + ids.size() - entries_.size();
+    return 0;
   }
   Ids all = ids;
   for (size_t i = 0; i < before; ++i) all.push_back(more[i].slot.id);
   std::sort(all.begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   return follow_afresh(path, all);
 }
 

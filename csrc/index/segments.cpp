@@ -134,8 +134,15 @@ void read_segments(const std::string& path, const Ids* wanted, Bookmark& bookmar
   bookmark.mapping = file.map(bookmark.mapping);
   size_t left = wanted ? wanted->size() : SIZE_MAX;
   if (!left) return;  // a writer may be busy with the next slot
+  std::vector<bool> taken(wanted ? wanted->size() : 0);
+  const auto is_first_wanted = [&](uint64_t id) {
+    const size_t i = std::lower_bound(wanted->begin(), wanted->end(), id) - wanted->begin();
+    if (i == wanted->size() || (*wanted)[i] != id || taken[i]) return false;
+    taken[i] = true;
+    return true;
+  };
   walk(file, first, [&](const Slot& slot, const Place& place) {
-    if (slot.erased || (wanted && !holds(*wanted, slot.id))) return true;
+    if (slot.erased || (wanted && !is_first_wanted(slot.id))) return true;
     if (slot.body_offset + slot.body_size > bookmark.mapping.capacity) bookmark.mapping = file.map({});
     const auto& bytes = bookmark.mapping.bytes;
     entries.push_back({slot, reinterpret_cast<const PackedStructures*>(bytes.get() + structures_offset(place)),

@@ -104,6 +104,7 @@ thenar_status thenar_find_duplicates(const thenar_index* index, const thenar_dup
     given(asked.ids, asked.count);
     given(asked.owners, asked.count);
     given(asked.found);
+    if (!(asked.threshold > 0 && asked.threshold < HUGE_VAL)) throw Error("the threshold must be a score above 0");
     asked.threads = thread_count(asked.threads);
     find_duplicates(*given(index), asked);
   });
@@ -152,5 +153,8 @@ thenar_status thenar_segments_keep(const char* path, thenar_ids kept, int verify
 }
 
 thenar_status thenar_index_follow(thenar_index* index, const char* path, thenar_ids ids, int added, size_t* lacking) {
-  return guarded([&] { *given(lacking) = given(index)->follow(given(path), copy_of(ids), added); });
+  return guarded([&] {
+    given(lacking);
+    *lacking = given(index)->follow(given(path), copy_of(ids), added);
+  });
 }

@@ -135,7 +135,6 @@ void bind_searching(py::module_& module) {
 
   py::class_<Ranking>(module, "Ranking")
       .def_property_readonly("sufficient", [](const Ranking& r) { return r.raw->sufficient != 0; })
-      .def_property_readonly("threshold", [](const Ranking& r) { return r.raw->threshold; })
       .def_property_readonly("shortlist", [](const Ranking& r) { return r.raw->shortlist; })
       .def_property_readonly("compared", [](const Ranking& r) { return compared(r.raw->compared, r.raw->count); });
 

@@ -122,7 +122,6 @@ class Matcher:
 
 class Ranking:
     sufficient: bool
-    threshold: float
     shortlist: int
     compared: np.ndarray
 

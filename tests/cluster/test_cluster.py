@@ -93,6 +93,26 @@ def test_a_client_lists_no_keys_while_prints_are_only_added(client, local, peopl
         assert name in [one.identity for one in remote.search(people[-1][1]) if one.match]
 
 
+def test_a_print_that_one_client_sent_leaves_at_the_next_search_by_another(client, local, people):
+    before = held(client)
+    first, second = (Gallery(local.path, client=client, parameters=Parameters(n_r=n_r)) for n_r in (40, 50))
+    first.search(people[1][1])
+    local.enroll("new", people[-1][0])
+    second.search(people[1][1])
+    local.remove("new")
+    first.search(people[1][1])
+    assert held(client) - before == 799
+
+
+def test_a_print_whose_key_is_corrupted_is_still_found(client, local, people):
+    remote = Gallery(local.path, client=client)
+    remote.search(people[1][1])
+    with closing(sqlite3.connect(local.path)) as db, db:
+        db.execute("UPDATE prints SET key = key + 1 WHERE print = 2")
+    (found,) = remote.searches([people[1][1]])
+    assert (found.candidates[0].identity, found.decision, len(found.damage)) == ("1", "match", 1)
+
+
 def test_commands_run_on_the_cluster(client, run, patch, people, tmp_path):
     address = "--scheduler", client.scheduler.address
     Image.fromarray(patch).save(tmp_path / "patch.png")

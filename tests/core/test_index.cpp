@@ -165,7 +165,7 @@ void an_index_follows_segments_and_fetches_templates() {
     OK(thenar_template_save(raw, nullptr, 0, &size));
     stored[id].resize(size);
     OK(thenar_template_save(raw, stored[id].data(), size, &size));
-    OK(thenar_segments_add(path.c_str(), &id, &raw, 1, 1));
+    for (int copy = 0; copy < 2; ++copy) OK(thenar_segments_add(path.c_str(), &id, &raw, 1, 1));
   }
   thenar_search_options options{};
   options.store.context = stored;
@@ -179,10 +179,12 @@ void an_index_follows_segments_and_fetches_templates() {
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   size_t lacking = 1;
-  OK(thenar_index_follow(index, path.c_str(), {ids, 2}, 0, &lacking));
+  OK(thenar_index_follow(index, path.c_str(), {ids + 1, 1}, 0, &lacking));
   EXPECT(!lacking && search(index, 2, options)->decision == THENAR_NO_MATCH);
-  OK(thenar_index_follow(index, path.c_str(), {ids + 2, 1}, 1, &lacking));
-  EXPECT(!lacking && search(index, 2, options)->decision == THENAR_MATCH);
+  for (const uint64_t id : {2, 0}) {  // a later one, and an earlier one
+    OK(thenar_index_follow(index, path.c_str(), {&id, 1}, 1, &lacking));
+    EXPECT(!lacking && search(index, static_cast<unsigned>(id), options)->decision == THENAR_MATCH);
+  }
   uint8_t held[2];
   OK(thenar_segments_keep(path.c_str(), {ids, 2}, 1, held));
   OK(thenar_index_follow(index, path.c_str(), {ids, 3}, 0, &lacking));

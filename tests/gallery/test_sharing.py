@@ -1,5 +1,6 @@
 """A search goes on beside other work. Each test stops that work half way, and searches meanwhile."""
 
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from crashes import print_of
 
 from thenar import Gallery
 from thenar.gallery import compaction
+from thenar.gallery.cache import Cache
 from thenar.gallery.cache_file import CacheFile
 from thenar.gallery.transaction import Transaction
 
@@ -107,6 +109,36 @@ def test_a_removal_and_an_enrolment_that_leave_the_count_alike_are_both_seen(gal
     other.remove("person 2")
     other.enroll("new", people[10][0])
     assert [gallery.search(people[k][1])[0].match for k in (2, 10)] == [False, True]
+
+
+def test_a_restored_print_is_found_although_the_count_and_the_last_print_are_alike(gallery, people, tmp_path):
+    gallery.backup(tmp_path / "copy.db")
+    Gallery(gallery.path).remove("person 0")
+    gallery.search(people[0][1])
+    shutil.copy(tmp_path / "copy.db", gallery.path)
+    Gallery(gallery.path).remove("person 1")
+    assert [gallery.search(people[k][1])[0].match for k in (0, 1)] == [True, False]
+
+
+def test_a_print_that_is_renamed_during_a_search_is_found(gallery, people, monkeypatch):
+    found = []
+    with stopped_after(monkeypatch, Cache, "fetch", lambda: found.extend(gallery.search(people[1][1]))):
+        Gallery(gallery.path).rename("person 1", "renamed")
+    assert (found[0].identity, found[0].match) == ("renamed", True)
+
+
+def test_an_interrupted_search_leaves_no_gap_for_one_that_is_under_way(gallery, people, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    found = []
+    probes = [people[0][1], people[1][1]]
+    with stopped_after(monkeypatch, Cache, "fetch", lambda: found.extend(gallery.search_many(probes))):
+        gallery._cache.file.path.unlink()
+        with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+            patched.setattr(Cache, "_state_at", interrupt)
+            gallery.search(people[2][1])
+    assert [candidates[0].match for candidates in found] == [True, True]
 
 
 KILLED = """

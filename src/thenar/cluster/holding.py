@@ -95,10 +95,10 @@ class Shard:
 
     def search_among(self, task: Task, layout: Layout, keys: np.ndarray) -> tuple[Share, list[int]]:
         """The results for those of its share's keys that it holds, and the keys that it lacks."""
-        if not (lacking := self.lacking(task.settings, keys)):
-            held = self._for(task.settings)
-            held.layout = layout
-            held.share = len(keys)
+        lacking = self.lacking(task.settings, keys)
+        held = self._for(task.settings)
+        held.layout = None if lacking else layout
+        held.share = len(keys)
         among = task.request.among
         only = keys if among.only is None else np.intersect1d(keys, among.only)
         return self._search(task._replace(request=task.request._replace(among=among._replace(only=only)))), lacking

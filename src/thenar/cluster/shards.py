@@ -89,13 +89,18 @@ class Shards:
     def _search(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
         """The keys are listed only after a removal, a change of workers, or a race with another client."""
         count = request.among.count(plan.layout.generation.prints)
-        ask = functools.partial(self._ask, plan, Task(self._settings, probes, request, count))
+        task = Task(self._settings, probes, request, count)
+        ask = functools.partial(self._ask_by_keys if plan.shares else self._ask, plan, task)
         workers = plan.layout.workers
         answers = [answer for answer in in_parallel(ask, workers, min(len(workers), MAX_THREADS)) if answer]
         if len(answers) < len(workers):
             return self._search(self._plan(listed=True), probes, request)
         by_probe = zip(*(answer.rankings for answer in answers), strict=True)
-        return Found(count, list(map(Ranking.merged, by_probe)), sum(answer.outdated for answer in answers))
+        rankings = list(map(Ranking.merged, by_probe))
+        likely = [key for ranking in rankings for key in ranking.likely()]
+        if likely and not plan.shares and self._prints.removed(likely):  # its key may have been corrupted
+            return self._search(self._plan(listed=True), probes, request)
+        return Found(count, rankings, sum(answer.outdated for answer in answers))
 
     def _ask(self, plan: Plan, task: Task, worker: str) -> Share | None:
         """None if the worker cannot answer without the list of its keys."""
@@ -107,9 +112,7 @@ class Shards:
                 own = added[_owners(added, layout.workers) == layout.workers.index(worker)]
                 self._fill(plan, worker, own.tolist())
                 answer = self._call(plan, worker, Shard.search_grown, task, layout, answer, own)
-        if isinstance(answer, Share):
-            return answer
-        return self._ask_by_keys(plan, task, worker) if plan.shares else None
+        return answer if isinstance(answer, Share) else None
 
     def _ask_by_keys(self, plan: Plan, task: Task, worker: str) -> Share:
         keys = plan.shares[worker]

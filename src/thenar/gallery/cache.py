@@ -21,6 +21,7 @@ from thenar.gallery.transaction import Transaction
 from thenar.matching.search import Found, Generation, Request
 from thenar.model.template import CURRENT_EXTRACTOR, Template
 
+ATTEMPTS = 3
 NO_KEYS = np.zeros(0, np.uint64)
 
 Result = TypeVar("Result")
@@ -67,13 +68,17 @@ class Cache:
         return found
 
     def with_index(self, work: Callable[[State], Result], threads: int) -> Result:
-        """Work that may have met an index with a gap is done again, and keeps other threads waiting that time."""
+        """Work that may have met an index with a gap is done again. The last attempt keeps other threads waiting."""
+        for _ in range(ATTEMPTS - 1):
+            with self._lock:
+                state = self._current(threads)
+                gaps = self._gaps
+            result = work(state)
+            with self._lock:
+                if self._gaps == gaps:
+                    return result
         with self._lock:
-            state = self._current(threads)
-            gaps = self._gaps
-        result = work(state)
-        with self._lock:
-            return result if self._gaps == gaps else work(self._current(threads))
+            return work(self._current(threads))
 
     def fetch(self, keys: list[int]) -> list[bytes]:
         with self._store.reading() as db:
@@ -139,10 +144,15 @@ class Cache:
         generation = db.generation(state.generation if state else None)
         added = db.keys_since(state.generation, generation) if state else None
         keys = db.all_keys() if added is None else added
-        lacking = self._index.follow(os.fsencode(self.file.path), keys, added=added is not None)
-        if not state or lacking or generation != state.generation:
-            state = self._state_at(db, generation)
-        if len(state.lacking) and not np.isin(state.lacking, np.array(db.unreadable(), np.uint64)).all():
+        try:
+            lacking = self._index.follow(os.fsencode(self.file.path), keys, added=added is not None)
+            if not state or lacking or generation != state.generation:
+                state = self._state_at(db, generation)
+            whole = not len(state.lacking) or np.isin(state.lacking, np.array(db.unreadable(), np.uint64)).all()
+        except BaseException:  # other threads are searching what it left
+            self._note_gap()
+            raise
+        if not whole:
             self._note_gap()
             return None
         self._state = state

@@ -26,6 +26,7 @@ from thenar.gallery.records import (
 from thenar.gallery.transaction import Transaction
 from thenar.model.template import Template
 
+KEY_BITS = 63  # all that SQLite's integers hold without a sign
 PERSONAL = {CONTENTS: ("identity", "name", "template"), FACTS: ("facts", "image")}
 
 
@@ -40,7 +41,7 @@ class Change(Transaction):
 
     def __init__(self, db: sqlite3.Connection, damaged_keys: set[int]) -> None:
         super().__init__(db, len(schema.STEPS), damaged_keys)
-        self._revised = False
+        self._added = False
         self.erased: list[int] = []  # the keys
 
     def insert(self, enrolment: Enrolment, yielding: bool = False) -> Insertion:
@@ -89,7 +90,7 @@ class Change(Transaction):
         for record in records:
             for table in ("prints", CHECKSUMS, "tags"):
                 self._db.execute(f"DELETE FROM {table} WHERE key = ?", (record.key,))
-            self._revise()
+            self._revise(KEY_BITS)
             if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
                 self._zero(record.print)
         keys = [record.key % 2**64 for record in records]
@@ -143,18 +144,20 @@ class Change(Transaction):
         entry = new.key, new.print, new.owner, new.content, new.source or None
         self._db.execute("INSERT INTO prints VALUES (?, ?, ?, ?, ?)", entry)
         write_checksum(self._db, new, self._digests)
-        self._revise()
+        if not self._added:
+            self._revise(schema.ADDITION_BITS)
+        self._added = True
 
-    def _revise(self) -> None:
-        if not self._revised:
-            self._db.execute("UPDATE about SET revision = random()")
-        self._revised = True
+    def _revise(self, bits: int) -> None:
+        """Draws the revision's lowest bits anew. They are random, so that a restored backup repeats no revision."""
+        self.revision = self.revision >> bits << bits | secrets.randbits(bits)
+        self._db.execute("UPDATE about SET revision = ?", (self.revision,))
 
     def _record_of(self, enrolment: Enrolment) -> RawPrint:
         identity = self.spelling(enrolment.identity)
         template = enrolment.template.to_bytes()
         return RawPrint(
-            key=secrets.randbits(63),
+            key=secrets.randbits(KEY_BITS),
             print=0,
             identity=encode(identity),
             name=encode(str(enrolment.name)),

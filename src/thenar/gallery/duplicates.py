@@ -1,4 +1,4 @@
-"""Loaded people who are enrolled under two identities."""
+"""Finding people who are enrolled under two identities."""
 
 from dataclasses import dataclass
 from itertools import islice

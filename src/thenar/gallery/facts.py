@@ -59,7 +59,7 @@ class Facts:
 
     def tags(self, position: int) -> set[Tag]:
         meta = {(normalise(key), normalise(value)) for key, value in self.meta.items()}
-        return {*meta, (POSITION, str(position)), *[UNSOLVED] * self.unsolved}
+        return {*meta, (POSITION, str(position)), *([UNSOLVED] if self.unsolved else [])}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from thenar import _core
@@ -25,6 +26,7 @@ from thenar.matching.search import Request
 from thenar.model.template import Template
 
 PROBES_AT_ONCE = 16  # an exhaustive search returns a score for every print
+ATTEMPTS = 2  # at a search, while the gallery keeps changing
 
 
 class Verification(Comparison):
@@ -218,21 +220,31 @@ class Gallery(EnrolmentDatabase):
         _check_search(probes, top, threshold)
         if one_person and not 1 <= len(probes) <= people.MOST_PROBES:
             raise ThenarError(f"there are {len(probes)} probes; give from 1 to {people.MOST_PROBES} of one person")
+        request = Request(top, threshold, exhaustive)
         results = []
         for some in chunks(probes, people.MOST_PROBES if one_person else PROBES_AT_ONCE) or [[]]:
-            with self._store.reading() as db:
-                request = Request(top, threshold, exhaustive, db.selection(wanted))
-            if self._shards:
-                found = self._shards.search(some, request)
-            else:
-                found = self._cache.search(some, request, threads(workers))
-            with self._store.reading() as db:
-                ranker = Ranker(db, wanted, found, threshold, self.parameters, self.calibration)
+            with self._searched(some, request, wanted, workers) as ranker:
                 if one_person:
                     results.append(people.rank_people(ranker, some, top, workers))
                 else:
-                    results += [ranker.rank(*pair, top) for pair in zip(some, found.rankings, strict=True)]
+                    results += [ranker.rank(*pair, top) for pair in zip(some, ranker.found.rankings, strict=True)]
         return results
+
+    @contextmanager
+    def _searched(self, probes: Sequence[Template], request: Request, wanted: Filter, workers: int) -> Iterator[Ranker]:
+        """A print that is renamed or corrected is erased and added again, so a search that this overtakes is redone."""
+        for attempts_left in reversed(range(ATTEMPTS)):
+            with self._store.reading() as db:
+                request = request._replace(among=db.selection(wanted))
+                revision, last = db.revision, db.last()
+            if self._shards:
+                found = self._shards.search(probes, request)
+            else:
+                found = self._cache.search(probes, request, threads(workers))
+            with self._store.reading() as db:
+                if not (attempts_left and db.erased_since(revision) and db.last() != last):
+                    yield Ranker(db, wanted, found, request.threshold, self.parameters, self.calibration)
+                    return
 
     def verify(self, identity: str, probe: Template, *, threshold: float | None = None) -> Verification:
         """Whether the probe is this person's: its comparison with the best of their prints, which is true if so.

@@ -56,6 +56,7 @@ STEPS = (
     ),
 )
 FIRST_CHECKSUMMED, FIRST_TAGGED = 2, 3  # versions
+ADDITION_BITS = 36  # of the revision, which an enrolment draws anew; only an erasure changes those above them
 
 
 def version_of(db: sqlite3.Connection) -> int:
@@ -74,7 +75,10 @@ def version_of(db: sqlite3.Connection) -> int:
 
 def about(db: sqlite3.Connection) -> tuple[int, bytes]:
     """The revision, which changes with every print added or erased, and the salt."""
-    found = db.execute("SELECT revision, salt FROM about WHERE typeof(salt) = 'blob' AND length(salt) = 16").fetchone()
+    revision = "coalesce(CAST(revision AS INTEGER), 0)"
+    found = db.execute(
+        f"SELECT {revision}, salt FROM about WHERE typeof(salt) = 'blob' AND length(salt) = 16"
+    ).fetchone()
     if not found:
         raise sqlite3.DatabaseError("its salt is missing")
     return found

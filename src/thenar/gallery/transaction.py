@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 from thenar.base.errors import ThenarError
+from thenar.gallery import schema
 from thenar.gallery.facts import POSITION, UNSOLVED, Filter, Tag, position_of
 from thenar.gallery.loading import Loaded, Loader, signed
 from thenar.gallery.records import CHECKSUMS, FACTS, RawPrint, Row, select
@@ -18,13 +19,19 @@ class Transaction(Loader):
         """It is `earlier` itself if nothing has changed, which spares counting the prints."""
         if earlier and earlier.revision == self.revision:
             return earlier
-        last = self._db.execute("SELECT print, key FROM prints ORDER BY print DESC LIMIT 1").fetchone()
-        return Generation(self.revision, self.count(), last)
+        return Generation(self.revision, self.count(), self.last())
+
+    def last(self) -> tuple[int, int] | None:
+        """The number and the key of the latest print."""
+        return self._db.execute("SELECT print, key FROM prints ORDER BY print DESC LIMIT 1").fetchone()
+
+    def erased_since(self, revision: int) -> bool:
+        return (revision ^ self.revision) >> schema.ADDITION_BITS != 0
 
     def keys_since(self, earlier: Generation, now: Generation) -> np.ndarray | None:
         """The sorted keys that were added between the two, or None if any print was removed."""
         number, key = earlier.last or (0, None)
-        if key is not None and self.key_of(number) != key % 2**64:
+        if self.erased_since(earlier.revision) or (key is not None and self.key_of(number) != key % 2**64):
             return None
         added = np.sort(self._keys("SELECT key FROM prints WHERE print > ?", number))
         return added if earlier.prints + len(added) == now.prints else None

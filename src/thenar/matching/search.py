@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from thenar import _core
+from thenar.matching.decisions import DECISIONS
 from thenar.model.template import Template
 
 MOST_CANDIDATES = 2**31
@@ -39,6 +40,10 @@ class Ranking(NamedTuple):
     compared: np.ndarray
     sufficient: bool
     shortlist: int
+
+    def likely(self) -> list[int]:
+        """The keys of the prints that match, or are for review."""
+        return self.compared["id"][self.compared["decision"] >= DECISIONS.index("review")].tolist()
 
     @classmethod
     def merged(cls, shards: Sequence[Self]) -> Self:
