@@ -19,6 +19,8 @@ app = Typer(help="Refit the ridge reader, the registration or the calibration.")
 def reader(
     folders: Annotated[list[Path], Argument(exists=True, help="Labelled images. Two folders share no identity.")],
     output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("thenar-reader.onnx"),
+    grounds: Annotated[Path | None, Option(exists=True, help="Images of real surfaces, to lay prints on.")] = None,
+    start: Annotated[Path | None, Option(exists=True, dir_okay=False, help="A reader to teach further.")] = None,
     labels: o.Labels = "prefix",
     palms: Annotated[int, Option(min=1, help="How many synthetic palms.")] = 16,
     steps: Annotated[int, Option(min=3, help="How many batches of 24.")] = 37500,
@@ -31,7 +33,18 @@ def reader(
     from thenar.operations.training import fit_reader
 
     executor = Executor(workers, progress=progress)
-    fitted = fit_reader(folders, output, palms=palms, steps=steps, seed=seed, labels=labels, ppi=ppi, executor=executor)
+    fitted = fit_reader(
+        folders,
+        output,
+        palms=palms,
+        steps=steps,
+        seed=seed,
+        grounds=grounds,
+        start=start,
+        labels=labels,
+        ppi=ppi,
+        executor=executor,
+    )
     basis = f"{counted(fitted.real, 'image')} and {counted(palms, 'synthetic palm')}"
     finish(fitted, as_json, [f"Fitted on {basis}. Use it with --reader {output}"])
 

@@ -8,6 +8,7 @@ from typing import Any
 from thenar.base.files import refuse_overwrite
 from thenar.evaluation import thupalmlab
 from thenar.extraction.inputs import ReadOptions
+from thenar.extraction.reader_file import ReaderFile
 from thenar.formats.folders import expand, passed_over
 from thenar.formats.labels import label_files
 from thenar.operations.executor import LOCAL, Executor
@@ -72,6 +73,8 @@ def fit_reader(
     palms: int,
     steps: int,
     seed: int,
+    grounds: Path | None = None,
+    start: Path | None = None,
     labels: str = "prefix",
     ppi: float | None = None,
     executor: Executor = LOCAL,
@@ -80,8 +83,12 @@ def fit_reader(
     samples = [sample for group in groups for sample in group]
     paths = [sample.path for sample in samples]
     unread = passed_over(folders, [Path(labels), *paths])
-    refuse_overwrite(output, [Path(labels), *paths])
-    unused = train_reader(output, groups, ppi, palms, steps, seed, executor.workers, executor.progress)
+    surfaces = expand([grounds]) if grounds else []
+    refuse_overwrite(output, [Path(labels), *paths, *surfaces, *filter(None, [start])])
+    taught = ReaderFile.read(start) if start else None
+    unused = train_reader(
+        output, groups, surfaces, taught, ppi, palms, steps, seed, executor.workers, executor.progress
+    )
     notes = overruled(samples, ppi) + ["left out: " + failure.message for failure in unused]
     return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
 

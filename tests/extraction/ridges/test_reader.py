@@ -57,11 +57,11 @@ def test_tiles_read_as_the_whole_does(patch, monkeypatch):
     assert np.abs(whole.confidence - tiled.confidence).mean() < 0.02
 
 
-@pytest.mark.parametrize("side", marks.SIDES[1:])
-def test_a_reading_from_another_side_is_turned_back(patch, side):
+@pytest.mark.parametrize(("degrees", "mirrored"), [(0, True), (90, False), (34, False), (124, True), (259, True)])
+def test_a_reading_at_another_turn_is_turned_back(patch, degrees, mirrored):
     view = view_of(patch[:320, :416])
     plain = network.shipped_network().read(view)
-    turned = marks._read_from(network.shipped_network(), view, *side)
+    turned = marks.read_turned(network.shipped_network().read, view, degrees, mirrored)
     assert correlation(plain.pattern, turned.pattern) > 0.9
     assert (unit(plain.flow) * unit(turned.flow).conj()).real.mean() > 0.95
 

@@ -1,4 +1,4 @@
-"""From the trained reader to the file that ONNX Runtime runs."""
+"""From the trained reader to the file that ONNX Runtime runs, and back."""
 
 import numpy as np
 import onnx
@@ -32,6 +32,21 @@ def to_onnx(reader: RidgeReader) -> bytes:
     )
     _store_as_halves(model.graph)
     return model.SerializeToString()
+
+
+def from_onnx(content: bytes) -> RidgeReader:
+    """The exporter renames some kernels, so each is found by the bias beside it."""
+    graph = onnx.load_from_string(content).graph
+    stored = {values.name.removesuffix(".half"): numpy_helper.to_array(values) for values in graph.initializer}
+    state = {}
+    for _, kernels, bias in (node.input for node in graph.node if node.op_type == "Conv"):
+        layer = bias.removeprefix("reader.").removesuffix(".bias")
+        weights = stored[kernels].transpose(0, 2, 3, 1) if kernels in stored else stored[f"reader.{layer}.weight"]
+        state[f"{layer}.weight"] = torch.tensor(weights).flatten(1)
+        state[f"{layer}.bias"] = torch.tensor(stored[bias])
+    reader = RidgeReader()
+    reader.load_state_dict(state)
+    return reader
 
 
 def _store_as_halves(graph: onnx.GraphProto) -> None:

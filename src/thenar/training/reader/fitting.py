@@ -4,6 +4,7 @@ import functools
 import io
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,47 +14,57 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from thenar.base.files import write_private
 from thenar.base.parallel import Progress, in_parallel, silent
 from thenar.extraction.ridges.network import Network
-from thenar.training.reader.drafts import draft
-from thenar.training.reader.export import to_onnx
+from thenar.training.reader.drafts import ThoroughNetwork, bare_ground, draft
+from thenar.training.reader.export import from_onnx, to_onnx
 from thenar.training.reader.lessons import Lesson, real_lessons, synthetic_lesson
-from thenar.training.reader.losses import reading_loss
+from thenar.training.reader.losses import disagreement, reading_loss
 from thenar.training.reader.model import RidgeReader
-from thenar.training.reader.wear import Workshop
+from thenar.training.reader.wear import Wear
+from thenar.training.reader.workshop import Workshop
 
-BATCH = 24
-ROUND_ENDS = (0.25, 0.45, 1.0)  # shares of the steps
-LEARNING_RATE, WEIGHT_DECAY, MOST_GRADIENT = 1.5e-3, 0.03, 1.0
-WARM_UP, COOL_DOWN = 200, 0.31  # steps, and the share of them at the end
+BATCH, TWINS = 24, 5  # exercises, and how many of them repeat another from a different side
+# Whether a twin is flipped left to right, flipped top to bottom, and transposed.
+SIDES = ((0, 0, 0), (1, 1, 0), (1, 0, 1), (0, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1))
+RESTOCK_EVERY = 2  # steps
+ROUND_ENDS = (0.25, 0.55, 1.0)  # shares of the steps
+LEARNING_RATE, WEIGHT_DECAY, MOST_GRADIENT = 1.2e-3, 0.03, 1.0
+WARM_UP, COOL_DOWN = 200, 0.6  # steps, and the share of them at the end
 AVERAGING = 0.995  # the reader that is kept is a running mean of the one that learns
 CHECKPOINT_EVERY = 500  # steps
-FINGER_SHARE, PALM_SHARE, SYNTHETIC_SHARE = 0.66, 0.16, 0.18  # of the exercises
+FINGER_SHARE, PALM_SHARE, SYNTHETIC_SHARE = 0.66, 0.17, 0.17  # of the exercises
 PALM_SIDE = 1200  # px
 
 Impressions = Sequence[np.ndarray]  # of the same skin, at 500 ppi
 
 
-def fit_reader(
-    skins: Sequence[Impressions],
-    palms: int,
-    steps: int,
-    seed: int,
-    checkpoint: Path,
-    workers: int = -1,
-    progress: Progress = silent,
-) -> bytes:
+@dataclass(frozen=True)
+class Course:
+    """All that decides what a run teaches."""
+
+    skins: Sequence[Impressions]
+    grounds: Sequence[np.ndarray]  # real surfaces at 500 ppi, which may have marks on them
+    start: bytes | None  # the file of a reader to teach further
+    palms: int
+    steps: int
+    seed: int
+
+
+def fit_reader(course: Course, checkpoint: Path, workers: int = -1, progress: Progress = silent) -> bytes:
     """The network's file. A run carries on from its `checkpoint`, if that exists."""
-    pupil = Pupil(seed, steps)
+    pupil = Pupil(course)
     if checkpoint.exists():
         pupil.load(checkpoint)
-    made = in_parallel(functools.partial(synthetic_lesson, seed), range(palms), workers)
-    synthetic = list(progress(made, "Making palms", palms))
+    made = in_parallel(functools.partial(synthetic_lesson, course.seed), range(course.palms), workers)
+    synthetic = list(progress(made, "Making palms", course.palms))
     for number, share in enumerate(ROUND_ENDS):
-        end = round(share * steps)
+        end = round(share * course.steps)
         if pupil.step >= end:
             continue
-        helper = Network(pupil.to_onnx()) if number else None
-        groups = [*_real_groups(skins, helper, workers, progress), (SYNTHETIC_SHARE, synthetic)]
-        workshop = Workshop([group for group in groups if group[1]], np.random.default_rng([seed, pupil.step]))
+        helper = ThoroughNetwork(pupil.to_onnx()) if number or course.start else None
+        groups = [*_real_groups(course.skins, helper, workers, progress), (SYNTHETIC_SHARE, synthetic)]
+        grounds = [bare_ground(image, helper) for image in course.grounds] if helper else []
+        wear = Wear(np.random.default_rng([course.seed, pupil.step]), grounds)
+        workshop = Workshop([group for group in groups if group[1]], wear)
         for _ in progress(range(pupil.step, end), f"Round {number + 1}", end - pupil.step):
             pupil.learn(workshop)
             if pupil.step % CHECKPOINT_EVERY == 0:
@@ -81,14 +92,20 @@ def _is_palm(image: np.ndarray) -> bool:
     return min(image.shape) >= PALM_SIDE
 
 
+def _seen_from(batch: torch.Tensor, side: tuple[int, int, int]) -> torch.Tensor:
+    across, down, transposed = side
+    flipped = batch.flip([3] * across + [2] * down)
+    return flipped.mT if transposed else flipped
+
+
 class Pupil:
     """The network with its optimisers."""
 
-    def __init__(self, seed: int, steps: int) -> None:
-        torch.manual_seed(seed)
+    def __init__(self, course: Course) -> None:
+        torch.manual_seed(course.seed)
         self.step = 0
-        self._steps = steps
-        self._network = RidgeReader()
+        self._steps = course.steps
+        self._network = from_onnx(course.start) if course.start else RidgeReader()
         self._mean = AveragedModel(self._network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING))
         weights = [values for values in self._network.parameters() if values.ndim == 2]
         biases = [values for values in self._network.parameters() if values.ndim == 1]
@@ -99,12 +116,19 @@ class Pupil:
         self._parts = [self._network, self._mean, *self._optimisers]
 
     def learn(self, workshop: Workshop) -> None:
-        workshop.restock()
-        exercises = [workshop.exercise() for _ in range(BATCH)]
+        if self.step % RESTOCK_EVERY == 0:
+            workshop.wear.restock()
+        exercises = [workshop.exercise() for _ in range(BATCH - TWINS)]
+        side = SIDES[1 + self.step % (len(SIDES) - 1)]
         views, answers = (torch.from_numpy(np.stack(column)) for column in zip(*exercises, strict=True))
+        views, answers = (torch.cat([part, _seen_from(part[:TWINS], side)]) for part in (views, answers))
+        views = views.contiguous(memory_format=torch.channels_last)
         with torch.autocast("cpu", torch.bfloat16):
-            pattern, maps = self._network(views.contiguous(memory_format=torch.channels_last))
-        reading_loss(pattern.float().contiguous(), maps.float().contiguous(), answers).sum().backward()
+            pattern, maps = (part.float().contiguous() for part in self._network(views))
+        firsts = _seen_from(pattern[:TWINS], side), _seen_from(maps[:TWINS], side)
+        (
+            reading_loss(pattern, maps, answers).sum() + disagreement(firsts, (pattern[-TWINS:], maps[-TWINS:]))
+        ).backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), MOST_GRADIENT)
         share = min((self.step + 1) / WARM_UP, 1, (1 - self.step / self._steps) / COOL_DOWN)
         for optimiser in self._optimisers:

@@ -3,6 +3,7 @@
 Each kind is drawn at 500 ppi, as darkness from 0 to 1. They are broad families, not likenesses of any document.
 """
 
+import fnmatch
 import functools
 import string
 from collections.abc import Callable
@@ -43,8 +44,13 @@ def fine_type(rng: Random) -> np.ndarray:
     return _bent(rng, _lines_of_type(rng, rng.uniform(7, 16), rng.uniform(0.85, 1.25)), rng.choice([0, 5, 12]))
 
 
-def _lines_of_type(rng: Random, size: float, spacing: float) -> np.ndarray:
-    font = ImageFont.truetype(rng.choice(_font_files()), size)
+def bold_type(rng: Random) -> np.ndarray:
+    """Heavy and close, so that the stems are as evenly spaced as ridges."""
+    return _lines_of_type(rng, log_uniform(rng, 18, 64), rng.uniform(0.75, 1.3), "*Bold*")
+
+
+def _lines_of_type(rng: Random, size: float, spacing: float, style: str = "*") -> np.ndarray:
+    font = ImageFont.truetype(rng.choice(fnmatch.filter(_font_files(), style)), size)
     page = Image.new("L", SHAPE)
     letters = list(ALPHABETS[rng.integers(len(ALPHABETS))])
     boldness = int(rng.random() < 0.3) * round(size / 40)
@@ -169,10 +175,22 @@ def creases(rng: Random) -> np.ndarray:
     return cv2.GaussianBlur(page / np.float32(255), (0, 0), rng.uniform(0.8, 1.8))
 
 
+def furrows(rng: Random) -> np.ndarray:
+    """Long, thin creases that run side by side, and fade in and out."""
+    page = np.zeros(SHAPE, np.uint8)
+    gap = log_uniform(rng, 11, 42)
+    for y in np.cumsum(gap * rng.lognormal(0, 0.4, int(SIDE / gap))):
+        knots = np.column_stack([np.linspace(0, SIDE, 6), y + np.cumsum(rng.normal(0, 0.3 * gap, 6))])
+        depth, width = rng.integers(150, 256), round(log_uniform(rng, 1.5, 6))
+        cv2.polylines(page, [_curve(knots).astype(np.int32)], False, int(depth), width)
+    fading = ramp(rng.uniform(0.5, 1.3) + 0.6 * smooth_noise(rng, (SIDE, SIDE // 4), 16).repeat(4, 1))
+    return cv2.GaussianBlur(_bent(rng, fading * page / 255, 10), (0, 0), rng.uniform(0.7, 1.4))
+
+
 # Each kind stands as often as it should be drawn.
 PRINTING: tuple[Drawing, ...] = (type_set, type_set, type_set, writing, pen_strokes, pen_strokes, rules, rules, blocks)
 TEXTURES: tuple[Drawing, ...] = (hatching, hatching, motif, grain, grain, grain, powder, powder, powder, contours)
-LOOK_ALIKES: tuple[Drawing, ...] = (contours, contours, contours, fine_type, motif, motif, hatching, grain, type_set)
+LOOK_ALIKES: tuple[Drawing, ...] = (*[contours] * 4, fine_type, motif, motif, hatching, grain, type_set, bold_type)
 
 
 @functools.cache

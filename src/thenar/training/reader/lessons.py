@@ -13,13 +13,15 @@ from scipy.interpolate import RBFInterpolator
 from scipy.spatial import KDTree
 
 from thenar.extraction.ridges.band import CELL, blur, halve, ridge_band
+from thenar.extraction.ridges.fields import blur_field, gradient_field, unit
 from thenar.matching.comparison import compare
 from thenar.model.template import BLOCK, Template
 from thenar.synthesis import Palm
 
 MOST_MATES = 4
 SURE_SCORE = 70
-REACH = 70  # px from a paired minutia, within which the warp can be trusted
+REACH, FLOW_REACH = 110, 300  # px from a paired minutia, within which the warp is good for ridges, and for their flow
+AGREEMENT_WEIGHT = 0.6  # of a mate that was read alike, however little the images bear the readings out
 OWN_WEIGHT = 1.5  # against each mate's 1
 UNKNOWN = 0.5  # in place of a label for skin
 
@@ -71,17 +73,23 @@ def real_lessons(drafts: Sequence[Draft]) -> list[Lesson]:
     for own, draft in enumerate(drafts):
         weight = OWN_WEIGHT * weights[own] + np.float32(0.02)
         total = weight * patterns[own]
-        for mate, pairs in _best_mates(drafts, own):
-            places, near = _warp(draft, drafts[mate].template, pairs)
+        mates = _best_mates(drafts, own)
+        dissent = np.zeros_like(weight)
+        for mate, pairs in mates:
+            places, distance = _warp(draft, drafts[mate].template, pairs)
             places = _refined(places, bands[own] * draft.mask, patterns[mate] * weights[mate])
             laid = cv2.remap(patterns[mate], places, None, cv2.INTER_CUBIC)
             aligned = ((correlation(laid, bands[own], 9) - 0.2) / 0.25).clip(0, 1)
-            share = near * aligned * cv2.remap(weights[mate], places, None, cv2.INTER_LINEAR)
+            shared = draft.mask * cv2.remap(drafts[mate].mask.view(np.uint8), places, None, cv2.INTER_NEAREST)
+            alike = shared * ((correlation(laid, patterns[own], 6) - 0.6) / 0.25).clip(0, 1)
+            borne_out = aligned * cv2.remap(weights[mate], places, None, cv2.INTER_LINEAR)
+            share = (distance < REACH) * np.maximum(borne_out, AGREEMENT_WEIGHT * alike)
+            dissent += (distance < FLOW_REACH) * shared * _crossing(laid, patterns[own]) / len(mates)
             total += share * laid
             weight += share
         fused = total / weight
         unanimity = ((np.sqrt(2 * blur(fused * fused, 3)) - 0.5) / 0.35).clip(0, 1)
-        trust = unanimity * blur(weight, 2).clip(0, 1)
+        trust = unanimity * blur(weight, 2).clip(0, 1) * (1 - 1.5 * blur(dissent, 4)).clip(0, 1)
         nearby = cv2.dilate(draft.mask.astype(np.float32), np.ones((3 * CELL, 3 * CELL), np.uint8))
         skin = np.where(blur(trust, 4) > 0.55, 1, UNKNOWN * nearby)
         lessons.append(_lesson(draft.image, even(fused), trust * _one_flow(even(fused)), skin))
@@ -102,6 +110,12 @@ def _one_flow(pattern: np.ndarray) -> np.ndarray:
     return ((blur(coherence, 6) - 0.72) / 0.12).clip(0, 1)
 
 
+def _crossing(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Rises to 1 where two patterns run across each other, as when one of them has followed creases."""
+    flow_a, flow_b = (unit(blur_field(gradient_field(pattern), 1.5)) for pattern in (a, b))
+    return cv2.resize((1 - 2 * (flow_a * flow_b.conj()).real).clip(0, 1), a.shape[::-1])
+
+
 def _best_mates(drafts: Sequence[Draft], own: int) -> list[tuple[int, np.ndarray]]:
     results = {mate: compare(drafts[own].template, drafts[mate].template) for mate in range(len(drafts)) if mate != own}
     best = sorted(results, key=lambda mate: -results[mate].score)[:MOST_MATES]
@@ -109,17 +123,17 @@ def _best_mates(drafts: Sequence[Draft], own: int) -> list[tuple[int, np.ndarray
 
 
 def _warp(draft: Draft, mate: Template, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each half-resolution pixel lies in the mate, and whether a paired minutia is near enough to tell."""
+    """Where each half-resolution pixel lies in the mate, and how many px it is from a paired minutia."""
     here = draft.template.minutiae[pairs[:, 0], :2]
     there = mate.minutiae[pairs[:, 1], :2]
     rows, columns = draft.pattern.shape
     grid = (np.indices((rows // CELL, columns // CELL))[::-1].transpose(1, 2, 0) + 0.5) * BLOCK - 0.5
     points = grid.reshape(-1, 2)
     shifts = RBFInterpolator(here, there - here, smoothing=3e3)(points).reshape(grid.shape)
-    near = KDTree(here).query(points)[0].reshape(grid.shape[:2]) < REACH
+    distance = KDTree(here).query(points)[0].reshape(grid.shape[:2])
     pixels = np.indices((rows, columns), np.float32)[::-1].transpose(1, 2, 0)
     places = pixels + cv2.resize(shifts.astype(np.float32) / 2, (columns, rows))
-    return places, cv2.resize(near.astype(np.float32), (columns, rows))
+    return places, cv2.resize(distance.astype(np.float32), (columns, rows))
 
 
 def _refined(places: np.ndarray, band: np.ndarray, mate: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ OFF_SKIN_WEIGHT = 0.15  # of the pattern, which should be flat there
 FALSE_SKIN_WEIGHT = 2  # printing that is taken for skin makes strangers match
 MINUTIA_WEIGHT = 5  # times the incoherence of the true pattern, which peaks at minutiae
 FLOW_WEIGHT, SKIN_WEIGHT, CONFIDENCE_WEIGHT = 0.25, 0.3, 0.2
+DISAGREEMENT_WEIGHT = 0.2
 
 
 def reading_loss(pattern: torch.Tensor, maps: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
@@ -39,8 +40,17 @@ def reading_loss(pattern: torch.Tensor, maps: torch.Tensor, answers: torch.Tenso
     )
 
 
+def disagreement(first: tuple[torch.Tensor, ...], second: tuple[torch.Tensor, ...]) -> torch.Tensor:
+    """Between two readings of the same views, each a pattern and its maps. It needs no answers."""
+    (pattern_a, maps_a), (pattern_b, maps_b) = first, second
+    chances = slice(SKIN.start, CONFIDENCE.stop)
+    apart = functional.mse_loss(maps_a[:, chances].sigmoid(), maps_b[:, chances].sigmoid())
+    return DISAGREEMENT_WEIGHT * (functional.mse_loss(pattern_a, pattern_b) + apart)
+
+
 def _cells(values: torch.Tensor) -> torch.Tensor:
-    return functional.avg_pool2d(values, FOLD)
+    """Summing whole rows first is quicker than pooling alone."""
+    return functional.avg_pool2d(values.unflatten(2, (-1, FOLD)).sum(3), (1, FOLD), divisor_override=FOLD**2)
 
 
 def _around(cells: torch.Tensor, side: int) -> torch.Tensor:
