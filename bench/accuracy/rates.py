@@ -56,7 +56,7 @@ def quality_counts(scores):
 
 
 def real():
-    parts = [(name, "all") for name in FINGER_SETS] + [("minex", "tuning"), ("minex", "held-out")]
+    parts = [(name, "all") for name in FINGER_SETS] + [("minex", "tuning"), ("minex", "held-out"), ("sd4", "held-out")]
     counts = [quality_counts(report(f"{name}, {part}", fingers(name, part))) for name, part in parts]
     report("crossmatch, held-out", fingers("crossmatch", "held-out"))
     for label, total in (("The five sets", sum(counts[:5])), ("MINEX", sum(counts[5:]))):

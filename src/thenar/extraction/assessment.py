@@ -15,15 +15,16 @@ FAINT = 2.6  # grey levels of contrast, at which faintness halves the quality
 ONE_WAY, BOTH_WAYS = 0.08, 0.25  # the detail along the poorest direction, over that along the richest
 SURE = 0.86  # the reader's mean confidence, above which ridges that run one way are no sign of a smear
 UNSURE = 0.8
-SMEARED = 0.3  # what a full smear leaves of the quality
+SMEARED = 0.15  # what a full smear leaves of the quality, which is never enough to be usable
 SAMPLE_EVERY = 3  # half-resolution px
+NOTABLE_RESIDUE = 0.15  # of the area of the print, whose own faint edges come to less
 WORTH_SAYING = 0.7  # a factor below it is given as a reason
 
 
 @dataclass(frozen=True)
 class Assessment:
     quality: int  # from 1 to 100
-    reasons: tuple[str, ...]  # what lowers it, worst first
+    reasons: tuple[str, ...]  # what lowers it, worst first, and then what was left out
 
 
 def assess(ridges: Ridges, minutiae: Minutiae, mark: bool) -> Assessment:
@@ -39,6 +40,8 @@ def assess(ridges: Ridges, minutiae: Minutiae, mark: bool) -> Assessment:
         else 1 / (1 + (FAINT / ridges.typical_contrast) ** 4),
     }
     reasons = sorted((reason for reason, factor in factors.items() if factor < WORTH_SAYING), key=factors.__getitem__)
+    if ridges.residue.sum() >= NOTABLE_RESIDUE * ridges.mask.sum():
+        reasons.append("faint ridges beside it were left out as residue of an earlier print; clean the platen")
     return Assessment(max(round(100 * float(np.prod(list(factors.values())))), 1), tuple(reasons))
 
 

@@ -21,7 +21,7 @@ from thenar.extraction.prints import Print
 from thenar.extraction.reader_file import ReaderFile
 from thenar.extraction.regions import Region, RegionLike, as_region, outline_of
 from thenar.formats.cards import Card
-from thenar.formats.images import square_pixels
+from thenar.formats.images import as_grey, square_pixels, squared
 from thenar.formats.reading import Hints, Source, name_of, read_bytes, read_records
 from thenar.formats.record import Box, Record
 from thenar.formats.text import Convention
@@ -88,7 +88,7 @@ class ReadOptions:
         name = name or name_of(source)
         with naming(name, UnreadableError):
             source = read_bytes(source) if isinstance(source, str | os.PathLike) else source
-            records = read_records(source, self.hints())
+            records = [self._in_grey(record) for record in read_records(source, self.hints())]
         if len(records) == 1:
             return [Entry(name, None, records[0], self.ppi, source)]
         # One figure cannot be right for records that differ, so it serves only those that state none.
@@ -97,6 +97,32 @@ class ReadOptions:
             Entry(f"{name}, print {n} ({label_of(r)})", n, r, None if mixed and r.declared_ppi else self.ppi, source)
             for n, r in enumerate(records, 1)
         ]
+
+    def _in_grey(self, record: Record) -> Record:
+        """With any colour mixed so that the ridges are clearest. The mix is chosen when the pixels are first needed."""
+        decode = record.pixels
+        if not decode:
+            return record
+        mixes = []
+
+        def pixels() -> np.ndarray:
+            image = decode()
+            if image.ndim == 2:
+                return image
+            from thenar.extraction.colour import clearest_mix, mixed
+            from thenar.extraction.pipeline import outline_on
+
+            if not mixes:
+                square = squared(image, record.aspect)
+                outline = outline_on(self.region, square, record) if self.region else None
+                mixes.append(clearest_mix(square, self._stated_ppi(record, self.ppi), outline))
+            return as_grey(image) if mixes[0] is None else mixed(image, mixes[0])
+
+        return replace(record, pixels=pixels)
+
+    @staticmethod
+    def _stated_ppi(record: Record, given: float | None) -> float | None:
+        return given or record.declared_ppi or (record.tagged_ppi if (record.tagged_ppi or 0) > LEAST_TAG else None)
 
     def contents(self, source: Source, name: str = "") -> list[Entry]:
         """The records, and after them the fingers of each slap or card, so that no record's number depends on those."""
@@ -138,8 +164,7 @@ class ReadOptions:
             return False
         if record.template or record.region:
             return False
-        tag = record.tagged_ppi if (record.tagged_ppi or 0) > LEAST_TAG else None
-        large = max(record.size) > ONE_FINGER * (entry.ppi or record.declared_ppi or tag or PPI)
+        large = max(record.size) > ONE_FINGER * (self._stated_ppi(record, entry.ppi) or PPI)
         return record.position in SLAPS or (large and record.position in (UNKNOWN_FINGER, UNKNOWN_SKIN))
 
     def _fingers(self, entry: Entry) -> list[tuple[Box, Record]]:
@@ -206,14 +231,14 @@ class ReadOptions:
 
         entry = replace(entry, ppi=own.ppi)
         with suppress(ThenarError):  # the minutiae can do without their image
-            read = self._extract(entry).template
+            read = self._extract(entry, enlarge=False).template
             if restored := imported.restored(own, read):
                 return restored, not np.array_equal(restored.minutiae, read.minutiae)
             if len(own.outline) or imported.is_covered(own, read):
                 return imported.with_ridges(own, read), False
         with suppress(ThenarError):
             near = replace(record, region=functools.partial(imported.around, own))
-            return imported.with_ridges(own, self._extract(replace(entry, record=near)).template), False
+            return imported.with_ridges(own, self._extract(replace(entry, record=near), enlarge=False).template), False
         return own, False
 
     def _outlined(self, template: Template, record: Record) -> Template:
@@ -226,12 +251,12 @@ class ReadOptions:
         mark = self._is_mark(entry.record)
         return Settings(entry.ppi, self.parameters, self.registration, self.region, mark, self.lean, network)
 
-    def _extract(self, entry: Entry) -> "Extraction":
+    def _extract(self, entry: Entry, enlarge: bool = True) -> "Extraction":
         record = _decoded(entry.record)
         from thenar.extraction.pipeline import extract_record
 
         own = self.reader
-        made = extract_record(record, self._settings(entry))
+        made = extract_record(record, replace(self._settings(entry), enlarge=enlarge))
         template = self._outlined(made.template, record)
         return replace(made, template=template.read_by(own.digest()) if own else template)
 

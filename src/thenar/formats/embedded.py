@@ -7,7 +7,7 @@ import numpy as np
 
 from thenar.base.errors import ThenarError, UnreadableError
 from thenar.formats import wsq
-from thenar.formats.images import check_size, grey_array, grey_pixels, open_image
+from thenar.formats.images import array_pixels, check_size, image_pixels, open_image
 
 RGB = 24  # bits a pixel
 
@@ -36,7 +36,7 @@ class Embedded:
             return self._raw()
         if self.data.startswith(wsq.MAGIC):  # the data knows its codec better than the field that names it
             return self._wsq().pixels()
-        return grey_pixels(open_image(self.data), upright=False)  # minutiae are marked on the stored pixels
+        return image_pixels(open_image(self.data), upright=False)  # minutiae are marked on the stored pixels
 
     def _wsq(self) -> wsq.Wsq:
         return wsq.open_wsq(self.data)
@@ -59,7 +59,7 @@ class Embedded:
             values = _unpacked(values, width * height, depth)
         if depth < 8:
             values = values.clip(0, 2**depth - 1).astype(np.uint8) * (255 // (2**depth - 1))
-        return grey_array(values.reshape(height, width, -1))
+        return array_pixels(values.reshape(height, width, -1))
 
 
 def _unpacked(data: np.ndarray, count: int, depth: int) -> np.ndarray:

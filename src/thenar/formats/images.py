@@ -1,4 +1,4 @@
-"""Ordinary image files and arrays, as 8-bit grey."""
+"""Ordinary image files and arrays, as 8-bit grey or RGB."""
 
 import functools
 import io
@@ -28,6 +28,7 @@ NAMES = {"PPM": "PGM", "JPEG2000": "JPEG 2000", "WEBP": "WebP", "MPO": "JPEG"}  
 MAX_PAGES = 100
 DECODING_ERRORS = OSError, ValueError, SyntaxError, EOFError, RuntimeError  # the last is the AVIF decoder's
 QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
+COLOUR_SAMPLE, LEAST_COLOUR = 128, 4  # px along each side, and the levels by which channels must differ in one of them
 SCREEN_PPI = 200  # unequal tags below it describe a screen or a fax, not the pixels of a print
 WARNING_FILTERS = threading.Lock()  # they are shared by all threads
 
@@ -112,7 +113,7 @@ def _page_pixels(content: bytes, page: int) -> np.ndarray:
     image = open_image(content)
     with _decoding():
         image.seek(page)
-    return grey_pixels(image)
+    return image_pixels(image)
 
 
 @contextmanager
@@ -146,7 +147,7 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
 
 def image_record(image: "PilImage") -> Record:
     name = image.format or "image"
-    return tagged_record(functools.partial(grey_pixels, image), image.size, _tags(image), NAMES.get(name, name))
+    return tagged_record(functools.partial(image_pixels, image), image.size, _tags(image), NAMES.get(name, name))
 
 
 def tagged_record(
@@ -190,11 +191,21 @@ def squared(image: np.ndarray, aspect: float) -> np.ndarray:
 def square_pixels(record: Record) -> np.ndarray:
     if not record.pixels:
         raise ThenarError("it holds minutiae but no image; give the image that they came from")
-    return squared(record.pixels(), record.aspect)
+    return squared(as_grey(record.pixels()), record.aspect)
 
 
-def grey_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
-    """On white where it is transparent and, unless told otherwise, turned as its EXIF tag asks."""
+def as_grey(pixels: np.ndarray) -> np.ndarray:
+    from PIL import Image
+
+    return pixels if pixels.ndim == 2 else np.asarray(Image.fromarray(pixels).convert("L"))
+
+
+def grey_pixels(image: "PilImage") -> np.ndarray:
+    return as_grey(image_pixels(image))
+
+
+def image_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
+    """Grey, or RGB if it has colour. On white where it is transparent, and with `upright` turned as its EXIF asks."""
     from PIL import Image, ImageOps
     from PIL.TiffImagePlugin import TiffImageFile
 
@@ -211,12 +222,22 @@ def grey_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
             image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):
             values = tiff.deep_values(page, np.asarray(image)) if page else np.asarray(image)
-            return grey_array(_inverted(values) if page and tiff.is_negative(page) else values)
+            return array_pixels(_inverted(values) if page and tiff.is_negative(page) else values)
         if image.mode == "LAB":
             image = image.getchannel("L")
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        return np.asarray(image.convert("L"))
+        return np.asarray(image.convert("RGB" if _has_colour(image) else "L"))
+
+
+def _has_colour(image: "PilImage") -> bool:
+    """Grey scans are often saved as RGB."""
+    from PIL import Image
+
+    if image.mode in ("1", "L"):
+        return False
+    sample = image.resize((COLOUR_SAMPLE, COLOUR_SAMPLE), Image.Resampling.NEAREST).convert("RGB")
+    return bool(np.ptp(np.asarray(sample), axis=2).max() > LEAST_COLOUR)
 
 
 def _inverted(array: np.ndarray) -> np.ndarray:
@@ -225,7 +246,7 @@ def _inverted(array: np.ndarray) -> np.ndarray:
     return white - array
 
 
-def grey_array(array: np.ndarray) -> np.ndarray:
+def array_pixels(array: np.ndarray) -> np.ndarray:
     """From grey, RGB or RGBA values of any depth: 0 to 1, 0 to 255, or as many bits as are used."""
     from PIL import Image
 
@@ -240,4 +261,4 @@ def grey_array(array: np.ndarray) -> np.ndarray:
             raise UnreadableError("some pixels are not finite; replace them with the background's value")
         span = 1 if high - low <= 1 else max(high - low, 255)
         array = ((array.astype(np.float32) - low) * (255 / span) + 0.5).astype(np.uint8)
-    return np.ascontiguousarray(array) if array.ndim == 2 else grey_pixels(Image.fromarray(array))
+    return np.ascontiguousarray(array) if array.ndim == 2 else image_pixels(Image.fromarray(array))

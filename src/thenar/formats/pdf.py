@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from thenar.base.errors import LimitError, UnreadableError, require
-from thenar.formats.images import MAX_PAGES, SCREEN_PPI, check_size, grey_pixels, tagged_record
+from thenar.formats.images import MAX_PAGES, SCREEN_PPI, check_size, image_pixels, tagged_record
 from thenar.formats.pdf_grid import Grid
 from thenar.formats.record import Record
 
@@ -99,7 +99,7 @@ def _prints(document: Any, number: int, inch: float) -> list[Grid]:
     else:
         prints = [grid.cropped(size) for grid in grids if min(grid.size) >= LEAST_SIDE]
     if len(prints) > 1:  # a hidden image must not make the user choose
-        prints = [grid for grid in prints if np.ptp(_drawn(page, grid.resized(THUMBNAIL_SIDE)))]
+        prints = [grid for grid in prints if np.ptp(_drawn(page, grid.resized(THUMBNAIL_SIDE)), (0, 1)).any()]
     page.close()
     return prints
 
@@ -174,4 +174,4 @@ def _drawn(page: Any, grid: Grid) -> np.ndarray:
     bitmap.fill_rect(WHITE, 0, 0, width, height)
     matrix, window = pdfium.raw.FS_MATRIX(*grid.to_pixels().T.ravel()), pdfium.raw.FS_RECTF(0, 0, width, height)
     pdfium.raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, pdfium.raw.FPDF_ANNOT)
-    return grid.white_off_page(grey_pixels(bitmap.to_pil()), page.get_size())
+    return grid.white_off_page(image_pixels(bitmap.to_pil()), page.get_size())

@@ -66,7 +66,7 @@ class Grid:
             return pixels
         on_page = Image.new("1", self.size)
         ImageDraw.Draw(on_page).polygon(self._page_corners(page).ravel().tolist(), fill=1)
-        return np.where(np.asarray(on_page), pixels, 255)
+        return np.where(np.asarray(on_page).T, pixels.T, 255).T  # transposed, so that any channels come first
 
     def _bounds(self) -> tuple[float, float, float, float]:
         width, height = self.size

@@ -76,7 +76,7 @@ def read_records(source: Source, hints: Hints = NO_HINTS) -> list[Record]:
         source = source.tobytes()
     if isinstance(source, np.ndarray):
         height, width, *_ = *source.shape, 0, 0
-        return [Record(functools.partial(images.grey_array, source), size=(width, height), format="array")]
+        return [Record(functools.partial(images.array_pixels, source), size=(width, height), format="array")]
     if not isinstance(source, bytes | bytearray | memoryview):
         if not images.is_pil_image(source):
             raise UnreadableError("this is no image; give a path, bytes, an array or a PIL image")

@@ -36,7 +36,7 @@ class Markup:
 class Record:
     """An image, minutiae, or both. Each is decoded only when called for. Resolutions are those across."""
 
-    pixels: Callable[[], np.ndarray] | None = None  # 8-bit grey
+    pixels: Callable[[], np.ndarray] | None = None  # 8-bit grey, or RGB where the image has colour
     template: Callable[[float | None], Template] | None = None  # takes the ppi that the user gave, if any
     declared_ppi: float | None = None  # by a biometric format, which is believed
     tagged_ppi: float | None = None  # by an ordinary image, which is often wrong

@@ -8,7 +8,7 @@ import numpy as np
 
 from thenar.base.errors import NoRidgesError, ResolutionError, ThenarError, UnreadableError, naming
 from thenar.base.messages import api, setting
-from thenar.formats.images import squared
+from thenar.formats.images import as_grey, squared
 from thenar.formats.reading import Source, name_of, read_records
 from thenar.formats.record import Record
 from thenar.hand.valleys import cut, find_valleys
@@ -69,7 +69,7 @@ def find_region(source: Source, *, roi: bool = False, ppi: float | None = None) 
         record, *others = read_records(source)
         if others or not record.pixels:
             raise ThenarError("it is not one image; give a photo of one hand")
-        grey = record.pixels()
+        grey = as_grey(record.pixels())
         if min(grey.shape) < LEAST_SIDE:
             raise NoHandError(f"no hand was found in so few pixels; give at least {LEAST_SIDE} a side")
         region = _whole(grey) if roi else _cut(grey, replace(record, declared_ppi=ppi or record.declared_ppi))

@@ -10,13 +10,13 @@ from thenar.extraction.ridges.fields import as_field, as_pairs, unit
 from thenar.extraction.ridges.grounds import without_patterned_ground
 from thenar.extraction.ridges.marks import read_mark
 from thenar.extraction.ridges.network import Network, Reading, shipped_network
+from thenar.extraction.ridges.residue import find_residue
 from thenar.extraction.ridges.spacing import local_period
 from thenar.extraction.ridges.view import Look, look_at
 from thenar.model.parameters import DEFAULTS, Parameters
 
 PATTERNED = 0.15  # of an image's detail; with more in sharp peaks of the spectrum, its ground has a pattern
 LARGEST_PATTERNED = 1024**2  # half-resolution px; a ground is not the same all over a larger image
-FAINT_IN_PRINT, FAINT_IN_MARK = 0.12, 0.05  # of the contrast of the rest; a mark is uneven by nature
 LITTLE_SKIN = 150  # blocks; a print with less is read again without its ground, and must gain as many
 OUTLINED_LENIENCE, MARK_STRICTNESS = 0.5, 1.4  # times the least quality; a mark's best reading flatters its ground
 
@@ -32,6 +32,7 @@ class Ridges:
     period: np.ndarray  # px
     quality: np.ndarray  # 0 to 1
     mask: np.ndarray
+    residue: np.ndarray  # ridges that an earlier print left, which the mask leaves out
 
     @property
     def orientation(self) -> np.ndarray:
@@ -59,14 +60,19 @@ def analyse(
     least = parameters.min_ridge_quality * (OUTLINED_LENIENCE if region is not None else MARK_STRICTNESS if mark else 1)
 
     def conclude(look: Look, reading: Reading) -> Ridges:
-        quality = masks.ridge_quality(reading, block_means(look.contrast), FAINT_IN_MARK if mark else FAINT_IN_PRINT)
+        quality = masks.ridge_quality(reading, block_means(look.contrast))
         mask = masks.foreground(quality, shrink(reading.skin, 2), least, proof)
         if inside is not None:
             mask &= block_means(inside) > 0.5
+        brightness = block_means(half)
+        residue = np.zeros_like(mask)
+        if mask.any() and not mark:  # a mark may be the faintest thing in its picture
+            residue = find_residue(mask, quality, _amplitude(look, reading), brightness)
+            mask &= ~residue
         field = unit(as_field(shrink(as_pairs(reading.flow), 2)))
         period = local_period(reading.pattern, reading.confidence**2)
         size = image.shape[1], image.shape[0]
-        return Ridges(size, reading, look.band, look.contrast, block_means(half), field, period, quality, mask)
+        return Ridges(size, reading, look.band, look.contrast, brightness, field, period, quality, mask, residue)
 
     plain = look_at(half, inside)
     if mark:
@@ -76,6 +82,12 @@ def analyse(
         return ridges
     retried = [conclude(look, network.read(look.view)) for look in _looks_past_the_ground(half, inside)]
     return next((found for found in retried if found.mask.sum() > ridges.mask.sum() + LITTLE_SKIN), ridges)
+
+
+def _amplitude(look: Look, reading: Reading) -> np.ndarray:
+    """Grey levels by block, of the ridges alone. The contrast counts noise and creases too."""
+    along = block_means(look.band * look.contrast * reading.pattern)
+    return along.clip(0) / np.sqrt(block_means(reading.pattern**2) + np.float32(1e-3))
 
 
 def _looks_past_the_ground(half: np.ndarray, inside: np.ndarray | None) -> list[Look]:

@@ -9,6 +9,7 @@ from thenar.extraction.ridges.band import blur, shrink
 from thenar.extraction.ridges.network import Reading
 
 NO_CONTRAST = 0.15  # grey levels
+TOO_FAINT = 0.04  # of the contrast of the rest
 BEYOND_DOUBT = 0.997
 CERTAINTY_SPREAD = 1.5  # blocks
 MAX_HOLE = 12  # blocks
@@ -31,15 +32,12 @@ MARK = Proof(skin=0.5, certainty=0.9, beside_skin=0.9, area=20, clear=0.55, clea
 OUTLINED = Proof(skin=0, certainty=0, beside_skin=0, area=1, clear=0.2, clear_area=1)
 
 
-def ridge_quality(reading: Reading, contrast: np.ndarray, faint: float) -> np.ndarray:
-    """The reader's confidence in each block, whose `contrast` is in grey levels.
-
-    Ridges with under `faint` of the print's contrast are the ghost of an earlier one.
-    """
+def ridge_quality(reading: Reading, contrast: np.ndarray) -> np.ndarray:
+    """The reader's confidence in each block, whose `contrast` is in grey levels."""
     quality = shrink(blur(reading.confidence, 1.0), 2)
     weight = quality**4
     typical = (contrast * weight).sum() / (weight.sum() + 1e-9)
-    return quality * contrast**2 / (contrast**2 + (faint * typical) ** 2 + NO_CONTRAST**2)
+    return quality * contrast**2 / (contrast**2 + (TOO_FAINT * typical) ** 2 + NO_CONTRAST**2)
 
 
 def foreground(quality: np.ndarray, skin: np.ndarray, least: float, proof: Proof) -> np.ndarray:

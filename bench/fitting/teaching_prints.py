@@ -1,4 +1,4 @@
-"""Lays out the real images that the shipped ridge reader is taught on: `python bench/teaching_prints.py FOLDER`.
+"""Lays out the images that teach the shipped ridge reader: `python -m bench.fitting.teaching_prints FOLDER`.
 
 docs/reader.md has the command that then trains on them.
 """
@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from real_data import ALL_FINGER_SETS, BINARISED_PPI, fingers, palm_pair, unmated_marks
+
+from bench.common.real_data import ALL_FINGER_SETS, BINARISED_PPI, fingers, palm_pair, unmated_marks
 
 BINARISED_TAUGHT = 120  # images; more would outweigh the other kinds, and the rest are left for tuning
 
