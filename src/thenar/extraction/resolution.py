@@ -89,10 +89,10 @@ def settle_ppi(image: np.ndarray, tag: float | None, mark: bool = False) -> tupl
     least, likely, most = (
         round(PPI * period / usual, -1) for usual in (expected.greatest, expected.typical, expected.fine)
     )
+    doubted = f"{tag:g} or 500" if tag and tag != PPI else "500"
     raise ResolutionError(
         f"the resolution is not stated reliably, and the ridges suggest about {likely:.0f} ppi ({least:.0f} to "
-        f"{most:.0f}) rather than {f'{tag:g} or ' if tag and tag != PPI else ''}500; give the true figure with "
-        + setting("ppi")
+        f"{most:.0f}) rather than {doubted}; give the true figure with " + setting("ppi")
     )
 
 

@@ -16,23 +16,22 @@ NEIGHBOURS, NEIGHBOURHOOD, CROWD = 6, 60, 18  # how many count, within how many 
 
 # Logistic regression on the cues of these names; bench/fitting/quality.py fits it.
 WEIGHTS = {
-    "base": -4.77,
-    "confidence": 0.9,
-    "confidence_near": 0.31,
-    "confidence_around": 1.71,
-    "skin": 0.21,
-    "sure_flow": 0.06,
-    "borne_out": 1.46,
-    "borne_out_near": -0.45,
-    "height": -0.11,
-    "height_near": 1.64,
-    "local_contrast": 0.14,
-    "relative_contrast": 0.85,
+    "base": -4.66,
+    "confidence": 0.6,
+    "confidence_around": 1.16,
+    "skin": 0.48,
+    "sure_flow": 0.17,
+    "borne_out": 1.01,
+    "borne_out_near": -0.86,
+    "height": 0.23,
+    "height_near": 1.96,
+    "local_contrast": 0.18,
+    "relative_contrast": 0.69,
     "at_edge": 0.44,
-    "like_neighbours": 0.21,
-    "opposed_neighbours": -0.22,
-    "touching": -4.26,
-    "odd_period": 0.3,
+    "like_neighbours": 0.3,
+    "opposed_neighbours": -0.23,
+    "touching": -4.54,
+    "odd_period": -0.26,
 }
 
 
@@ -56,7 +55,6 @@ def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.n
     return {
         "base": np.ones(len(minutiae)),
         "confidence": sample(reading.confidence, minutiae, FINE),
-        "confidence_near": mean(reading.confidence, NEAR),
         "confidence_around": mean(reading.confidence, AROUND),
         "skin": mean(reading.skin, NEAR),
         "sure_flow": sample(np.abs(reading.flow), minutiae, FINE),

@@ -8,7 +8,7 @@ from thenar.extraction.ridges import mask as masks
 from thenar.extraction.ridges.band import block_means, halve, shrink
 from thenar.extraction.ridges.fields import as_field, as_pairs, unit
 from thenar.extraction.ridges.grounds import without_patterned_ground
-from thenar.extraction.ridges.marks import read_mark
+from thenar.extraction.ridges.marks import read_mark, read_turned
 from thenar.extraction.ridges.network import Network, Reading, shipped_network
 from thenar.extraction.ridges.residue import find_residue
 from thenar.extraction.ridges.spacing import local_period
@@ -59,7 +59,7 @@ def analyse(
     proof = masks.OUTLINED if region is not None else masks.MARK if mark else masks.PRINT
     least = parameters.min_ridge_quality * (OUTLINED_LENIENCE if region is not None else MARK_STRICTNESS if mark else 1)
 
-    def conclude(look: Look, reading: Reading) -> Ridges:
+    def conclude(look: Look, reading: Reading, proof: masks.Proof = proof) -> Ridges:
         quality = masks.ridge_quality(reading, block_means(look.contrast))
         mask = masks.foreground(quality, shrink(reading.skin, 2), least, proof)
         if inside is not None:
@@ -77,11 +77,20 @@ def analyse(
     plain = look_at(half, inside)
     if mark:
         return conclude(*read_mark(network, [plain, *_looks_past_the_ground(half, inside)]))
-    ridges = conclude(plain, network.read(plain.view))
+    ridges = conclude(plain, _read_print(network, plain))
     if ridges.mask.sum() >= LITTLE_SKIN:
         return ridges
-    retried = [conclude(look, network.read(look.view)) for look in _looks_past_the_ground(half, inside)]
+    stricter = proof if region is not None else masks.PAST_GROUND
+    retried = [conclude(look, network.read(look.view), stricter) for look in _looks_past_the_ground(half, inside)]
     return next((found for found in retried if found.mask.sum() > ridges.mask.sum() + LITTLE_SKIN), ridges)
+
+
+def _read_print(network: Network, look: Look) -> Reading:
+    """Doubtful skin must show at another turn too. Printing that passes for skin seldom does so in the same place."""
+    reading = network.read(look.view)
+    if not masks.PRINT.certainty <= masks.certainty_of(shrink(reading.skin, 2)).max() <= masks.BEYOND_DOUBT:
+        return reading
+    return reading._replace(skin=np.minimum(reading.skin, read_turned(network.read, look.view, 45, False).skin))
 
 
 def _amplitude(look: Look, reading: Reading) -> np.ndarray:

@@ -26,7 +26,9 @@ class Proof(NamedTuple):
     clear_area: int  # ...in this many blocks
 
 
-PRINT = Proof(skin=0.5, certainty=0.97, beside_skin=0.99, area=20, clear=0.55, clear_area=12)
+PRINT = Proof(skin=0.5, certainty=0.95, beside_skin=0.99, area=20, clear=0.55, clear_area=12)
+# What is left of fine type, once its regular part is cut away, is much like ridges.
+PAST_GROUND = PRINT._replace(certainty=0.995, beside_skin=0.995)
 MARK = Proof(skin=0.5, certainty=0.9, beside_skin=0.9, area=20, clear=0.55, clear_area=4)
 # An examiner has seen ridges here, however poor.
 OUTLINED = Proof(skin=0, certainty=0, beside_skin=0, area=1, clear=0.2, clear_area=1)
@@ -44,12 +46,16 @@ def foreground(quality: np.ndarray, skin: np.ndarray, least: float, proof: Proof
     """Areas with a quality above `least` that give the proof, with small holes filled."""
     labels, areas = _regions((quality > least) & (skin > proof.skin))
     clear = np.bincount(labels[quality > proof.clear], minlength=len(areas))
-    certainty = blur(skin, CERTAINTY_SPREAD)
+    certainty = certainty_of(skin)
     needed = proof.beside_skin if certainty.max() > BEYOND_DOUBT else proof.certainty
     certain = np.bincount(labels[certainty >= needed], minlength=len(areas)) > 0
     mask = (labels > 0) & (certain & (areas >= proof.area) & (clear >= proof.clear_area))[labels]
     labels, areas = _regions(~np.pad(mask, 1))
     return mask | (areas < MAX_HOLE)[labels[1:-1, 1:-1]]
+
+
+def certainty_of(skin: np.ndarray) -> np.ndarray:
+    return blur(skin, CERTAINTY_SPREAD)
 
 
 def _regions(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
