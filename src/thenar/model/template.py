@@ -34,7 +34,7 @@ class Extractor(NamedTuple):
 
 
 FIRST_EXTRACTOR = Extractor("thenar", 1)  # spectra and Gabor filters
-CURRENT_EXTRACTOR = Extractor("thenar", 2)  # the learned ridge reader
+CURRENT_EXTRACTOR = Extractor("thenar", 3)  # the learned ridge reader, as is 2
 EXAMINER = Extractor("examiner", 0)  # a person, whose minutiae the core weighs more
 
 

@@ -17,6 +17,7 @@ from thenar.model.parameters import DEFAULTS, Parameters
 
 PATTERNED = 0.15  # of an image's detail; with more in sharp peaks of the spectrum, its ground has a pattern
 LARGEST_PATTERNED = 1024**2  # half-resolution px; a ground is not the same all over a larger image
+NARROW = 160  # px; the reader is less certain in a strip, where it sees less around each place
 LITTLE_SKIN = 150  # blocks; a print with less is read again without its ground, and must gain as many
 OUTLINED_LENIENCE, MARK_STRICTNESS = 0.5, 1.4  # times the least quality; a mark's best reading flatters its ground
 
@@ -56,7 +57,8 @@ def analyse(
     network = network or shipped_network()
     half = halve(image)
     inside = None if region is None else halve(region.astype(np.uint8))
-    proof = masks.OUTLINED if region is not None else masks.MARK if mark else masks.PRINT
+    as_print = masks.STRIP if min(image.shape) < NARROW else masks.PRINT
+    proof = masks.OUTLINED if region is not None else masks.MARK if mark else as_print
     least = parameters.min_ridge_quality * (OUTLINED_LENIENCE if region is not None else MARK_STRICTNESS if mark else 1)
 
     def conclude(look: Look, reading: Reading, proof: masks.Proof = proof) -> Ridges:
@@ -90,7 +92,7 @@ def _read_print(network: Network, look: Look) -> Reading:
     reading = network.read(look.view)
     if not masks.PRINT.certainty <= masks.certainty_of(shrink(reading.skin, 2)).max() <= masks.BEYOND_DOUBT:
         return reading
-    return reading._replace(skin=np.minimum(reading.skin, read_turned(network.read, look.view, 45, False).skin))
+    return reading._replace(skin=(reading.skin + read_turned(network.read, look.view, 45, False).skin) / 2)
 
 
 def _amplitude(look: Look, reading: Reading) -> np.ndarray:
