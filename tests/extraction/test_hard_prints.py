@@ -48,7 +48,7 @@ def test_residue_is_named_and_is_no_part_of_a_print_but_may_be_a_mark(run, impre
 
 
 def test_a_faint_hollow_stays_but_residue_that_shows_through_a_gap_does_not(real_images):
-    skin, other = real_images[0][1050:1850, 400:1200], real_images[0][300:1100, 1000:1800].T
+    skin, other = real_images[0][1050:1850, 400:1200], real_images[0][300:1100, 1000:1800][:, ::-1]
     middle = np.array([[400, 400], [330, 400], [400, 470]])
     assert extract(with_hollow(skin, (400, 400), 150, 0.15), ppi=500).covers(middle).all()
     gap = np.pad(with_hollow(skin, (400, 400), 150, 0), [(0, 0), (0, 300)], constant_values=255)

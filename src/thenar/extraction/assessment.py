@@ -12,9 +12,10 @@ from thenar.model.minutiae import Minutiae
 HALF_ENOUGH = 10  # reliable minutiae, at which their number halves the quality
 UNCLEAR, CLEAR = 0.25, 0.65  # the mean chance that a minutia repeats
 FAINT = 2.6  # grey levels of contrast, at which faintness halves the quality
-ONE_WAY, BOTH_WAYS = 0.08, 0.25  # the detail along the poorest direction, over that along the richest
-SURE = 0.86  # the reader's mean confidence, above which ridges that run one way are no sign of a smear
-UNSURE = 0.8
+ONE_WAY, BOTH_WAYS = 0.1, 0.25  # the detail along the poorest direction, over that along the richest
+SURE = 0.95  # the reader's mean confidence, above which ridges that run one way are no sign of a smear
+UNSURE = 0.9
+DOUBTFUL = 0.8  # the further the confidence is under it, the less one-sided the detail need be
 SMEARED = 0.15  # what a full smear leaves of the quality, which is never enough to be usable
 SAMPLE_EVERY = 3  # half-resolution px
 NOTABLE_RESIDUE = 0.15  # of the area of the print, whose own faint edges come to less
@@ -52,8 +53,9 @@ def _smear(ridges: Ridges) -> float:
     inside = ridges.mask.repeat(CELL, 0).repeat(CELL, 1)[sample]
     slopes = [cv2.Scharr(detail, cv2.CV_32F, *order)[sample][inside] for order in ((1, 0), (0, 1))]
     poorest, richest = np.linalg.eigvalsh(np.cov(slopes))
-    one_way = 1 - _ramp(poorest / (richest + 1e-9), ONE_WAY, BOTH_WAYS)
-    return one_way * (1 - _ramp(ridges.quality[ridges.mask].mean(), UNSURE, SURE))
+    confidence = ridges.quality[ridges.mask].mean()
+    one_way = 1 - _ramp(poorest / (richest + 1e-9) - max(DOUBTFUL - confidence, 0), ONE_WAY, BOTH_WAYS)
+    return one_way * (1 - _ramp(confidence, UNSURE, SURE))
 
 
 def _ramp(value: float, low: float, high: float) -> float:

@@ -12,7 +12,7 @@ FRINGE = 2  # blocks; any print fades over this distance at its edge
 LEAST_WITHIN = 0.6  # the share of a hollow that lies within the print
 MUCH_RESIDUE = 0.15  # of the print's area; with so much beside it, some will show through its gaps too
 AS_FAINT = 1.7  # times the amplitude of that residue
-BROKEN = 0.1  # the quality between the print and a faint area, under which their ridges do not run on
+UNBROKEN, BROKEN = 0.6, 0.1  # the quality where ridges seem to run on into a faint area, and where they surely do not
 
 
 def find_residue(mask: np.ndarray, quality: np.ndarray, amplitude: np.ndarray, brightness: np.ndarray) -> np.ndarray:
@@ -36,7 +36,8 @@ def find_residue(mask: np.ndarray, quality: np.ndarray, amplitude: np.ndarray, b
     residue = beside
     for label in labels[within]:
         area = areas == label
-        if np.median(amplitude[area]) < suspect or _joining(area, pressed, quality) < BROKEN:
+        needed = UNBROKEN if np.median(amplitude[area]) < suspect else BROKEN
+        if _joining(area, pressed, quality) < needed:
             residue = residue | area
     return mask & ~_joined_to(firm, mask & ~(_grown(residue, FRINGE) & faint))
 
