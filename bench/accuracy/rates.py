@@ -59,7 +59,7 @@ def real():
     parts = [(name, "all") for name in FINGER_SETS] + [("minex", "tuning"), ("minex", "held-out"), ("sd4", "held-out")]
     counts = [quality_counts(report(f"{name}, {part}", fingers(name, part))) for name, part in parts]
     report("crossmatch, held-out", fingers("crossmatch", "held-out"))
-    for label, total in (("The five sets", sum(counts[:5])), ("MINEX", sum(counts[5:]))):
+    for label, total in (("The five sets", sum(counts[:5])), ("MINEX and SD4", sum(counts[5:]))):
         print(
             "{}: of {} mates {} are missed; without the worst tenth by quality, of {} {}. "
             "Of {} prints that match all their mates, {} get recapture.".format(label, *total)

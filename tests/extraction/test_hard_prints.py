@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-import thenar
 from bench.accuracy.hard_prints import over_residue, repeated, scaled, strip_of, trimmed, turned_minutiae, with_hollow
 from bench.common.discs import grey
 from bench.common.real_data import BINARISED_PPI
@@ -151,12 +150,11 @@ def test_a_palm_that_slid_down_the_page_must_be_recaptured(real_images, number):
 def test_a_page_of_bold_monospaced_type_has_no_ridges(size):
     fonts = pytest.importorskip("matplotlib.font_manager")
     font = ImageFont.truetype(fonts.findfont(fonts.FontProperties(family="DejaVu Sans Mono", weight="bold")), size)
-    words = thenar.extract.__doc__.split()
-    page = Image.new("L", (1200, 1200), 255)
-    for row, top in enumerate(range(0, 1200, size)):
-        ImageDraw.Draw(page).text((0, top), " ".join(words[3 * row :][:16]), 0, font)
+    page = Image.new("L", (800, 800), 255)
+    for top in range(0, 800, size):
+        ImageDraw.Draw(page).text((0, top), "The quick brown fox jumps over the lazy dog", 0, font)
     with pytest.raises(NoRidgesError):
-        extract(page, ppi=500)
+        extract(cv2.GaussianBlur(np.asarray(page), (0, 0), 0.8), ppi=500)
 
 
 def test_a_real_mark_gives_the_same_minutiae_at_any_turn(data):

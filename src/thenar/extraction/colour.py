@@ -39,9 +39,10 @@ def clearest_mix(colour: np.ndarray, ppi: float | None, outline: np.ndarray | No
     best = max([seen for seen, _ in found] + ([plain] if plain else []), key=lambda seen: seen.sure_skin)
     scales = (best.scale,)
     found += tried(_fitted_to(best, colour))
-    best, weights = max(found, key=lambda each: each[0].sure_skin, default=(None, None))
-    if best is None or (plain and best.sure_skin < LEAST_GAIN * plain.sure_skin):
+    better = [each for each in found if not plain or each[0].sure_skin >= LEAST_GAIN * plain.sure_skin]
+    if not better:
         return None
+    best, weights = max(better, key=lambda each: each[0].sure_skin)
     return weights if _ink_is_dark(best, weights) else -weights
 
 

@@ -103,7 +103,7 @@ class ReadOptions:
         decode = record.pixels
         if not decode:
             return record
-        mixes = []
+        mixes: list[np.ndarray | None] = []
 
         def pixels() -> np.ndarray:
             image = decode()

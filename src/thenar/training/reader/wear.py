@@ -85,7 +85,7 @@ class Wear:
         """The light that a ground gives back, from 0 to 1."""
         rng = self.rng
         if self.real_grounds and self.chance(REAL_GROUND_SHARE):
-            page = self.real_grounds[rng.integers(len(self.real_grounds))]
+            page = self.real_grounds[int(rng.integers(len(self.real_grounds)))]
             centre = rng.uniform(0.1, 0.9, 2) * page.shape[::-1]
             light = sample(page, self.turn() * log_uniform(rng, 0.7, 1.2), centre, SIDE, border=cv2.BORDER_REFLECT)
             return 1 - strength**0.5 * (1 - light)
