@@ -12,7 +12,8 @@ from bench.accuracy.hard_prints import over_residue, repeated, scaled, strip_of,
 from bench.common.discs import grey
 from bench.common.real_data import BINARISED_PPI
 from bench.common.templates import read, score
-from thenar import NoRidgesError, ResolutionError, compare, extract
+from thenar import Gallery, NoRidgesError, ResolutionError, compare, extract
+from thenar.model.template import FIRST_EXTRACTOR
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +127,19 @@ def test_a_mark_that_shows_only_in_colour_is_read_as_in_grey(piece, real_templat
         Image.fromarray(source).save(source := tmp_path / f"mark.{form}", dpi=(500, 500))
     in_grey = compare(extract(piece, mark=True), real_templates[0]).score
     assert compare(extract(source, mark=True), real_templates[0]).score > 0.85 * in_grey
+
+
+def test_a_gallery_keeps_the_colour_of_an_outlined_mark_and_refreshes_from_it(piece, real_templates, tmp_path):
+    picture = in_colour(piece, (60, 150, 150), (235, 85, 40))
+    mark = extract(picture, ppi=500, mark=True, region=[(10, 10), (340, 10), (340, 340), (10, 340)])
+    gallery = Gallery(tmp_path / "g.db")
+    gallery.enroll("case", mark.with_minutiae(mark.columns, FIRST_EXTRACTOR), image=picture, unsolved=True)
+    assert gallery.refresh().refreshed == 1
+    assert gallery.search(real_templates[0], unsolved=True)[0].match
+
+
+def test_an_adults_fine_ridges_are_not_taken_for_a_childs(data):
+    assert {read(path, ppi=500).ppi for path in sorted((data / "fingers" / "fvc2002-db3").glob("*.png"))[::2]} == {500}
 
 
 def test_a_coloured_ground_is_cancelled_though_it_is_the_clearer_pattern(piece, real_templates):

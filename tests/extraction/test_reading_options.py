@@ -115,7 +115,7 @@ def test_a_saved_template_can_become_a_mark_and_then_stays_one(whole, templates)
         mark = extract(template.to_bytes(), mark=True)
         assert mark.mark and not template.mark
         assert np.array_equal(mark.core.rows(), template.core.rows())
-        assert np.array_equal(mark.waves.codes, template.waves.codes)
+        assert np.array_equal(mark.core.waves(), template.core.waves())
         assert mark.to_bytes() == template.as_mark().to_bytes()
         grid = np.indices((260, 260)).T * 8
         assert np.array_equal(mark.covers(grid), template.covers(grid))

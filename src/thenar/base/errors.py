@@ -91,7 +91,7 @@ class UnexpectedError(ThenarError):
 
 
 class OutdatedWarning(UserWarning):
-    """A gallery holds templates by an earlier extractor, on which marks score less."""
+    """A gallery holds templates by an earlier extractor, which reads less well."""
 
 
 class ErasureWarning(UserWarning):

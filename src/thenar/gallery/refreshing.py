@@ -34,7 +34,7 @@ class Refreshment:
 
 def outdated_line(count: int) -> str:
     return (
-        f"it holds {counted(count, 'old template')}, by an earlier extractor, on which marks score less; "
+        f"it holds {counted(count, 'old template')}, by an earlier extractor, which reads less well; "
         + api("Gallery.refresh")
         + " extracts those with kept images again, and the others must be enrolled again"
     )
@@ -84,8 +84,8 @@ def refresh(
 
 def _extract(held: Enrolment, name: str, parameters: Parameters) -> Template:
     old = held.template
-    pixels = pixels_of(held.image)
-    region = None if held.facts.whole else _area_of(old, pixels.shape)
+    pixels = pixels_of(held.image, colour=True)
+    region = None if held.facts.whole else _area_of(old, pixels.shape[:2])
     # It is never lean, since the kept image shows the ridges anyway.
     options = ReadOptions(old.ppi, parameters=parameters, mark=old.mark, region=region)
     template = options.read(pixels, name=name).template

@@ -244,7 +244,7 @@ def _page(
         if damage:
             words += f" It passed over {counted(len(damage), 'damaged print')}."
         if found.outdated:
-            words += f" The gallery holds {counted(found.outdated, 'old template')}, on which marks score less."
+            words += f" The gallery holds {counted(found.outdated, 'old template')}, by an earlier extractor."
         parts.append(report.ranking(f"Candidates for {', '.join(one.name for one in own)}", words, leads))
         parts += [report.lead_page(lead, found.prints) for lead in leads]
     chosen = "; ".join(f"{key}={' or '.join(values)}" for key, values in terms.where.items())
