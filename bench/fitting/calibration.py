@@ -1,10 +1,10 @@
 """The shipped calibrations. `fit` rewrites them in csrc; rebuild, and `check` tests them on prints kept out.
 
-Both also need the first extractor's templates of the same prints. Make those with Thenar 0.2.0:
+Both also need each earlier extractor's templates of the same prints. Make those with Thenar 0.2.0 and 0.3.0:
 
-    python -m bench.fitting.first_templates FOLDER     # under 0.2.0
-    python -m bench.fitting.calibration fit FOLDER
-    python -m bench.fitting.calibration check FOLDER
+    python -m bench.fitting.earlier_templates FOLDER     # under each, with a folder of its own
+    python -m bench.fitting.calibration fit FOLDER...
+    python -m bench.fitting.calibration check FOLDER...
 """
 
 import itertools
@@ -17,13 +17,14 @@ import numpy as np
 import thenar
 from bench.accuracy import marks
 from bench.common.discs import grey, middle_disc, palm_discs
-from bench.common.real_data import fingers, generated_marks, identity, palm_pair, person
+from bench.common.real_data import BINARISED_PPI, fingers, generated_marks, identity, palm_pair, person
 from bench.common.templates import read_all
-from bench.fitting.first_templates import GROUPS, group_sources, load_first
+from bench.fitting.earlier_templates import GROUPS, group_sources, load_earlier
 from thenar.cli.output import columns
+from thenar.model.template import CURRENT_EXTRACTOR
 from thenar.training.calibration import fit_calibration, measure
 from thenar.training.measures import measure_pairs
-from thenar.training.strangers import Strangers, conditions
+from thenar.training.strangers import MARK_SHARE, Strangers, conditions
 
 SHIPPED = Path(__file__).parents[2] / "csrc" / "match" / "calibrations"
 LEVELS = (20, 30, 40, 50, 60)
@@ -33,26 +34,42 @@ EARLIER_SHARE = 0.25
 MINEX_SHARE = 3  # its prints give the most real pairs
 
 
-def sets_of(part, first_folder):
-    """Each group's conditions: as extracted now, with the first extractor's on the right, and with its marks."""
+def sets_of(part, earlier_folders):
+    """Each group's conditions: as extracted now, and with each earlier extractor's on one side."""
     for group in GROUPS:
         owners, sources = zip(*group_sources(group, part), strict=True)
-        readings = list(
-            zip(read_all(sources), load_first(first_folder, part, group, len(sources)), owners, strict=True)
-        )
-        current, first, owners = zip(*(reading for reading in readings if all(reading[:2])), strict=True)
+        earlier = [load_earlier(folder, part, group, len(sources)) for folder in earlier_folders]
+        readings = [reading for reading in zip(owners, read_all(sources), *earlier, strict=True) if all(reading[1:])]
+        owners, *extracted = zip(*readings, strict=True)
         owners = np.unique(owners, return_inverse=True)[1]
-        forms = (conditions(group, prints, owners, np.random.default_rng(0)) for prints in (current, first))
-        for now, before in zip(*forms, strict=True):
+        forms = (conditions(group, prints, owners, np.random.default_rng(0)) for prints in extracted)
+        for now, *befores in zip(*forms, strict=True):
             yield replace(now, share=now.share * (MINEX_SHARE if now.name == "minex: small prints" else 1))
             if "bare" not in now.name:
-                share = EARLIER_SHARE * now.share
-                yield replace(
-                    now, name=f"{now.name}, mixed", right=before.right, right_owners=before.right_owners, share=share
-                )
-                if now.left[0].mark or "cut" in now.name:
-                    yield replace(before, name=f"{now.name}, first", share=share)
+                yield from mixed(now, befores)
     yield from read_as_marks(part)
+    yield from rolled(part)
+
+
+def mixed(now, befores):
+    """Marks and pieces lie on the left, so for those each side takes its turn at being the earlier."""
+    share = EARLIER_SHARE * now.share / len(befores)
+    for before in befores:
+        name = f"{now.name}, {before.right[0].extractor.revision} mixed"
+        yield replace(now, name=name, right=before.right, right_owners=before.right_owners, share=share)
+        if now.left[0].mark or "cut" in now.name:
+            yield replace(now, name=name, left=before.left, left_owners=before.left_owners, share=share)
+
+
+def rolled(part):
+    """Inked fingers, and the same in black and white. Whorls are common among them."""
+    for name, ppi in (("sd4", 500), ("sd4-binarised", BINARISED_PPI)):
+        paths = fingers(name, part)
+        prints = list(zip(map(identity, paths), read_all(paths, ppi=ppi), strict=True))
+        strangers = among(name, prints, prints)
+        yield replace(strangers, right=strangers.left)
+        marks_ = [print_.as_mark() for print_ in strangers.left]
+        yield replace(strangers, name=f"{name}, as marks", left=marks_, share=MARK_SHARE)
 
 
 def among(name, left, right, share=1):
@@ -76,13 +93,14 @@ def read_as_marks(part):
     )
 
 
-def fit(first_folder):
-    sets = list(sets_of("tuning", first_folder))
+def fit(earlier_folders):
+    sets = list(sets_of("tuning", earlier_folders))
     for preset, pairs in FIT_PAIRS.items():
         parameters = thenar.Parameters(preset)
         prints = (template for strangers in sets for template in strangers.prints)
         measures = measure(sets, parameters, pairs)
-        (SHIPPED / f"{preset}-2.inc").write_text(f'R"({fit_calibration(measures, parameters, prints).text})"\n')
+        text = fit_calibration(measures, parameters, prints).text
+        (SHIPPED / f"{preset}-{CURRENT_EXTRACTOR.revision}.inc").write_text(f'R"({text})"\n')
         print(f"{preset}: {np.bincount(measures.case)} pairs of prints, pieces and marks", flush=True)
 
 
@@ -117,7 +135,7 @@ def hard_strangers():
     )
 
 
-def check(first_folder):
+def check(earlier_folders):
     rng = np.random.default_rng(0)
     table = [("Strangers", "Pairs", *(f"over {level} (due)" for level in LEVELS))]
     totals = {}
@@ -127,10 +145,10 @@ def check(first_folder):
         table.append(row(name, scores))
         totals[total] = np.concatenate([totals.get(total, []), scores])
 
-    for strangers in sets_of("held-out", first_folder):
+    for strangers in sets_of("held-out", earlier_folders):
         kind = "marks" if strangers.left[0].mark else "prints"
         origin = "synthetic" if strangers.name.startswith("synthetic") else "real"
-        form = next((word for word in ("bare", "mixed", "first") if strangers.name.endswith(word)), "")
+        form = next((word for word in ("bare", "mixed") if strangers.name.endswith(word)), "")
         pairs = strangers.pairs(CHECK_PAIRS, rng)
         add(strangers.name, f"{origin} {kind} {form}", strangers.prints, pairs)
         if not form and origin == "real" and "tiled" not in strangers.name:
@@ -153,4 +171,4 @@ def row(name, scores):
 
 
 if __name__ == "__main__":
-    {"fit": fit, "check": check}[sys.argv[1]](Path(sys.argv[2]))
+    {"fit": fit, "check": check}[sys.argv[1]](list(map(Path, sys.argv[2:])))

@@ -57,13 +57,18 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
   // Those still pair in consolidation.
   const bool selective = print.extracted() && print.generation() > 1 && print.minutiae().size() > kPalmMinutiae;
   const double least_quality = selective ? p.min_centre_quality : 0;
+  // From its third revision the extractor reads on into creases and smudges, where false minutiae would spoil the
+  // cylinders of the true ones beside them. A mark has too few to spare any.
+  const bool reads_on = print.extracted() && print.generation() > 2 && !print.source().mark;
+  const double least_used = reads_on && !p.is_paper_matcher() ? p.min_cylinder_quality : 0;
+  const auto is_used = [&](const Minutia& m) { return !m.quality || m.quality >= least_used; };
 
   std::vector<Cylinder> cylinders;
   cylinders.reserve(print.minutiae().size());
   Neighbour neighbours[kMostEncoded];
   for (size_t i = 0; i < print.minutiae().size(); ++i) {
     const Minutia& m = print.minutiae()[i];
-    if (m.quality < least_quality) continue;
+    if (m.quality < least_quality || !is_used(m)) continue;
     const maths::Rotation turn = maths::rotation(m.direction());
     if (m.crowding == kOvercrowded || share_on_print(print.area(), m, turn, static_cast<float>(p.radius)) < p.min_cover)
       continue;
@@ -74,7 +79,7 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
       const maths::Angle difference = m.direction() - e.direction;
       neighbours[count] = {dx * turn.cos + dy * turn.sin, dy * turn.cos - dx * turn.sin,
                            weights[difference / (65536 / kDirectionSteps)].data()};
-      count += (dx * dx + dy * dy <= reach * reach) & (e.index != i);
+      count += (dx * dx + dy * dy <= reach * reach) & (e.index != i) & is_used(print.minutiae()[e.index]);
       return count < kMostEncoded;
     });
     if (count < kMinNeighbours || count == kMostEncoded) continue;

@@ -11,10 +11,16 @@
 
 namespace thenar {
 
-using CylinderSettings = std::array<double, 6>;
+using CylinderSettings = std::array<double, 7>;
 
 inline CylinderSettings cylinder_settings(const Parameters& p) {
-  return {p.radius, p.sigma_s, p.sigma_d, p.mu_psi, p.min_cover, p.min_centre_quality};
+  return {p.radius,
+          p.sigma_s,
+          p.sigma_d,
+          p.mu_psi,
+          p.min_cover,
+          p.min_centre_quality,
+          p.is_paper_matcher() ? 0 : p.min_cylinder_quality};
 }
 
 constexpr int whole_blocks(int cylinders) { return (cylinders + kLanes - 1) / kLanes; }

@@ -9,11 +9,17 @@ constexpr char kFirstDefault[] =
 constexpr char kFirstPaper[] =
 #include "calibrations/paper-1.inc"
     ;
-constexpr char kDefault[] =
+constexpr char kSecondDefault[] =
 #include "calibrations/default-2.inc"
     ;
-constexpr char kPaper[] =
+constexpr char kSecondPaper[] =
 #include "calibrations/paper-2.inc"
+    ;
+constexpr char kDefault[] =
+#include "calibrations/default-3.inc"
+    ;
+constexpr char kPaper[] =
+#include "calibrations/paper-3.inc"
     ;
 
 struct Shipped {
@@ -23,12 +29,19 @@ struct Shipped {
 };
 
 // A new revision of the extractor adds a row, fitted on its own minutiae and on their mix with each earlier one's.
+// clang-format off
 constexpr Shipped kShipped[] = {
     {true, 1, kFirstDefault},
-    {true, 2, kDefault},
+    {true, 2, kSecondDefault},
+    {true, 3, kDefault},
     {false, 1, kFirstPaper},
-    {false, 2, kPaper},
+    {false, 2, kSecondPaper},
+    {false, 3, kPaper},
 };
+// clang-format on
+
+// An examiner's minutiae are covered from the second row on.
+Generation row_needed(const Template& print) { return print.generation() == kExaminer ? 2 : print.generation(); }
 
 }  // namespace
 
@@ -47,7 +60,7 @@ bool Calibrations::borrows_marks() const {
 
 const Calibration& Calibrations::for_pair(const Template& a, const Template& b, Case kind) const {
   if (own_ && !(kind == kMark && borrows_marks())) return *own_;
-  const Generation later = std::max(a.generation(), b.generation());
+  const Generation later = std::max(row_needed(a), row_needed(b));
   for (const Row& row : rows_)
     if (later <= row.latest && row.calibration.tables[kind][kByMinutiae]) return row.calibration;
   return rows_.back().calibration;

@@ -9,7 +9,7 @@ from thenar.model.template import Template
 from thenar.training.forms import bare, examined, fragment, tiling, with_pose
 
 PALM_SIZE = 400  # minutiae; a smaller print is tiled, and a larger one is cut into fragments
-FINGER_PIECE, PALM_PIECE = (90, 160), (100, 620)  # px; the range of a fragment's radius
+SMALL_PIECE, FINGER_PIECE, PALM_PIECE = (70, 140), (90, 160), (100, 620)  # px; the range of a fragment's radius
 FRAGMENTS, TILINGS = 600, 150
 FRAGMENTS_A_PRINT = 6  # more would only repeat each other
 LEAST_TILED = 100  # prints on each side
@@ -73,7 +73,9 @@ def _forms_of_fingers(fingers: Strangers, rng: np.random.Generator) -> list[Stra
     owners = np.unique(fingers.left_owners)
     in_first = np.isin(fingers.left_owners, rng.permutation(owners)[: len(owners) // 2])
     pieces = _cut(fingers, FINGER_PIECE, rng)
-    sets = [fingers, replace(pieces, share=0.5), _as_marks(fingers), _as_marks(pieces)]
+    small = _cut(fingers, SMALL_PIECE, rng)
+    both_cut = replace(small, name=f"{fingers.name}, both cut", right=small.left, right_owners=small.left_owners)
+    sets = [fingers, replace(pieces, share=0.5), both_cut, _as_marks(fingers), _as_marks(pieces), _as_marks(both_cut)]
     first, second = ([fingers.left[i] for i in np.flatnonzero(half).tolist()] for half in (in_first, ~in_first))
     if min(len(first), len(second)) >= LEAST_TILED:
         left, right = ([tiling(half, int(rng.integers(4, 7)), rng) for _ in range(TILINGS)] for half in (first, second))

@@ -1,4 +1,4 @@
-"""The prints that the calibration is fitted and checked on. Under Thenar 0.2.0, saves their templates in a folder."""
+"""The prints that the calibration is fitted and checked on. Under an earlier Thenar, saves their templates."""
 
 import sys
 from contextlib import suppress
@@ -22,7 +22,7 @@ def group_sources(group, part):
     return [(identity(path), path) for name in names for path in fingers(name, part)]
 
 
-def load_first(folder, part, group, count):
+def load_earlier(folder, part, group, count):
     paths = [folder / f"{part}-{group}-{number}.thenar" for number in range(count)]
     return [thenar.Template.load(path) if path.exists() else None for path in paths]
 
