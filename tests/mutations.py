@@ -60,7 +60,7 @@ def decode_all(content, hints, pixels=True):
                 read += 1
             if record.pixels and pixels:
                 image = record.pixels()
-                assert (image.dtype, image.ndim) == (np.uint8, 2)
+                assert image.dtype == np.uint8 and image.ndim >= 2 and image.shape[2:] in ((), (3,))  # grey or RGB
                 read += 1
     except ThenarError as error:
         assert len(str(error)) <= LONGEST_MESSAGE and "\n" not in str(error), error

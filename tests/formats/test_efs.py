@@ -239,7 +239,7 @@ def test_a_mark_goes_out_as_a_latent_and_comes_back_as_the_same_persons_work(mar
         export(template, out, "efs")
         assert field(out, "9.003") == [["36"]]
         assert (extract(out).mark, extract(out).extractor) == (True, extractor)
-    assert field(out, "9.350") == [["ALL", "AUTO", "thenar", "thenar 2"]]
+    assert field(out, "9.350") == [["ALL", "AUTO", "thenar", "thenar 3"]]
 
 
 def test_a_region_is_drawn_on_a_reversed_image_as_it_is_stored(patch):
