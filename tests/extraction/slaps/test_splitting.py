@@ -52,6 +52,16 @@ def test_each_finger_of_a_slap_has_its_box_and_position(right_hand, position, le
     assert tally(transaction(type14(image, position)), placed) == {"fingers": 4, "found": 4, "named": 4}
 
 
+@pytest.mark.parametrize(("missing", "stray"), [(0, 1450 + 800j), (1, 1450 + 800j), (2, 1450 + 800j), (3, 130 + 560j)])
+def test_a_stray_print_in_place_of_a_missing_finger_shifts_no_name(right_hand, missing, stray):
+    fingers = [np.full_like(finger, 255) if place == missing else finger for place, finger in enumerate(right_hand)]
+    image, placed = slap(fingers, 13, gap=0)
+    del placed[missing]
+    press(image, drawn(6, 230, 330), stray)
+    counts = tally(transaction(type14(image, 13)), placed)
+    assert (counts["found"], counts["misnamed"]) == (3, 0)
+
+
 @pytest.mark.parametrize("position", [13, 14])
 def test_the_little_finger_tells_the_hand_of_a_bare_image(right_hand, position):
     image, placed = slap(right_hand if position == 13 else right_hand[::-1], position, 8)

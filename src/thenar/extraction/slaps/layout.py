@@ -21,6 +21,7 @@ LARGEST_LITTLE = 1.5  # times the area of an index finger that printed lightly
 LEAST_RISE = 1  # of the inner fingers above the outer two
 LEAST_CROSSING = 0.5  # the sine of the angle between the fingers and the line of their tips
 LEAST_STEP = 4  # across, from one finger of a leaning slap to the next
+WIDEST_STEP = 1.7  # times the narrowest; a wider one has room for a finger that did not print
 SLAP_WIDTH = 105  # the most from the index finger to the little one
 
 Names = dict[Piece, int]  # the positions that are settled, in the order of a card or a slap
@@ -30,9 +31,9 @@ def as_stated(tips: list[Piece], positions: tuple[int, ...]) -> Names:
     """Both come from left to right. There are no names if the fingers do not lie as those positions would."""
     if len(tips) != len(positions) or lengthwise(tips) < -ROUND or not _side_by_side(tips):
         return {}
-    if len(tips) > 2 and (not _is_hand(tips) or _holds_a_pair(tips)):
+    if len(tips) > 2 and (not _is_hand(tips) or _holds_a_pair(tips) or _leaves_a_gap(tips, positions)):
         return {}
-    if len(tips) == 4 and _hand_shown(tips) not in ((), positions):
+    if len(tips) == 4 and not _has_finger_lengths(tips if positions == SLAPS[RIGHT_SLAP] else tips[::-1]):
         return {}
     if positions == SLAPS[THUMBS] and abs(tips[0].centre - tips[1].centre) < LEAST_APART:
         return {}
@@ -125,6 +126,19 @@ def _holds_a_pair(tips: list[Piece]) -> bool:
     """Whether one is twice the usual size, and so may be two fingers, or a finger and a thumb."""
     areas = [tip.area for tip in tips]
     return bool(max(areas) > 2 * np.median(areas))
+
+
+def _leaves_a_gap(tips: list[Piece], positions: tuple[int, ...]) -> bool:
+    """Whether a finger is missing between two, so that one of these is a stray piece of another print."""
+    across = [(tip.centre / pointing(tips)).imag for tip in tips]
+    steps = np.abs(np.diff(across) / np.diff(positions))
+    return bool(steps.max() > WIDEST_STEP * steps.min())
+
+
+def _has_finger_lengths(tips: list[Piece]) -> bool:
+    """From the index finger to the little one. A stray print at either end would shift the names of the rest."""
+    index, middle, ring, little = (tip.span(pointing(tips))[1] for tip in tips)
+    return middle > index + LEAST_RISE and min(index, ring - abs(middle - ring)) > little + LITTLE_DROP
 
 
 def _is_hand(tips: list[Piece]) -> bool:
