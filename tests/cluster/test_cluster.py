@@ -15,10 +15,10 @@ from PIL import Image
 from random_minutiae import pair
 
 from thenar import Gallery, Parameters, Pose, Template, ThenarError, extract
-from thenar.cluster import shards
 from thenar.cluster.tasks import run_on
 from thenar.extraction.registration.registrar import REFERENCE_FILE, SHIPPED
 from thenar.extraction.ridges.network import SHIPPED as SHIPPED_READER
+from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.transaction import Transaction
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -79,7 +79,7 @@ def test_shards_stay_on_the_workers_and_follow_changes(client, local, people, mo
     assert remote.search(people[-1][1])[0].identity == "new"
     remote.remove("1")
     assert held(client) - before == 799
-    monkeypatch.setattr(shards.Shards, "_fill", None)  # nothing more may be sent
+    monkeypatch.setattr(SharedPrints, "revision", None)  # nothing more may be sent
     assert not Gallery(local.path, client=client).search(people[1][1])[0].match
 
 
@@ -182,7 +182,7 @@ def test_clients_with_other_settings_share_the_workers_and_removal_reaches_both(
     found = [remote.search(people[1][1]) for remote in remotes]
     assert found[0] != found[1]
     with monkeypatch.context() as patched:
-        patched.setattr(shards.Shards, "_fill", None)  # nothing more may be sent
+        patched.setattr(SharedPrints, "revision", None)  # nothing more may be sent
         assert [remote.search(people[1][1]) for remote in remotes] == found
     remotes[0].remove("1")
     assert held(client) - before == 798

@@ -11,7 +11,7 @@ import numpy as np
 from thenar import _core
 from thenar.cluster.watch import check_release
 from thenar.matching.comparison import core_matcher
-from thenar.matching.search import Generation, Ranking, Request
+from thenar.matching.search import Generation, Ranking, Request, remove_from
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import CURRENT_EXTRACTOR, Template
@@ -64,8 +64,7 @@ class Shard:
 
     def forget(self, keys: list[int]) -> None:
         for held in self._held.values():
-            for key in np.intersect1d(held.index.ids(), np.array(keys, np.uint64)).tolist():
-                held.index.remove(key)
+            if remove_from(held.index, keys):
                 held.layout = None
 
     def surplus(self, keys: np.ndarray) -> np.ndarray:

@@ -119,8 +119,7 @@ class Shards:
         self._prune(plan, worker)
         lacking = self._call(plan, worker, Shard.lacking, self._settings, keys)
         for _ in range(ATTEMPTS):
-            if lacking:
-                self._fill(plan, worker, lacking)
+            self._fill(plan, worker, lacking)
             share, lacking = self._call(plan, worker, Shard.search_among, task, plan.layout, keys)
             if not any(map(self._prints.templates, chunks(lacking, BATCH))):  # they are removed or damaged
                 return share

@@ -188,10 +188,10 @@ def squared(image: np.ndarray, aspect: float) -> np.ndarray:
     return np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BICUBIC))
 
 
-def square_pixels(record: Record) -> np.ndarray:
+def square_pixels(record: Record, colour: bool = False) -> np.ndarray:
     if not record.pixels:
         raise ThenarError("it holds minutiae but no image; give the image that they came from")
-    return squared(as_grey(record.pixels()), record.aspect)
+    return squared(record.pixels() if colour else as_grey(record.pixels()), record.aspect)
 
 
 def as_grey(pixels: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.cache_file import BATCH, CacheFile
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Transaction
-from thenar.matching.search import Found, Generation, Request
+from thenar.matching.search import Found, Generation, Request, remove_from
 from thenar.model.template import CURRENT_EXTRACTOR, Template
 
 ATTEMPTS = 3
@@ -118,8 +118,7 @@ class Cache:
         """Takes erased prints out of memory now, and not at the next search."""
         with self._lock:
             self._state = None
-            for key in np.intersect1d(self._index.ids(), np.array(keys, np.uint64)).tolist():
-                self._index.remove(key)
+            remove_from(self._index, keys)
 
     def _current(self, threads: int) -> State:
         with self._store.reading() as db:

@@ -118,7 +118,6 @@ class Ranker:
         return self.given_threshold or _core.search_threshold(self.found.prints)
 
     def rank(self, probe: Template, ranking: Ranking, top: int) -> Search:
-        self.db.unreadable()  # a print that was left out of the index is still named
         best: dict[str | int, Candidate] = {}
         for held, score, decision in self.sound(ranking):
             whose = held.row.print if self.wanted.unsolved else held.row.identity  # a case's marks may be anybody's

@@ -34,6 +34,7 @@ class Insertion(NamedTuple):
     key: int | None  # None if the identity had the print already, with all these facts
     replaced: list[int]  # the keys of the prints that gave way to it
     new: bool = False  # false if it is the same print as before, even with more facts
+    beside_marks: bool = False  # whether the gallery has unsolved marks, which the print may fit
 
 
 class Change(Transaction):
@@ -46,7 +47,9 @@ class Change(Transaction):
 
     def insert(self, enrolment: Enrolment, yielding: bool = False) -> Insertion:
         """Add a print, as `sameness.decide` says. One that is `yielding` changes no value that a copy of it has."""
-        self.check_kind(enrolment.identity, enrolment.facts.unsolved)
+        beside_marks = enrolment.facts.unsolved or self.has_unsolved()
+        if beside_marks:
+            self.check_kind(enrolment.identity, enrolment.facts.unsolved)
         image = enrolment.image
         facts = replace(enrolment.facts, image=hashlib.sha256(image).hexdigest() if image else "")
         new = self._record_of(enrolment)
@@ -60,7 +63,7 @@ class Change(Transaction):
             for record, one in zip(records, held, strict=True):
                 if one.is_copy and one.same_source:  # so that the source need not be extracted next time
                     write_checksum(self._db, record._replace(recipe=new.recipe), self._digests)
-            return Insertion(None, [])
+            return Insertion(None, [], beside_marks=beside_marks)
 
         replaced = [records[place] for place in decision.replaced]
         for found in map(self._checked, replaced):
@@ -73,7 +76,7 @@ class Change(Transaction):
         new = new._replace(facts=facts.encode(), source=self._source_of(new.row.identity, facts))
         self._append(new, image)
         write_tags(self._db, new.key, facts.tags(position_of(enrolment.template)), self._digests)
-        return Insertion(new.key, erased, decision.new)
+        return Insertion(new.key, erased, decision.new, beside_marks)
 
     def completed(self, enrolment: Enrolment) -> Enrolment:
         """With the position that the reading which it corrects was given, if it has none of its own."""

@@ -65,7 +65,6 @@ def find_pairs(store: Store, cache: Cache, least: float, threads: int, progress:
 
 
 def best_of_each(db: Transaction, pairs: list[Pair], threshold: float) -> list[Duplicate]:
-    db.unreadable()  # a print that was left out of the index is still named
     best: dict[frozenset[str], Duplicate] = {}
     for first, second, score in sorted(pairs, key=lambda pair: (pair[2], pair), reverse=True):
         loaded = db.load(first), db.load(second)

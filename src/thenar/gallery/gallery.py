@@ -89,7 +89,7 @@ class Gallery(EnrolmentDatabase):
         kept = b"" if image is None else keep_source(image, template)
         enrolment = Enrolment(identity, template, name, Facts(checked_meta(meta), bool(unsolved)), kept)
         (insertion,) = self.insert([enrolment])
-        return AddedOne(insertion.new).with_hits(self.hits_of([enrolment]))
+        return AddedOne(insertion.new).with_hits(self.hits_of([enrolment]) if insertion.beside_marks else [])
 
     def enroll_many(self, prints: Iterable[tuple], *, workers: int = -1) -> Added:
         """Add tuples of identity, template and optional name, all or none. Returns how many were new, with `hits`.
@@ -243,6 +243,7 @@ class Gallery(EnrolmentDatabase):
                 found = self._cache.search(probes, request, threads(workers))
             with self._store.reading() as db:
                 if not (attempts_left and db.erased_since(revision) and db.last() != last):
+                    db.recall_damage()
                     yield Ranker(db, wanted, found, request.threshold, self.parameters, self.calibration)
                     return
 
@@ -281,6 +282,7 @@ class Gallery(EnrolmentDatabase):
         match, review = duplicates.thresholds(len(self), threshold)
         pairs = duplicates.find_pairs(self._store, self._cache, review, threads(workers), self._progress)
         with self._store.reading() as db:
+            db.recall_damage()
             found = duplicates.best_of_each(db, pairs, match)
         self._warn(DamageWarning, sorted(db.damage.values()))
         return found

@@ -7,7 +7,7 @@ import numpy as np
 from thenar.base.errors import LimitError, ThenarError, UnreadableError, naming
 from thenar.extraction.regions import Region
 from thenar.formats.exporting import check_own_image
-from thenar.formats.images import as_grey, encode_png, square_pixels, squared
+from thenar.formats.images import encode_png, square_pixels
 from thenar.formats.reading import Source, name_of, read_bytes, read_records
 from thenar.formats.record import Record
 from thenar.formats.signatures import kind_of
@@ -31,18 +31,18 @@ def keep_source(source: Source, template: Template) -> bytes:
 def keep_record(record: Record, source: Source | None, template: Template) -> bytes:
     """An image file that was read whole is kept as it came. Anything else becomes a PNG of the one print.
 
-    What lies outside the template's outline may be another person's, so it is blanked. `source` is None where the
-    record is only part of it.
+    What lies outside the template's outline may be another person's, so it is blanked. Colour is kept, since a mark may
+    show in nothing else. `source` is None where the record is only part of it.
     """
     if len(template.outline):
-        pixels = _in_colour(record).copy()
+        pixels = square_pixels(record, colour=True).copy()
         inside = Region(template.outline).outline(pixels.shape[:2], 1) > 0
         pixels[~inside] = np.median(pixels[inside], 0)
         content = encode_png(pixels, template.ppi)
     elif isinstance(source, bytes) and record.format != "raw" and kind_of(source) in ("image", "wsq"):
         content = source
     else:
-        content = encode_png(_in_colour(record), template.ppi)
+        content = encode_png(square_pixels(record, colour=True), template.ppi)
     if len(content) > LARGEST:
         raise LimitError(f"the image is over the {LARGEST >> 20} MiB that a gallery keeps; save it as a grey PNG")
     return content
@@ -60,11 +60,4 @@ def shows(image: bytes, template: Template) -> bool:
 
 def pixels_of(image: bytes, colour: bool = False) -> np.ndarray:
     """Square, and at the source's own resolution."""
-    pixels = _in_colour(read_records(image)[0])
-    return pixels if colour else as_grey(pixels)
-
-
-def _in_colour(record: Record) -> np.ndarray:
-    """If it has any, since a mark may show in nothing else."""
-    assert record.pixels
-    return squared(record.pixels(), record.aspect)
+    return square_pixels(read_records(image)[0], colour)

@@ -64,6 +64,10 @@ class Loader:
         """The keys of the templates known to be damaged. Each is loaded again, as the file may have been restored."""
         return [key for key in self._damaged_keys.copy() if (found := self.load(key)) and not found.template]
 
+    def recall_damage(self) -> None:
+        """Adds what earlier transactions found, so that a print which was left out of the index is still named."""
+        self.unreadable()
+
     def note_match(self, key: int, score: float) -> None:
         if key in self.damage:
             self.damage[key] += f" (it matches the probe, at {score:.0f})"

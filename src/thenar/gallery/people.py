@@ -28,7 +28,6 @@ def rank_people(ranker: Ranker, probes: Sequence[Template], top: int, workers: i
             probes, references, parameters=ranker.parameters, calibration=ranker.calibration, workers=workers
         )
 
-    ranker.db.unreadable()  # a print that was left out of the index is still named
     groups = group_probes(scores_against(probes))
     ranked = []
     for identity in _leads(ranker, top):

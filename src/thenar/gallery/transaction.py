@@ -92,12 +92,12 @@ class Transaction(Loader):
         found = self._db.execute(query, (self._unsolved_tag, owner)).fetchone()
         return bool(found[0]) if found else None
 
+    def has_unsolved(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM tags WHERE tag = ?", (self._unsolved_tag,)).fetchone())
+
     def check_kind(self, identity: str, unsolved: bool) -> None:
         """A mark under a person's name would pass for that person's."""
-        any_unsolved = (
-            unsolved or self._db.execute("SELECT 1 FROM tags WHERE tag = ?", (self._unsolved_tag,)).fetchone()
-        )
-        if any_unsolved and self.is_unsolved(identity) is (not unsolved):
+        if self.is_unsolved(identity) is (not unsolved):
             held = "a person" if unsolved else "an unsolved mark"
             raise ThenarError(f"{identity!r} is the name of {held} in this gallery; choose another")
 

@@ -14,6 +14,14 @@ MOST_CANDIDATES = 2**31
 Fetch = Callable[[list[int]], list[bytes]]  # the stored template of each key; empty for one that is gone
 
 
+def remove_from(index: _core.Index, keys: list[int]) -> bool:
+    """Whether it held any of them."""
+    held = np.intersect1d(index.ids(), np.array(keys, np.uint64)).tolist()
+    for key in held:
+        index.remove(key)
+    return bool(held)
+
+
 class Generation(NamedTuple):
     """Enough of a store to tell later whether it has changed, and whether prints have only been added."""
 
