@@ -21,12 +21,22 @@ find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS csrc/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/csrc/python/[^/]+$")  # setup.py builds the bindings
+
+# The fitted networks are compiled in, as little-endian words.
+foreach(network codes ridges)
+  set(fitted ${PROJECT_SOURCE_DIR}/csrc/fitted/${network}.bin)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fitted})
+  file(READ ${fitted} digits HEX)
+  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" words "${digits}")
+  file(CONFIGURE OUTPUT fitted/${network}.inc CONTENT "${words}")
+endforeach()
+
 add_library(core OBJECT ${sources})
 target_compile_features(core PRIVATE cxx_std_17)
 # No fused multiply-adds, so that every instruction set rounds alike.
 target_compile_options(core PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
 target_compile_definitions(core PRIVATE THENAR_BUILDING THENAR_RELEASE="${PROJECT_VERSION}")
-target_include_directories(core PRIVATE csrc)
+target_include_directories(core PRIVATE csrc ${PROJECT_BINARY_DIR})
 if(MINGW)  # GCC cannot align the Windows stack for wide vectors
   target_compile_options(core PRIVATE -Wa,-muse-unaligned-vector-move)
 endif()

@@ -17,6 +17,7 @@ PUBLIC = [
     thenar.extract_all,
     thenar.register,
     thenar.compare,
+    thenar.comparison_stages,
     thenar.score_matrix,
     thenar.export,
     thenar.Calibration,

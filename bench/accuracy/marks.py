@@ -19,7 +19,7 @@ from PIL import Image
 import thenar
 from bench.accuracy import cards
 from bench.common import real_data
-from bench.common.templates import read
+from bench.common.templates import read_kept
 
 SIDE = 800
 MATCH = 60
@@ -228,9 +228,9 @@ def main():
     sources, mates = zip(*impressions(options.part), strict=True)
     images, traits = zip(*[(grey_image(path), ()) if options.clean else mark_of(path) for path in sources], strict=True)
     started = time.process_time()
-    probes = [read(image, not options.clean, ppi=500) for image in images]
+    probes = [read_kept(image, not options.clean) for image in images]
     seconds_each = (time.process_time() - started) / len(probes)
-    gallery = [read(path, ppi=500) for path in mates]
+    gallery = [read_kept(path) for path in mates]
     print(f"{options.part}: {len(probes)} {'real fingers' if options.clean else 'synthetic marks of real fingers'}")
     print(f"no template: {sum(probe is None for probe in probes)}")
     report(search(probes, gallery), traits)

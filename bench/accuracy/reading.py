@@ -6,30 +6,13 @@ import time
 import numpy as np
 
 import thenar
-from bench.accuracy.hard_prints import TURNS, turned
 from bench.common import printed_matter
-from bench.common.discs import grey
 from bench.common.real_data import data_folder, palm_pair
 from bench.common.templates import read, score
 
-REAL_MARK = "formats/ansi-nist/type-9-13-9-14-m1.an2"
 THENAR_CORNERS = ((1300, 1250), (1900, 1850))  # x and y in the second palm
 # Fingers of two people, both from the kept-out half of CrossMatch.
 STRANGERS = ("012_4", "047_6")
-
-
-def real_mark():
-    path = data_folder() / REAL_MARK
-    mark = read(path, mark=True, number=1, afresh=True)
-    mate = read(path, number=2, afresh=True)
-    print(f"real mark, afresh and with no outline: score {score(mark, mate):.0f}, {count(mark)} minutiae")
-
-
-def mated_marks():
-    for path in sorted((data_folder() / "marks" / "real").glob("*_mark.png")):
-        mate = read(path.with_name(path.name.replace("_mark", "_print")), ppi=500)
-        scores = [score(read(turned(grey(path), degrees)[0], True, ppi=500), mate) for degrees in TURNS]
-        print(f"real mark {path.stem} at {len(TURNS)} turns:", *map(round, scores))
 
 
 def palms():
@@ -74,13 +57,11 @@ def pages(variants, mark):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["mark", "marks", "palms", "pages"])
+    parser.add_argument("--only", choices=["palms", "pages"])
     parser.add_argument("--mark", action="store_true", help="read the pages as marks")
     parser.add_argument("--variants", type=int, default=len(printed_matter.PERIODS), help="of each kind of page")
     options = parser.parse_args()
     parts = {
-        "mark": real_mark,
-        "marks": mated_marks,
         "palms": palms,
         "pages": lambda: pages(options.variants, options.mark),
     }

@@ -3,10 +3,11 @@
 Both also need each earlier extractor's templates of the same prints. Make those with Thenar 0.2.0 and 0.3.0:
 
     python -m bench.fitting.earlier_templates FOLDER     # under each, with a folder of its own
-    python -m bench.fitting.calibration fit FOLDER...
+    python -m bench.fitting.calibration fit FOLDER...     # or fit-paper, for that preset
     python -m bench.fitting.calibration check FOLDER...
 """
 
+import functools
 import itertools
 import sys
 from dataclasses import replace
@@ -16,21 +17,33 @@ import numpy as np
 
 import thenar
 from bench.accuracy import marks
+from bench.accuracy.real_marks import mated_marks, turns_and_scales
 from bench.common.discs import grey, middle_disc, palm_discs
-from bench.common.real_data import BINARISED_PPI, fingers, generated_marks, identity, palm_pair, person
+from bench.common.real_data import (
+    BINARISED_PPI,
+    FINGER_SETS,
+    fingers,
+    generated_marks,
+    identity,
+    palm_pair,
+    person,
+    unmated_marks,
+)
 from bench.common.templates import read_all
+from bench.common.worn import worn_readings
 from bench.fitting.earlier_templates import GROUPS, group_sources, load_earlier
 from thenar.cli.output import columns
 from thenar.model.template import CURRENT_EXTRACTOR
 from thenar.training.calibration import fit_calibration, measure
-from thenar.training.measures import measure_pairs
-from thenar.training.strangers import MARK_SHARE, Strangers, conditions
+from thenar.training.measures import CASES, measure_pairs
+from thenar.training.strangers import MARK_SHARE, PALM_SIZE, Strangers, conditions
 
 SHIPPED = Path(__file__).parents[2] / "csrc" / "match" / "calibrations"
 LEVELS = (20, 30, 40, 50, 60)
 FIT_PAIRS = {"default": 30_000, "paper": 2_500}  # the most in each set
 CHECK_PAIRS = 12_000
 EARLIER_SHARE = 0.25
+LEFT_HYPOTHENAR = 36
 MINEX_SHARE = 3  # its prints give the most real pairs
 
 
@@ -76,7 +89,7 @@ def among(name, left, right, share=1):
     """From pairs of an owner and a template, or None."""
     left, right = ([pair for pair in side if pair[1]] for side in (left, right))
     (left_owners, left), (right_owners, right) = (zip(*side, strict=True) for side in (left, right))
-    return Strangers(name, left, right, np.array(left_owners), np.array(right_owners), share)
+    return Strangers(name, left, right, np.array(left_owners, str), np.array(right_owners, str), share)
 
 
 def labelled(paths, images=None, mark=False):
@@ -91,17 +104,37 @@ def read_as_marks(part):
     yield among(
         "degraded fingers, as marks", labelled(sources, [marks.mark_of(path)[0] for path in sources], True), cards, 0.4
     )
+    yield among("real marks", real_marks(part), labelled(fingers("sd4", part)) + cards, 0.8)
+    if part == "tuning":
+        readings = worn_readings()
+        marks_, prints = (
+            [(one.skin, one.template) for one in readings if one.template.mark == mark] for mark in (1, 0)
+        )
+        yield among("worn marks in palms", marks_, [one for one in prints if len(one[1]) >= PALM_SIZE], 0.3)
+        # MINEX shares some people with SD4, so their marks are sought among the other sets.
+        others = labelled([path for name in FINGER_SETS for path in fingers(name, part)])
+        known = {template for _, template in others}
+        own = {skin for skin, template in prints if template in known}
+        yield among("worn marks", [one for one in marks_ if one[0] not in own], others, 0.4)
 
 
-def fit(earlier_folders):
+def real_marks(part):
+    """At several turns and scales. Those with mates are never fitted on."""
+    images = [grey(path) for path in unmated_marks(part)]
+    if part != "tuning":
+        images += [mark for mark, _ in mated_marks().values()]
+    views = [view for image in images for view in turns_and_scales(image)]
+    return [("a mark", template) for template in read_all(views, mark=True)]
+
+
+def fit(earlier_folders, preset="default"):
     sets = list(sets_of("tuning", earlier_folders))
-    for preset, pairs in FIT_PAIRS.items():
-        parameters = thenar.Parameters(preset)
-        prints = (template for strangers in sets for template in strangers.prints)
-        measures = measure(sets, parameters, pairs)
-        text = fit_calibration(measures, parameters, prints).text
-        (SHIPPED / f"{preset}-{CURRENT_EXTRACTOR.revision}.inc").write_text(f'R"({text})"\n')
-        print(f"{preset}: {np.bincount(measures.case)} pairs of prints, pieces and marks", flush=True)
+    parameters = thenar.Parameters(preset)
+    prints = (template for strangers in sets for template in strangers.prints)
+    measures = measure(sets, parameters, FIT_PAIRS[preset])
+    text = fit_calibration(measures, parameters, prints).text
+    (SHIPPED / f"{preset}-{CURRENT_EXTRACTOR.revision}.inc").write_text(f'R"({text})"\n')
+    print(dict(zip(CASES, np.bincount(measures.case).tolist(), strict=False)))
 
 
 def hard_strangers():
@@ -151,6 +184,10 @@ def check(earlier_folders):
         form = next((word for word in ("bare", "mixed") if strangers.name.endswith(word)), "")
         pairs = strangers.pairs(CHECK_PAIRS, rng)
         add(strangers.name, f"{origin} {kind} {form}", strangers.prints, pairs)
+        if not form and "tiled" not in strangers.name:
+            # Most of these lie upright, so the hint is as right as it can be for a stranger.
+            hinted = [*(print_.with_orientation(0) for print_ in strangers.left), *strangers.right]
+            add(f"{strangers.name}, hinted", f"{origin} {kind} hinted", hinted, pairs)
         if not form and origin == "real" and "tiled" not in strangers.name:
             add(f"{strangers.name}, lean", f"real {kind} lean", [print_.lean() for print_ in strangers.prints], pairs)
     for name, pairs in hard_strangers():
@@ -162,6 +199,8 @@ def check(earlier_folders):
             some = 2 * min(len(pairs), 2000)
             as_marks = [print_ if k % 2 else print_.as_mark() for k, print_ in enumerate(prints[:some])]
             add(f"{name}, as marks", "hard strangers, as marks", as_marks, indices[: some // 2])
+            hinted = [one.with_orientation(0).with_position(LEFT_HYPOTHENAR) if one.mark else one for one in as_marks]
+            add(f"{name}, hinted", "hard strangers, hinted", hinted, indices[: some // 2])
     print("\n".join(columns([*table, *(row(f"ALL {name}", scores) for name, scores in sorted(totals.items()))])))
 
 
@@ -171,4 +210,6 @@ def row(name, scores):
 
 
 if __name__ == "__main__":
-    {"fit": fit, "check": check}[sys.argv[1]](list(map(Path, sys.argv[2:])))
+    {"fit": fit, "fit-paper": functools.partial(fit, preset="paper"), "check": check}[sys.argv[1]](
+        list(map(Path, sys.argv[2:]))
+    )

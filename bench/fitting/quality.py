@@ -1,9 +1,13 @@
 """Fits the weights of minutia quality, and prints them for src/thenar/extraction/minutiae/quality.py.
 
-The labels are the matcher's own: within the overlap of two mates, whether a minutia found a partner.
+    python -m bench.fitting.quality prints|marks
+
+The labels are the matcher's own: within the overlap of two mates, whether a minutia found a partner. For a mark
+that is made from a print, the label is the quality of the print's own minutia in that place, if it has one.
 """
 
 import itertools
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -15,31 +19,35 @@ from scipy.special import expit
 import thenar
 from bench.common.discs import grey
 from bench.common.real_data import ALL_FINGER_SETS, fingers, identity, palm_pair
+from bench.common.templates import read_kept
+from bench.common.worn import tuning_grounds
 from thenar.base.parallel import in_parallel
 from thenar.extraction.minutiae.enhancement import enhance
-from thenar.extraction.minutiae.finding import find_candidates
-from thenar.extraction.minutiae.quality import WEIGHTS, cues, qualities
+from thenar.extraction.minutiae.finding import candidates_with_cues
+from thenar.extraction.minutiae.quality import MARK_WEIGHTS, WEIGHTS, qualities
 from thenar.extraction.ridges.analysis import analyse
 from thenar.model.template import CURRENT_EXTRACTOR
 from thenar.synthesis import Palm
+from thenar.training.marks import wear_for_marks, worn_mark
 
 SEED = 7000
 MOST_IMPRESSIONS = 3  # of a finger
 LEAST_PAIRS = 10
 NEAR_PAIRS = 120  # px; farther from every pair, the overlap is not known
 RIDGE = 5e-5
+MARKS = 300
+SAME_PLACE, SAME_WAY = 11, np.radians(35)  # px and radians
 
 
-def describe(image):
-    ridges = analyse(image)
+def describe(image, weights=WEIGHTS):
+    ridges = analyse(image, mark=weights is MARK_WEIGHTS)
     if not ridges.mask.any():
         return None
     pattern = enhance(ridges, thenar.Parameters())
-    found = find_candidates(pattern, ridges.mask, ridges.period, ridges.size)
-    values = cues(found, ridges, pattern)
-    rated = replace(found, quality=qualities(values))
+    found, values = candidates_with_cues(ridges, pattern, thenar.Parameters())
+    rated = replace(found, quality=qualities(values, weights))
     template = thenar.Template.assemble(rated, ridges.mask, None, size=(0, 0), extractor=CURRENT_EXTRACTOR)
-    return template, np.column_stack([values[name] for name in WEIGHTS])
+    return template, np.column_stack([values[name] for name in weights])
 
 
 def labelled(images):
@@ -55,7 +63,32 @@ def labelled(images):
         yield np.column_stack([paired, cue_rows])[overlap]
 
 
-def main():
+def labelled_mark(worn, clean):
+    template, cue_rows = describe(worn.image, MARK_WEIGHTS) or (None, None)
+    if not template or not len(template):
+        return []
+    linear, shift = worn.to_print[:, :2], worn.to_print[:, 2]
+    x, y, direction = template.minutiae.T
+    places = np.column_stack([x, y]) @ linear.T + shift
+    right, down = linear @ [np.cos(direction), -np.sin(direction)]
+    distances = np.linalg.norm(places[:, None] - clean.minutiae[:, :2], axis=2)
+    distances[np.cos(np.arctan2(-down, right)[:, None] - clean.minutiae[:, 2]) < np.cos(SAME_WAY)] = np.inf
+    nearest = distances.argmin(1)
+    mutual = (distances.argmin(0)[nearest] == np.arange(len(x))) & (distances.min(1) < SAME_PLACE)
+    return [np.column_stack([mutual * clean.qualities[nearest] / 100, cue_rows])]
+
+
+def for_marks():
+    wear = wear_for_marks(SEED, tuning_grounds())
+    paths = [path for name in (*ALL_FINGER_SETS, "sd4") for path in fingers(name, "tuning")]
+    made = []
+    for path in wear.rng.choice(paths, MARKS, replace=False):
+        if (clean := read_kept(path)) and len(clean):
+            made.append((worn_mark(grey(path), np.median(clean.minutiae[:, :2], 0), wear), clean))
+    print("MARK_WEIGHTS =", fit([(1, in_parallel(lambda pair: labelled_mark(*pair), made, -1))], MARK_WEIGHTS))
+
+
+def for_prints():
     def real(paths):
         return list(labelled(map(grey, paths[:MOST_IMPRESSIONS])))
 
@@ -69,6 +102,10 @@ def main():
         (0.25, [real(palm_pair())]),
         (0.1, in_parallel(synthetic, range(2), -1)),
     ]
+    print("WEIGHTS =", fit(sources, WEIGHTS))
+
+
+def fit(sources, names):
     tables = [(share, np.vstack(list(itertools.chain(*groups)))) for share, groups in sources]
     table = np.vstack([rows for _, rows in tables])
     weight = np.concatenate([np.full(len(rows), share / len(rows)) for share, rows in tables])
@@ -80,8 +117,8 @@ def main():
         return value, cue_rows.T @ (weight * (expit(logit) - paired)) + 2 * RIDGE * np.append(0, w[1:])
 
     fitted = minimize(loss, np.zeros(cue_rows.shape[1]), jac=True)
-    print("WEIGHTS =", dict(zip(WEIGHTS, fitted.x.round(2).tolist(), strict=True)))
+    return dict(zip(names, fitted.x.round(2).tolist(), strict=True))
 
 
 if __name__ == "__main__":
-    main()
+    {"prints": for_prints, "marks": for_marks}[sys.argv[1]]()

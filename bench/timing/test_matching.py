@@ -11,6 +11,7 @@ from bench.timing.results import best_time, duration, least
 from bench.timing.yardsticks import floor, floor_seconds, plain_match
 from thenar import Parameters, Pose, Template, _core, compare, score_matrix
 from thenar.matching.comparison import core_matcher
+from thenar.matching.stages import comparison_tables
 from thenar.training.forms import fragment, with_pose
 
 GALLERY = 3000  # about 145 MB, and as much again of ridges, which few matches read
@@ -59,7 +60,11 @@ def paper_pair(mates):
 
     a, b = sorted((max(pair, key=len) for pair in mates), key=len)[-2:]
     pairs = [(crowded(a, scale), crowded(b, scale)) for scale in np.arange(0.5, 1.2, 0.02)]
-    return min(pairs, key=lambda pair: abs(core_matcher(PAPER).count_gated(pair[0].core, pair[1].core)[0] - 120_000))
+    return min(pairs, key=lambda pair: abs(gated_pairs(*pair) - 120_000))
+
+
+def gated_pairs(a, b):
+    return comparison_tables(core_matcher(PAPER), a, b)["gate"]["passed"][0]
 
 
 @pytest.mark.benchmark(group="floor, 100 times")
@@ -71,7 +76,7 @@ def test_floor(benchmark, kernel, results):
 @pytest.mark.benchmark(group="the paper's match")
 def test_paper_preset(benchmark, paper_pair, results):
     benchmark(compare, *paper_pair, parameters=PAPER)
-    gated = core_matcher(PAPER).count_gated(*(template.core for template in paper_pair))[0]
+    gated = gated_pairs(*paper_pair)
     results.add_floors(f"Paper preset, {gated:,} pairs", least(benchmark), floor_seconds(_core.active_kernel()), 12)
 
 

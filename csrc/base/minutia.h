@@ -40,10 +40,17 @@ struct Bounds {
   int bottom = -kMaxCoordinate;
 
   void add(int x, int y) { *this = {std::min(left, x), std::min(top, y), std::max(right, x), std::max(bottom, y)}; }
+  int64_t area() const { return int64_t{std::max(right - left, 0)} * std::max(bottom - top, 0); }
+
+  template <class Place>
+  bool is_near(const Place& m, int px) const {
+    return (m.x > left - px) & (m.x < right + px) & (m.y > top - px) & (m.y < bottom + px);
+  }
 };
 
-// No skin is this crowded or this regular, so such a minutia takes no part in matching.
-constexpr uint8_t kOvercrowded = 255;
+// As its crowding, for a minutia that takes no part in matching: it lies off the skin, or no skin is so crowded or so
+// regular.
+constexpr uint8_t kUnpairable = 255;
 
 // Indices of two minutiae, one in each template.
 struct Pair {

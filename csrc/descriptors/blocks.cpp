@@ -13,16 +13,13 @@ struct Placed {
 };
 
 Placed place_in_palm(const Minutia& m, const Pose& pose, uint16_t cylinder) {
-  const maths::Angle rotation = maths::to_angle(pose.rotation);
-  const maths::Rotation turn = maths::rotation(rotation);
-  const float x = m.x + pose.shift_x;
-  const float y = m.y + pose.shift_y;
+  const InPalm at = in_palm(m, pose);
   const auto step = [](float px) {
     return static_cast<uint16_t>(
         place::kCentre + std::clamp(static_cast<int>(std::floor(px / place::kStep)), -place::kLimit, place::kLimit));
   };
-  return {{step(x * turn.cos - y * turn.sin), step(x * turn.sin + y * turn.cos),
-           static_cast<uint16_t>(static_cast<maths::Angle>(m.direction() - rotation) >> 8)},
+  return {{step(at.x), step(at.y),
+           static_cast<uint16_t>(static_cast<maths::Angle>(m.direction() - maths::to_angle(pose.rotation)) >> 8)},
           cylinder};
 }
 
@@ -91,16 +88,18 @@ Cylinders build_cylinders(const Template& print, const Parameters& parameters) {
     store(cylinders[placed[i].cylinder], block, i % kLanes);
     built.most_bits = std::max<int>(built.most_bits, block.tails[i % kLanes] >> kCountShift);
     block.places[i % kLanes] = place::pack(placed[i].at[0], placed[i].at[1], placed[i].at[2]);
+    built.bounds.add((placed[i].at[0] - place::kCentre) * place::kStep,
+                     (placed[i].at[1] - place::kCentre) * place::kStep);
     if (i % kLanes == 0) built.boxes[i / kLanes] = bounds(&placed[i], placed.data() + std::min(i + kLanes, count));
   }
   return built;
 }
 
 std::shared_ptr<const Cylinders> cylinders_of(const Template& print, const Parameters& parameters) {
-  std::shared_ptr<const Cylinders> cylinders = print.kept_cylinders();
+  std::shared_ptr<const Cylinders> cylinders = print.kept_cylinders().get();
   if (cylinders && cylinders->settings == cylinder_settings(parameters)) return cylinders;
   cylinders = std::make_shared<const Cylinders>(build_cylinders(print, parameters));
-  print.keep_cylinders(cylinders, cylinders->memory());
+  print.kept_cylinders().set(cylinders, cylinders->memory());
   return cylinders;
 }
 

@@ -70,7 +70,7 @@ std::vector<Cylinder> encode_cylinders(const Template& print, const Parameters& 
     const Minutia& m = print.minutiae()[i];
     if (m.quality < least_quality || !is_used(m)) continue;
     const maths::Rotation turn = maths::rotation(m.direction());
-    if (m.crowding == kOvercrowded || share_on_print(print.area(), m, turn, static_cast<float>(p.radius)) < p.min_cover)
+    if (m.crowding == kUnpairable || share_on_print(print.area(), m, turn, static_cast<float>(p.radius)) < p.min_cover)
       continue;
     int count = 0;
     grid.around(m.x, m.y, reach, [&](const Grid::Entry& e) {

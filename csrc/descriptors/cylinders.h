@@ -32,7 +32,8 @@ struct Cylinders {
   std::vector<Block> blocks;  // spare lanes of the last are zero
   std::vector<Box> boxes;     // the places in each block
 
-  int most_bits = 0;  // that any one has set
+  int most_bits = 0;   // that any one has set
+  Bounds bounds = {};  // px, in the palm frame
 
   int block_count() const { return whole_blocks(count); }
   uint16_t minutia(int i) const { return static_cast<uint16_t>(blocks[i / kLanes].tails[i % kLanes] >> kIndexShift); }

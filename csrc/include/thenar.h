@@ -42,6 +42,11 @@
 #define THENAR_WAVE_PERIOD_STEP 1.078
 #define THENAR_WAVE_LEAST_CELL 8 /* px */
 
+/* Where the areas of a palm meet, in px of the frame that a pose gives: about the distal, thenar and wrist creases. */
+#define THENAR_INTERDIGITAL_ABOVE -400
+#define THENAR_THENAR_BEYOND 50 /* towards the thumb */
+#define THENAR_WRIST_BELOW 800
+
 #if !defined(_WIN32)
 #define THENAR_API __attribute__((visibility("default")))
 #elif defined(THENAR_BUILDING)
@@ -83,6 +88,9 @@ THENAR_API thenar_status thenar_active_kernel(const char** name);
 
 /* Lists the instruction sets that can run here, the fastest first and counting from 0. Past the last, it is NULL. */
 THENAR_API const char* thenar_kernel_at(size_t i);
+
+/* Makes every later call use one of those. It changes no result. */
+THENAR_API thenar_status thenar_use_kernel(const char* name);
 
 /* How many threads a call uses when it is given 0. */
 THENAR_API int thenar_available_threads(void);
@@ -176,6 +184,22 @@ THENAR_API thenar_pose thenar_template_pose(const thenar_template* print);
 
 /* Its strings are valid while the template is. */
 THENAR_API thenar_source thenar_template_source(const thenar_template* print);
+
+/* What someone judges of a mark or a piece. A placing that agrees gains a few points, and any other loses a few. */
+typedef struct {
+  float orientation; /* degrees by which it is turned counter-clockwise from fingers up, from -360 to 360 */
+  float within;      /* degrees either way; 180 where the orientation is unknown */
+  uint8_t position;  /* the ANSI/NIST-ITL code, as in its source */
+} thenar_hints;
+
+THENAR_API thenar_hints thenar_template_hints(const thenar_template* print);
+
+/* Makes a copy that has these hints in place of its own. */
+THENAR_API thenar_status thenar_template_with_hints(const thenar_template* print, thenar_hints hints,
+                                                    thenar_template** hinted);
+
+/* Whether a print of one ANSI/NIST-ITL position can show skin of another. One that is unknown can show any. */
+THENAR_API int thenar_position_shows(int position, int sought);
 
 THENAR_API void thenar_template_free(thenar_template* print);
 

@@ -40,7 +40,7 @@ thenar_status thenar_active_kernel(const char** name) {
   return guarded([&] { *given(name) = active_kernel().name; });
 }
 
-thenar_status thenar_private_use_kernel(const char* name) {
+thenar_status thenar_use_kernel(const char* name) {
   return guarded([&] { use_kernel(name); });
 }
 

@@ -1,11 +1,12 @@
+#include "descriptors/codes.h"
+#include "descriptors/cylinders.h"
 #include "interface/boundary.h"
-#include "match/shortlist.h"
+#include "match/stages.h"
 #include "search/placement.h"
 
 using namespace thenar;
 
-static_assert(sizeof thenar_measures::context == sizeof(Context) &&
-              sizeof thenar_measures::ridge_cues == sizeof(RidgeCues));
+static_assert(sizeof thenar_measures::context == sizeof(Context));
 
 const Matcher& thenar::matcher_or_default(const thenar_matcher* matcher) {
   static const Matcher standard{Parameters{}};
@@ -110,9 +111,8 @@ thenar_status thenar_private_measure(const thenar_matcher* matcher, const thenar
     matcher->compare_each(count, threads, pick, [&](int64_t i, const Comparison& c) {
       const Context context = describe(*pick(i).first, *pick(i).second, c.gate);
       thenar_measures& out = measures[i];
-      out = {c.score, c.statistic, c.support, c.ridge_statistic, c.placing_statistic, c.kind, {}, {}};
+      out = {c.score, c.statistic, c.support, c.ridge_statistic, c.kind, {}};
       std::copy(context.begin(), context.end(), out.context);
-      if (c.checked()) std::copy(c.ridge_cues.begin(), c.ridge_cues.end(), out.ridge_cues);
     });
   });
 }
@@ -129,11 +129,25 @@ thenar_status thenar_private_cylinders(const thenar_matcher* matcher, const then
   });
 }
 
-thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const thenar_template* a,
-                                         const thenar_template* b, int64_t counts[2]) {
+thenar_status thenar_private_codes(const thenar_template* print, const double (*given_frames)[4], size_t count,
+                                   uint8_t (*inputs)[kCodeInputs], uint32_t (*codes)[kCodeWords]) {
   return guarded([&] {
-    const Parameters& p = matcher->parameters();
-    const auto counted = count_gated(*cylinders_of(*a, p), *cylinders_of(*b, p), choose_gate(a->pose(), b->pose(), p));
-    std::copy(counted.begin(), counted.end(), counts);
+    const Surroundings surroundings(*print);
+    std::vector<Frame> frames;
+    for (size_t i = 0; i < count; ++i) {
+      const auto [x, y, direction, scale] = given_frames[i];
+      frames.push_back({static_cast<float>(x), static_cast<float>(y), maths::to_angle(direction),
+                        static_cast<float>(std::fabs(scale)), scale < 0});
+      surroundings.describe(frames.back(), inputs[i]);
+    }
+    for (const Code& code : encode(surroundings, frames)) std::copy_n(code.words, kCodeWords, *codes++);
+  });
+}
+
+thenar_status thenar_private_stages(const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
+                                    void (*take)(void*, const char*, const float*, size_t, size_t), void* context) {
+  return guarded([&] {
+    for (const StageTable& table : stages_of(*matcher, *a, *b))
+      take(context, table.name, table.values.data(), table.values.size() / table.columns, table.columns);
   });
 }

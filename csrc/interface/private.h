@@ -31,16 +31,15 @@ struct thenar_parts {
 
 // What fitting a calibration needs of one pair. `Comparison` describes the fields.
 struct thenar_measures {
-  float score, statistic, support, ridge_statistic, placing_statistic;
+  float score, statistic, support, ridge_statistic;
   int32_t kind;
   float context[23];
-  float ridge_cues[18];
 };
 
 // The waves are written to `waves`, unless that is NULL. The other pointers are valid while the template is.
 THENAR_API thenar_parts thenar_private_parts(const thenar_template* print, uint16_t* waves);
-// A copy with this source, these ridges and this outline, and with the sections of `original` that only a later
-// release can use.
+// A copy with this source, these ridges and this outline, and with the orientation of `original` and its
+// sections that only a later release can use.
 THENAR_API thenar_status thenar_private_with_parts(const thenar_template* print, const thenar_source* source,
                                                    thenar_ridges ridges, thenar_outline outline,
                                                    const thenar_template* original, thenar_template** changed);
@@ -55,8 +54,12 @@ THENAR_API thenar_status thenar_private_measure(const thenar_matcher* matcher, c
 // With NULL for `minutiae` and `words`, it builds the cylinders for the kernels and only counts them.
 THENAR_API thenar_status thenar_private_cylinders(const thenar_matcher* matcher, const thenar_template* print,
                                                   int32_t* minutiae, uint64_t* words, size_t* count);
-THENAR_API thenar_status thenar_private_count_gated(const thenar_matcher* matcher, const thenar_template* a,
-                                                    const thenar_template* b, int64_t counts[2]);
-THENAR_API thenar_status thenar_private_use_kernel(const char* name);
+// Each frame is x, y, direction and scale, which is negative for a mirror image. The inputs are the network's.
+THENAR_API thenar_status thenar_private_codes(const thenar_template* print, const double (*frames)[4], size_t count,
+                                              uint8_t (*inputs)[896], uint32_t (*codes)[4]);
+// Compares two prints, and gives `take` a named table for each stage. match/stages.h describes them.
+THENAR_API thenar_status thenar_private_stages(
+    const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
+    void (*take)(void* context, const char* name, const float* values, size_t rows, size_t columns), void* context);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
 }

@@ -1,11 +1,14 @@
 #include "interface/boundary.h"
 #include "template/minutiae_record.h"
+#include "template/positions.h"
 
 using namespace thenar;
 
 static_assert(int{kAssumedPpi} == THENAR_PPI_ASSUMED && int{kFullPose} == THENAR_FULL_POSE);
 
 namespace {
+
+constexpr float kAnyWay = 180;  // degrees either way
 
 Pose pose_of(const thenar_pose* pose) {
   if (!pose || !pose->trust) return {};
@@ -121,6 +124,26 @@ thenar_source thenar_template_source(const thenar_template* print) {
           s.period, by.name.c_str(), by.revision, by.changes.c_str(), s.mark};
 }
 
+thenar_hints thenar_template_hints(const thenar_template* print) {
+  const Source source = print ? print->source() : Source{};
+  const Orientation orientation = source.orientation.value_or(Orientation{0, kAnyWay});
+  return {orientation.degrees, orientation.within, source.position};
+}
+
+thenar_status thenar_template_with_hints(const thenar_template* print, thenar_hints hints, thenar_template** hinted) {
+  return guarded([&] {
+    *given(hinted) = nullptr;
+    Source source = given(print)->source();
+    source.position = hints.position;
+    source.orientation = Orientation{hints.orientation, hints.within};
+    if (hints.within == kAnyWay) source.orientation.reset();
+    *hinted = new thenar_template({print->minutiae(), print->mask(), print->pose(), source, print->extractor(),
+                                   print->ridges(), print->unscored()});
+  });
+}
+
+int thenar_position_shows(int position, int sought) { return (skin_shown(position) & skin_named(sought)) != 0; }
+
 thenar_verdict thenar_verdict_of(int quality, size_t minutiae) { return verdict_of(quality, minutiae); }
 
 thenar_parts thenar_private_parts(const thenar_template* print, uint16_t* waves) {
@@ -147,7 +170,9 @@ thenar_status thenar_private_with_parts(const thenar_template* print, const then
       ridges = std::make_shared<const RidgeMap>(RidgeMap::from_grid(grid.cell, grid.waves, grid.columns, grid.rows));
     const Unscored unscored{{outline.corners, outline.corners + 2 * outline.count},
                             original->unscored().later_sections};
-    *changed = new thenar_template({print->minutiae(), print->has_mask() ? print->area() : Mask{}, print->pose(),
-                                    source_of(source), extractor_of(source), ridges, unscored});
+    Source hinted = source_of(source);
+    hinted.orientation = original->source().orientation;
+    *changed = new thenar_template(
+        {print->minutiae(), print->mask(), print->pose(), hinted, extractor_of(source), ridges, unscored});
   });
 }

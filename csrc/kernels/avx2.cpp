@@ -17,6 +17,10 @@ inline Floats least(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 inline Floats greatest(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 inline uint32_t lane_bits(Ints mask) { return _mm256_movemask_ps((__m256)mask); }
 
+inline Words gather(const uint32_t* words, Ints at) {
+  return (Words)_mm256_i32gather_epi32(reinterpret_cast<const int*>(words), (__m256i)at, 4);
+}
+
 inline int32_t lane_sum(Ints v) {
   __m128i sum = _mm_add_epi32(_mm256_castsi256_si128((__m256i)v), _mm256_extracti128_si256((__m256i)v, 1));
   sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4E));
@@ -45,6 +49,19 @@ inline Words count_bytes(Words w) {
          (Words)_mm256_shuffle_epi8(table, (__m256i)(w >> 4 & 0x0F0F0F0F));
 }
 
+using Sums = Ints;
+
+inline Sums add_products(Sums sums, Sums inputs, Sums weights) {
+  return sums + (Sums)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)inputs, (__m256i)weights), _mm256_set1_epi16(1));
+}
+
+inline Ints sum_of_bytes(Words bytes) { return add_products(Sums{}, (Sums)bytes, Sums{} + 0x01010101); }
+
+inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
+  const Added three = carry_save(w[0], w[1], w[2]);
+  return sum_of_bytes(count_bytes<1>(three.sum) + count_bytes<2>(three.carry) + count_bytes<1>(w[3]));
+}
+
 // Each three words become two differences and a sum. That survives the XOR of two cylinders, and is most of an adder.
 inline void recode(Words (&w)[kPlanes + 1]) {
   for (int i = 0; i <= kPlanes; i += 3) {
@@ -64,7 +81,7 @@ inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
   const Added twos = carry_save(a.carry, b.carry, c.carry);
   const Words bytes =
       count_bytes<1>(ones.sum) + count_bytes<2>(ones.carry) + count_bytes<2>(twos.sum) + count_bytes<4>(twos.carry);
-  return (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi8(1)), _mm256_set1_epi16(1));
+  return sum_of_bytes(bytes);
 }
 
 #include "loops.inc"

@@ -8,7 +8,7 @@
 
 #include "kernels/target.h"
 
-THENAR_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,popcnt")
+THENAR_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,avx512vnni,popcnt")
 namespace thenar {
 namespace {
 
@@ -22,6 +22,8 @@ inline Floats greatest(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 inline uint32_t lane_bits(Ints mask) { return _mm512_movepi32_mask((__m512i)mask); }
 inline int32_t lane_sum(Ints v) { return _mm512_reduce_add_epi32((__m512i)v); }
 
+inline Words gather(const uint32_t* words, Ints at) { return (Words)_mm512_i32gather_epi32((__m512i)at, words, 4); }
+
 inline int append_lanes(Ints mask, int first, uint16_t* out) {
   const __mmask16 bits = lane_bits(mask);
   store(out, _mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(bits, (__m512i)(lane_numbers() + first))));
@@ -33,6 +35,17 @@ inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
 #pragma GCC unroll 9
   for (int i = 0; i <= kPlanes; ++i) n[i] = (Ints)_mm512_popcnt_epi32((__m512i)w[i]);
   return ((n[0] + n[1]) + (n[2] + n[3])) + ((n[4] + n[5]) + (n[6] + n[7])) + n[8];
+}
+
+inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
+  const auto count = [&](int i) __attribute__((always_inline)) { return (Ints)_mm512_popcnt_epi32((__m512i)w[i]); };
+  return (count(0) + count(1)) + (count(2) + count(3));
+}
+
+using Sums = Ints;
+
+inline Sums add_products(Sums sums, Sums inputs, Sums weights) {
+  return (Sums)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)inputs, (__m512i)weights);
 }
 
 #include "loops.inc"

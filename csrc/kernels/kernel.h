@@ -6,8 +6,11 @@
 
 #include "base/minutia.h"
 #include "kernels/block.h"
+#include "kernels/codes.h"
+#include "kernels/overlay.h"
 #include "kernels/places.h"
 #include "kernels/screen.h"
+#include "kernels/votes.h"
 
 namespace thenar {
 
@@ -76,7 +79,7 @@ struct Anchors {
   const float *x, *y, *dx, *dy, *turn;
 };
 
-struct Skin {
+struct Elasticity {
   float scale_squared;  // px squared; an anchor's weight falls with distance on this scale
   float stiffness;      // px squared
   float lever;          // px squared; the weight of a direction in fitting the rotation, relative to a position's
@@ -120,7 +123,7 @@ struct Kernel {
   void (*compatibility)(const PairArrays& pairs, const Sigmoids& sigmoids, float* rho);
   // out[t] = sum over k of rho(t, k) * in[k].
   void (*multiply)(const float* rho, int count, int stride, const float* in, float* out);
-  void (*warp)(const Anchors& anchors, const Skin& skin, int points, Warp& warp);
+  void (*warp)(const Anchors& anchors, const Elasticity& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
   // Lists the chosen local structures, of at most 64, that share four codes with a minutia of a table that is not
@@ -136,6 +139,23 @@ struct Kernel {
   void (*find_mates)(const Neighbours& own, const Others& others, float turn_precision, Mates& mates);
   // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
   void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);
+  // The arrays are [sample][input] and [sample][output], padded to a multiple of kSamplesAtOnce.
+  void (*apply_layer)(const Layer& layer, const uint8_t* inputs, int samples, int32_t* outputs);
+  void (*activate)(const int32_t* sums, int count, uint8_t* inputs);
+  void (*signs)(const int32_t* sums, Code& code);
+  // The nearest of `count` codes in each of the kLanes lanes, or INT32_MAX where a lane has none.
+  void (*nearest_codes)(const Code& code, const CodeBlock* blocks, int count, uint32_t* nearest);
+  // Leaves the samples that are out of reach as they are.
+  void (*sample_ridges)(const TileRow& tiles, uint32_t* samples, int stride);
+  // Sums the cues of one row of tiles downwards, as [cue][column]. `columns` counts samples, and is padded to whole
+  // blocks.
+  void (*sum_ridge_cues)(const uint32_t* samples, int stride, int columns, int32_t* sums);
+  // From a tile's cues, which lie among those of the tiles around it.
+  void (*describe_tile)(const float* cues, int tiles_in_row, uint8_t* inputs);
+  // For each pair, the votes of all for it. `votes` is padded to whole blocks.
+  void (*count_votes)(const VoteBlock* blocks, int count, const Tolerance& within, float* votes);
+  // Each pair's vote for one.
+  void (*votes_for)(const VoteBlock* blocks, int count, int seed, const Tolerance& within, float* votes);
 };
 
 // Those that this processor can run, fastest first.

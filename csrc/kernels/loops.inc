@@ -1,5 +1,6 @@
 // The loops that every instruction set shares. Its file first defines root, least, greatest, lane_bits,
-// lane_sum, append_lanes and count_bits. One with no instruction to count bits also defines recode.
+// lane_sum, gather, append_lanes, count_bits, count_code_bits, and add_products for its vectors of Sums. One with no
+// instruction to count bits also defines recode.
 
 #ifndef THENAR_COUNTS_SLOWLY
 inline void recode(Words (&)[kPlanes + 1]) {}
@@ -16,10 +17,13 @@ inline Floats power_of_two(Floats x) {
   return (Floats)((Words)near + ((Words)shifted << 23));
 }
 
+#include "codes.inc"
 #include "encode.inc"
+#include "overlay.inc"
 #include "relax.inc"
 #include "scan.inc"
 #include "select.inc"
+#include "votes.inc"
 #include "warp.inc"
 // These build on scan.inc.
 #ifdef THENAR_COUNTS_SLOWLY

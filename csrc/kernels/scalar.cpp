@@ -11,6 +11,7 @@ inline Floats root(Floats v) { return splat(std::sqrt(v[0])); }
 inline Floats least(Floats a, Floats b) { return splat(a[0] < b[0] ? a[0] : b[0]); }
 inline Floats greatest(Floats a, Floats b) { return splat(a[0] > b[0] ? a[0] : b[0]); }
 inline uint32_t lane_bits(Ints mask) { return mask[0] & 1; }
+inline Words gather(const uint32_t* words, Ints at) { return Words{words[at[0]]}; }
 inline int32_t lane_sum(Ints v) { return v[0]; }
 
 inline int append_lanes(Ints mask, int first, uint16_t* out) {
@@ -31,6 +32,14 @@ inline Ints count_bits(const Words (&w)[kPlanes + 1]) {
   return Ints{static_cast<int32_t>(halves * 0x0001000100010001 >> 48)};
 }
 
+inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
+  const uint64_t bytes =
+      count_bytes(uint64_t{w[0][0]} << 32 | w[1][0]) + count_bytes(uint64_t{w[2][0]} << 32 | w[3][0]);
+  return Ints{static_cast<int32_t>(bytes * 0x0101010101010101 >> 56)};
+}
+
+#include "products.inc"
+// After add_products.
 #include "loops.inc"
 
 }  // namespace

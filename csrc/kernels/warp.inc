@@ -1,6 +1,6 @@
 // Moving least squares: at each point, the affine map that best fits the anchors around it. Rotation is
 // fitted freely, and strain is held back by the skin's stiffness.
-void warp(const Anchors& shared, const Skin& skin, int points, Warp& out) {
+void warp(const Anchors& shared, const Elasticity& skin, int points, Warp& out) {
   const Anchors anchors = shared;
   const float scale = skin.scale_squared;
   for (int lane = 0; lane < points; lane += kWidth) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <locale>
 #include <sstream>
+#include <utility>
 
 #include "base/error.h"
 #include "match/evidence.h"
@@ -11,9 +12,9 @@ namespace thenar {
 namespace {
 
 constexpr char kHeading[] = "thenar-calibration";
-constexpr int kFormatVersion = 2;
+constexpr int kFormatVersion = 3;
 constexpr int kFirstContextSize = 20;  // in format 1, which has one table
-constexpr const char* kCaseNames[kCaseCount] = {"prints", "piece", "mark"};
+constexpr const char* kCaseNames[kCaseCount] = {"prints", "fingers", "piece", "mark"};
 constexpr const char* kStageNames[kStageCount] = {"minutiae", "ridges"};
 constexpr size_t kRepeatSamples = 32;
 constexpr float kLeastRise = 0.02f;  // of the statistic for each point of score; keeps the mapping monotonic
@@ -38,6 +39,18 @@ Table& table_named(Calibration& calibration, const std::string& kind, const std:
     for (int s = 0; s < kStageCount; ++s)
       if (kind == kCaseNames[c] && stage == kStageNames[s]) return calibration.tables[c][s];
   damaged("a table has an unknown name");
+}
+
+// Since format 2, only the first table's statistic is unchanged. The parameters of the other stages go with theirs.
+void keep_what_still_holds(Calibration& calibration) {
+  const Table first = std::exchange(calibration.tables[kPrints][kByMinutiae], {});
+  for (auto& stages : calibration.tables)
+    for (Table& table : stages) calibration.outdated |= !std::exchange(table, {}).knots.empty();
+  calibration.tables[kPrints][kByMinutiae] = first;
+  const auto& all = parameter_table();
+  const auto is_first_changed = [](const ParameterInfo& info) { return info.field == &Parameters::small_print; };
+  for (auto info = std::find_if(all.begin(), all.end(), is_first_changed); info != all.end(); ++info)
+    calibration.parameters.*info->field = info->standard;
 }
 
 // Over an even sample of the minutiae, so that a palm costs no more than a finger.
@@ -138,6 +151,7 @@ Calibration parse_calibration(const std::string& text) {
   for (const auto& stages : calibration.tables)
     for (const Table& fitted : stages)
       if (fitted) check(fitted);
+  if (version < kFormatVersion) keep_what_still_holds(calibration);
   return calibration;
 }
 

@@ -27,7 +27,7 @@ inline float palm_likeness(const Template& print) {
 Context describe(const Template& a, const Template& b, Trust gate);
 
 // The matcher looks harder for a small piece of a print, and harder still for a mark, so strangers reach more there.
-enum Case : uint8_t { kPrints, kPiece, kMark, kCaseCount };
+enum Case : uint8_t { kPrints, kFingers, kPiece, kMark, kCaseCount };
 enum Stage : uint8_t { kByMinutiae, kWithRidges, kStageCount };
 
 // The mapping for one case and stage.
@@ -51,6 +51,9 @@ struct Calibration {
   // The first is always there. The matcher does no work that it has no table for, since it could not calibrate the
   // result.
   Table tables[kCaseCount][kStageCount];
+
+  // It had tables for stages that have changed since its format, and those are left out.
+  bool outdated = false;
 
   bool fitted_for(const Parameters& other) const;
 

@@ -45,30 +45,32 @@ Generation row_needed(const Template& print) { return print.generation() == kExa
 
 }  // namespace
 
-Calibrations::Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction) {
+Calibrations::Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction)
+    : paper_(parameters.is_paper_matcher()) {
   if (own) own_ = *own;
   for (const Shipped& shipped : kShipped)
-    if (shipped.consolidated != parameters.is_paper_matcher())
-      rows_.push_back({shipped.latest, parse_calibration(shipped.text)});
+    if (shipped.consolidated != paper_) rows_.push_back({shipped.latest, parse_calibration(shipped.text)});
   fit_parameters_ = principal().fitted_for(parameters) && principal().fitted_with(extraction);
 }
 
-// Without a table, a mark would not be tried mirrored or at other scales.
-bool Calibrations::borrows_marks() const {
-  return own_ && !own_->tables[kMark][kByMinutiae] && rows_.back().calibration.tables[kMark][kByMinutiae];
+// Without a table, a mark would not be tried mirrored or at other scales. An outdated calibration would lose the mates
+// that its other tables found.
+bool Calibrations::borrows_for(const Template& print) const {
+  if (!own_ || paper_) return false;
+  if (print.source().mark) return !own_->tables[kMark][kByMinutiae];
+  return own_->outdated && print.distinct().minutiae().size() <= kPalmMinutiae;
 }
 
-const Calibration& Calibrations::for_pair(const Template& a, const Template& b, Case kind) const {
-  if (own_ && !(kind == kMark && borrows_marks())) return *own_;
+const Table& Calibrations::table(const Template& a, const Template& b, Case kind, Stage stage) const {
+  if (own_ && !borrows_for(a) && !borrows_for(b)) return own_->tables[kind][stage];
   const Generation later = std::max(row_needed(a), row_needed(b));
   for (const Row& row : rows_)
-    if (later <= row.latest && row.calibration.tables[kind][kByMinutiae]) return row.calibration;
-  return rows_.back().calibration;
+    if (later <= row.latest && row.calibration.tables[kind][stage]) return row.calibration.tables[kind][stage];
+  return rows_.back().calibration.tables[kind][stage];
 }
 
 bool Calibrations::fit(const Template& print) const {
-  if (print.source().mark && borrows_marks()) return false;
-  return fit_parameters_ && principal().fitted_on(print.extractor());
+  return !borrows_for(print) && fit_parameters_ && principal().fitted_on(print.extractor());
 }
 
 }  // namespace thenar

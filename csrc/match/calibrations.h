@@ -9,15 +9,12 @@ namespace thenar {
 
 class Calibrations {
  public:
-  // A user's `own` scores every pair but marks that it has no table for. Other pairs get the shipped one for their
+  // A user's `own` scores every pair but those that it must borrow for. Other pairs get the shipped one for their
   // extractors.
   // `extraction` is the changed parameters that the caller extracts with.
   Calibrations(const Parameters& parameters, const Calibration* own, const std::string& extraction);
 
-  const Calibration& for_pair(const Template& a, const Template& b, Case kind) const;
-  const Table& table(const Template& a, const Template& b, Case kind, Stage stage) const {
-    return for_pair(a, b, kind).tables[kind][stage];
-  }
+  const Table& table(const Template& a, const Template& b, Case kind, Stage stage) const;
 
   bool fit_parameters() const { return fit_parameters_; }
   bool fit(const Template& print) const;  // a score is calibrated where this holds for both prints
@@ -29,8 +26,9 @@ class Calibrations {
   };
 
   const Calibration& principal() const { return own_ ? *own_ : rows_.back().calibration; }
-  bool borrows_marks() const;
+  bool borrows_for(const Template& print) const;
 
+  bool paper_;
   std::optional<Calibration> own_;
   std::vector<Row> rows_;  // oldest first; the last also scores whatever the others do not cover
   bool fit_parameters_;

@@ -15,7 +15,7 @@ void consolidate(const Template& a, const Template& b, const std::vector<Pair>& 
   best.clear();
   for (size_t s = 0; s < count && best.growth < beyond_doubt; ++s) {
     if (explained[s]) continue;  // it would only grow into the same pairs again
-    const float growth = grow(seeds[s], scale, work);
+    const float growth = grow({&seeds[s], 1, scale}, work);
     best.growth = std::max(best.growth, growth);
     const float needed = std::max(best.growth - static_cast<float>(p.review_margin), min_growth);
     if (pairing.pairs().size() < kFewestPlaced || growth < needed) continue;
@@ -35,7 +35,7 @@ float evidence_ceiling(const Template& print, const Parameters& p) {
   const Evidence evidence(p);
   float total = 0;
   for (const Minutia& m : print.minutiae()) {
-    if (m.crowding == kOvercrowded) continue;
+    if (m.crowding == kUnpairable) continue;
     const float odds = evidence.odds(m, m, repeats(print, m) * repeats(print, m), 0, evidence.variance(0), 0);
     total += std::max(evidence.paired(odds, 0), 0.f);
   }

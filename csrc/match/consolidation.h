@@ -11,6 +11,15 @@ struct Workspace;
 
 constexpr float kNoEvidence = -10;  // nats; for prints in which nothing pairs up
 
+// Pairs of minutiae to grow from, one to one, and the form in which they are pairs. The prints are aligned on the
+// first.
+struct Seed {
+  const Pair* pairs;
+  size_t count;
+  float scale = 1;        // lengths in `b` over lengths in `a`
+  bool mirrored = false;  // whether it is the mirror image of `a` that fits
+};
+
 struct Consolidated {
   float evidence = 0;       // nats in favour of the same skin
   float growth = 0;         // the same before refinement, for the best growth
@@ -33,7 +42,7 @@ void consolidate(const Template& a, const Template& b, const std::vector<Pair>& 
 
 // Grows outwards from the seed, and returns the peak of the evidence. Each minutia is predicted before it is looked
 // for, so among strangers the evidence can only drift down.
-float grow(Pair seed, float scale, Workspace& work);
+float grow(const Seed& seed, Workspace& work);
 
 // Pairs the minutiae afresh, each predicted from all the other pairs, and weighs those left unpaired in both prints.
 // The warp is left reversed.

@@ -33,12 +33,12 @@ float visit(Pairing& pairing, uint16_t i, const Prediction& prediction, float le
 
 }  // namespace
 
-float grow(Pair seed, float scale, Workspace& work) {
+float grow(const Seed& seed, Workspace& work) {
   Pairing& pairing = work.pairing;
   std::vector<float>& gaps = work.gaps;  // kNoGap for a minutia that has been visited
-  pairing.start_from(seed, scale);
+  pairing.start_from(seed);
   pairing.open_gaps(gaps);
-  gaps[seed.a] = Pairing::kNoGap;
+  for (const Pair& pair : pairing.pairs()) gaps[pair.a] = Pairing::kNoGap;
   work.minutiae.resize(std::max(work.minutiae.size(), gaps.size() + kLanes));
   uint16_t* const minutiae = work.minutiae.data();
 

@@ -2,11 +2,18 @@
 
 #include "descriptors/cylinders.h"
 #include "match/partial_search.h"
+#include "match/priors.h"
 #include "match/workspace.h"
 
 namespace thenar {
 
 void Matcher::compare(const Template& first, const Template& second, int threads, Comparison& result) const {
+  thread_local Workspace work;
+  compare(first, second, threads, work, result);
+}
+
+void Matcher::compare(const Template& first, const Template& second, int threads, Workspace& work,
+                      Comparison& result) const {
   const InOrder prints(first, second);
   const Template& a = prints.a();
   const Template& b = prints.b();
@@ -16,10 +23,10 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   result.gate = gate.trust;
   result.kind = kind;
   result.skipped = kind != kMark && opposite_hands(a.pose(), b.pose(), parameters_);
+  work.stated.start(a, b, gate);
   if (result.skipped) return;
 
-  thread_local Workspace work;
-  work.stated.start(a, b, gate);
+  work.proposals.clear();
   work.placings.clear();
   if (kind == kPrints) {
     find_pairs(work.stated, threads, work);
@@ -29,14 +36,16 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   } else {
     score_partial(work.stated, threads, work, result);
   }
+  try_narrow_overlap(work, result);
   try_other_scales(prints.swapped, threads, work, result);
   if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, work, result);
-  prints.restore(result);
+  for (Pair& pair : result.pairs) pair = prints.restored(pair);
+  result.scale = prints.restored(result.scale);
 }
 
 Case Matcher::case_of(const Template& a, const Template& b) const {
   const Case wanted = case_for(a, b, parameters_);
-  return calibrations_.for_pair(a, b, wanted).tables[wanted][kByMinutiae] ? wanted : kPrints;
+  return calibrations_.table(a, b, wanted, kByMinutiae) ? wanted : kPrints;
 }
 
 // A mark may be mirrored, and then its pose is wrong.
@@ -71,36 +80,52 @@ void Matcher::score_trial(Trial& trial, Workspace& work, Comparison& result) con
 }
 
 void Matcher::score_partial(Trial& trial, int threads, Workspace& work, Comparison& result) const {
-  const Template& a = *trial.a;
-  const Template& b = *trial.b;
-  search_partial(trial, result.kind == kMark, parameters_, threads, work);
+  find_pairs(trial, threads, work);
   result.similarity = trial.relaxed.similarity;
   result.support = trial.relaxed.support;
-  if (work.placings.empty()) return;
-  result.take(work.placings.front());
-  result.statistic = work.placings.front().statistic;
-  result.score =
-      calibrations_.table(a, b, result.kind, kByMinutiae).score(result.statistic, describe(a, b, result.gate));
+  search_partial(trial, result.kind, parameters_, work);
+  take_best(*trial.a, *trial.b, kByMinutiae, work, result);
 }
 
 void Matcher::check_ridges(const Template& a, const Template& b, Workspace& work, Comparison& result) const {
-  const Table& table = calibrations_.table(a, b, result.kind, kWithRidges);
-  if (!table) return;
-  const Placing* best = nullptr;
-  for (const Placing& placing : work.placings) {
-    if (placing.pairs.size() < kFewestPlaced) continue;
-    const RidgeCues cues = ridge_cues(lay_over(a, b, placing, parameters_, work));
-    const float statistic = weigh(placing.statistic, cues);
-    if (statistic <= result.ridge_statistic) continue;
-    best = &placing;
-    result.ridge_statistic = statistic;
-    result.ridge_cues = cues;
+  if (!calibrations_.table(a, b, result.kind, kWithRidges)) return;
+  const Parameters& p = parameters_;
+  work.pairing.prepare(a, b, p);
+  const auto promise = [](const Placing& one) { return one.evidence - one.form_cost; };
+  for (Placing& placing : work.placings) {
+    const auto is_ahead = [&](const Placing& other) { return promise(other) > promise(placing); };
+    const auto is_far_ahead = [&](const Placing& other) { return promise(other) > promise(placing) + p.survey_margin; };
+    const auto is_twin = [&](const Placing& other) {
+      return other.evidence == placing.evidence && other.with_ridges != kUnchecked;
+    };
+    if (placing.pairs.size() < kFewestPlaced ||
+        std::count_if(work.placings.begin(), work.placings.end(), is_ahead) >= p.survey_reviews)
+      continue;
+    if (std::any_of(work.placings.begin(), work.placings.end(), is_far_ahead) ||
+        std::any_of(work.placings.begin(), work.placings.end(), is_twin))
+      continue;
+    placing.with_ridges = weigh_ridges(work.pairing, placing, work.ridge_check);
   }
-  if (!best) return;
+  take_best(a, b, kWithRidges, work, result);
+}
+
+void Matcher::take_best(const Template& a, const Template& b, Stage stage, const Workspace& work,
+                        Comparison& result) const {
+  const auto statistic = [&](const Placing& one) {
+    return (stage == kWithRidges ? one.with_ridges : one.evidence) - one.form_cost;
+  };
+  const auto best =
+      std::max_element(work.placings.begin(), work.placings.end(), [&](const Placing& x, const Placing& y) {
+        return statistic(x) + kNatsAPoint * x.points < statistic(y) + kNatsAPoint * y.points;
+      });
+  if (best == work.placings.end() || statistic(*best) <= kUnchecked) return;
   result.take(*best);
-  result.placing_statistic = best->statistic;
-  const float score = table.score(result.ridge_statistic, describe(a, b, result.gate)) - best->cost;
-  result.score = within_checked_range(score, result.kind, parameters_);
+  result.placing = best - work.placings.begin();
+  (stage == kWithRidges ? result.ridge_statistic : result.statistic) = statistic(*best);
+  const float score =
+      calibrations_.table(a, b, result.kind, stage).score(statistic(*best), describe(a, b, result.gate));
+  result.score = std::max(
+      (stage == kWithRidges ? within_checked_range(score, result.kind, parameters_) : score) + best->points, 0.f);
 }
 
 void Matcher::score_matrix(const std::vector<const Template*>& probes, const std::vector<const Template*>& references,
@@ -130,25 +155,18 @@ bool Matcher::sufficient(const Template& first, const Template& second, float th
   if (std::min(cylinders_of(a, parameters_)->count, cylinders_of(b, parameters_)->count) < 2) return false;
   const Case kind = case_of(a, b);
   const Context context = describe(a, b, gate_for(a, b, kind).trust);
-  const float ceiling = calibrations_.table(a, b, kind, kByMinutiae).score(statistic_ceiling(a, parameters_), context);
-  const bool ridges_may_help = calibrations_.table(a, b, kind, kWithRidges) && threshold < parameters_.ridges_below &&
-                               worth_checking(a, b, kind, ceiling, parameters_);
-  return ceiling >= threshold || ridges_may_help;
+  const float ceiling =
+      calibrations_.table(a, b, kind, kByMinutiae).score(statistic_ceiling(a, kind, parameters_), context);
+  if (ceiling >= threshold) return true;
+  const Table& with_ridges = calibrations_.table(a, b, kind, kWithRidges);
+  return with_ridges && threshold < parameters_.ridges_below && worth_checking(a, b, kind, ceiling, parameters_) &&
+         with_ridges.score(most_with_ridges(a.minutiae().size()), context) >= threshold;
 }
 
 void Comparison::take(const Placing& placing) {
   scale = placing.scale;
   mirrored = placing.mirrored;
   pairs = placing.pairs;
-}
-
-void InOrder::restore(Comparison& result) const {
-  for (Pair& pair : result.pairs) {
-    pair.a = smaller.origin(pair.a);
-    pair.b = larger.origin(pair.b);
-    if (swapped) std::swap(pair.a, pair.b);
-  }
-  if (swapped) result.scale = 1 / result.scale;
 }
 
 }  // namespace thenar

@@ -5,15 +5,12 @@
 
 #include "base/threads.h"
 #include "match/calibrations.h"
-#include "match/ridge_check.h"
 #include "match/score_policy.h"
 #include "template/template.h"
 
 namespace thenar {
 
 constexpr float kDefaultThreshold = 60;
-
-constexpr float kUnchecked = -1000;  // in place of a statistic with the ridges
 
 // It starts as that of prints in which nothing pairs up.
 struct Comparison {
@@ -30,8 +27,7 @@ struct Comparison {
   float statistic = similarity_statistic(0);  // of the minutiae, before any further try
   float support = 0;
   float ridge_statistic = kUnchecked;
-  float placing_statistic = 0;  // that statistic is the sum of this one and the weighted cues
-  RidgeCues ridge_cues{};
+  size_t placing = 0;  // the one in the workspace that gave the score, if it has any
 
   bool checked() const { return ridge_statistic != kUnchecked; }
   void take(const Placing& placing);
@@ -51,7 +47,14 @@ struct InOrder {
 
   const Template& a() const { return smaller.distinct(); }
   const Template& b() const { return larger.distinct(); }
-  void restore(Comparison& result) const;  // to the caller's order and indices
+
+  // To the caller's order and indices.
+  Pair restored(Pair pair) const {
+    const uint16_t in_a = smaller.origin(pair.a);
+    const uint16_t in_b = larger.origin(pair.b);
+    return {swapped ? in_b : in_a, swapped ? in_a : in_b, pair.similarity};
+  }
+  float restored(float scale) const { return swapped ? 1 / scale : scale; }
 };
 
 // Immutable, and safe to share between threads.
@@ -64,6 +67,9 @@ class Matcher {
 
   // The order of `a` and `b` only swaps each pair, and inverts the scale.
   void compare(const Template& a, const Template& b, int threads, Comparison& result) const;
+
+  // The same, and leaves in `work` what each stage made.
+  void compare(const Template& a, const Template& b, int threads, Workspace& work, Comparison& result) const;
 
   // Calls take(i, comparison) for each i below `count`, where pick(i) gives the two templates.
   template <class Pick, class Take>
@@ -92,12 +98,15 @@ class Matcher {
   void find_pairs(Trial& trial, int threads, Workspace& work) const;          // cylinders, shortlist, relaxation
   void score_trial(Trial& trial, Workspace& work, Comparison& result) const;  // consolidation, calibration
   void score_partial(Trial& trial, int threads, Workspace& work, Comparison& result) const;
+  void take_best(const Template& a, const Template& b, Stage stage, const Workspace& work, Comparison& result) const;
   void check_ridges(const Template& a, const Template& b, Workspace& work, Comparison& result) const;
 
   // In retries.cpp. `swapped` says that the smaller template came second, which bears on speed alone.
+  void try_narrow_overlap(Workspace& work, Comparison& result) const;
   void try_other_scales(bool swapped, int threads, Workspace& work, Comparison& result) const;
   void try_by_periods(bool swapped, int threads, Workspace& work, Comparison& result) const;
-  void keep_if_better(Trial& trial, float scale, Workspace& work, Comparison& result) const;
+  void try_at_scale(Trial& trial, float scale, Workspace& work, Comparison& result) const;
+  bool keep_if_better(Placing placing, float score, Workspace& work, Comparison& result) const;
 
   Parameters parameters_;
   Calibrations calibrations_;

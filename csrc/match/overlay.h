@@ -4,37 +4,41 @@
 #include <vector>
 
 #include "base/parameters.h"
+#include "kernels/overlay.h"
 #include "match/trial.h"
-#include "template/template.h"
+#include "match/warp.h"
 
 namespace thenar {
 
-struct Workspace;
-
-// What both prints show at one place. Angles are in 256ths of a turn, so that they wrap by themselves.
-struct Sample {
-  uint8_t clarity;  // the lesser of the two; 0 where either has no ridges, and then the rest means nothing
-  uint8_t phase_a, phase_b;
-  uint8_t normal;  // along which both phases rise
-  uint8_t gap;     // px to the nearest paired minutia
-};
-
-// A lattice over the part of `a` that lies near the pairs. It keeps its storage from one use to the next.
-struct Overlay {
-  static constexpr int kStep = RidgeMap::kLeastCell;  // px
-
-  int columns = 0;
-  int rows = 0;
-  std::vector<Sample> samples;  // row by row
-};
-
-// The warp at one point: where that lies in `b`, how far it is turned beyond the alignment, and its gap in px.
+// The warp at one point: where that lies in `b`, how far it is turned beyond the alignment, its gap in px and its
+// strain.
 struct WarpNode {
-  float x, y, turn, gap;
+  float x, y, turn, gap, strain;
 };
 
-// Both must have ridges, and the placing at least two pairs. Returns the workspace's overlay.
-const Overlay& lay_over(const Template& a, const Template& b, const Placing& placing, const Parameters& parameters,
-                        Workspace& work);
+// A lattice over the part of `a` that lies near the pairs, in square tiles. It keeps its storage from one use to the
+// next.
+struct Overlay {
+  static constexpr int kTile = kTileSide * kSampleStep;  // px
+  static constexpr int kBorder = kSpans[std::size(kSpans) - 1];
+
+  int left = 0;  // px
+  int top = 0;
+  int columns = 0;  // tiles
+  int rows = 0;
+  SkinWarp warp;
+  std::vector<WarpNode> nodes;    // at the tiles' corners, row by row
+  std::vector<uint32_t> samples;  // row by row, in a border of zeros
+  std::vector<float> lines;       // the warp along the upper and the lower edge of a row of tiles
+
+  int padded_columns() const { return (columns * kTileSide + kLanes - 1) / kLanes * kLanes; }
+  int stride() const { return padded_columns() + 2 * kBorder; }
+  size_t first_sample(int row) const { return static_cast<size_t>(row + kBorder) * stride() + kBorder; }
+  const WarpNode& node(int column, int row) const { return nodes[static_cast<size_t>(row) * (columns + 1) + column]; }
+};
+
+// Both must have ridges, and the placing at least two pairs.
+void lay_over(const Template& a, const Template& b, const Placing& placing, const Parameters& parameters,
+              Overlay& overlay);
 
 }  // namespace thenar

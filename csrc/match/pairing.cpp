@@ -1,5 +1,7 @@
 #include "match/pairing.h"
 
+#include <utility>
+
 namespace thenar {
 
 void Pairing::prepare(const Template& a, const Template& b, const Parameters& p) {
@@ -12,22 +14,28 @@ void Pairing::prepare(const Template& a, const Template& b, const Parameters& p)
   max_search_ = static_cast<int>(p.max_search);
   max_turn_ = maths::steps_in(p.max_turn);
   grid_.build(b.minutiae());
-  const size_t count = a.minutiae().size();
+  mirrored_ = false;
+  lay_out_a();
+}
+
+void Pairing::lay_out_a() {
+  const size_t count = a_->minutiae().size();
   const size_t padded = (count + kLanes - 1) / kLanes * kLanes;
   x_.resize(padded);
   y_.resize(padded);
   for (size_t i = 0; i < count; ++i) {
-    const Point at = position(a.minutiae()[i]);
+    const Point at = position(in_a(static_cast<int>(i)));
     x_[i] = at.x;
     y_[i] = at.y;
   }
 }
 
-void Pairing::start_from(Pair seed, float scale) {
-  const Alignment alignment = Alignment::of(a_->minutiae()[seed.a], b_->minutiae()[seed.b], scale);
+void Pairing::start_from(const Seed& seed) {
+  if (std::exchange(mirrored_, seed.mirrored) != seed.mirrored) lay_out_a();
+  const Alignment alignment = Alignment::of(in_a(seed.pairs->a), b_->minutiae()[seed.pairs->b], seed.scale);
   warp_.start(alignment, a_->minutiae().size(), *parameters_);
   clear();
-  add(Pair{seed.a, seed.b, 0});
+  for (size_t k = 0; k < seed.count; ++k) add(Pair{seed.pairs[k].a, seed.pairs[k].b, 0});
 }
 
 void Pairing::clear() {

@@ -1,6 +1,7 @@
 // The one-to-one correspondence between two prints' minutiae that growth builds and refinement revises.
 #pragma once
 
+#include "match/consolidation.h"
 #include "match/evidence.h"
 #include "match/warp.h"
 #include "template/grid.h"
@@ -17,8 +18,8 @@ struct PossiblePair {
 class Pairing {
  public:
   void prepare(const Template& a, const Template& b, const Parameters& parameters);
-  void start_from(Pair seed, float scale);  // aligns the prints on the seed, which is then the only pair
-  void clear();                             // keeps the alignment
+  void start_from(const Seed& seed);  // its pairs are then the only ones
+  void clear();                       // keeps the alignment
 
   // Returns the pair's evidence.
   float add(const PossiblePair& pair) { return add(Pair{pair.a, pair.b, evidence_.paired(pair.odds, pair.strain)}); }
@@ -27,8 +28,8 @@ class Pairing {
   // readable skin there.
   template <class Consider>
   bool find_mates(uint16_t i, const Prediction& prediction, Consider consider) const {
-    const Minutia& m = a_->minutiae()[i];
-    if (m.crowding == kOvercrowded) return false;
+    const Minutia m = in_a(i);
+    if (m.crowding == kUnpairable) return false;
     const Point at = warp_.alignment().to_b(prediction.at);
     const float variance = evidence_.variance(prediction.gap_squared);
     const int radius = std::min(static_cast<int>(search_spread_ * std::sqrt(variance)), max_search_);
@@ -67,20 +68,25 @@ class Pairing {
 
   const Template& a() const { return *a_; }
   const Template& b() const { return *b_; }
+  const Grid& grid_of_b() const { return grid_; }
   const Parameters& parameters() const { return *parameters_; }
   const Evidence& evidence() const { return evidence_; }
   const std::vector<Pair>& pairs() const { return pairs_; }
   SkinWarp& warp() { return warp_; }
   Point position_in_a(int i) const { return {x_[i], y_[i]}; }
+  bool covers_in_a(Point p) const { return covers(*a_, mirrored_ ? mirrored(p) : p); }
   bool paired_in_a(int i) const { return paired_in_a_[i]; }
   bool paired_in_b(int j) const { return paired_in_b_[j]; }
 
  private:
+  Minutia in_a(int i) const { return mirrored_ ? mirrored(a_->minutiae()[i]) : a_->minutiae()[i]; }
+  void lay_out_a();
+
   float add(Pair pair) {
     paired_in_a_[pair.a] = true;
     paired_in_b_[pair.b] = true;
     pairs_.push_back(pair);
-    warp_.add_anchor(a_->minutiae()[pair.a], b_->minutiae()[pair.b]);
+    warp_.add_anchor(in_a(pair.a), b_->minutiae()[pair.b]);
     return pair.similarity;
   }
 
@@ -92,6 +98,7 @@ class Pairing {
   float search_spread_ = 0;
   int max_search_ = 0;        // px
   int max_turn_ = 0;          // steps of an angle
+  bool mirrored_ = false;     // whether `a` is taken as its mirror image
   Grid grid_;                 // of `b`
   std::vector<float> x_, y_;  // of `a`, padded to whole blocks
   SkinWarp warp_;

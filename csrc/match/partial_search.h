@@ -1,12 +1,23 @@
 // The partial-print search, for a print with too few minutiae for relaxation to find, and for a mark.
 #pragma once
 
+#include "match/calibration.h"
 #include "match/workspace.h"
 
 namespace thenar {
 
-// Pairs of cylinders vote on where `a` lies, each peak is grown, and the best growths are refined. A mark is also tried
-// at other scales and mirrored. Adds the workspace's placings, and relaxes the form of the prints that gave the best.
-void search_partial(Trial& trial, bool as_mark, const Parameters& parameters, int threads, Workspace& work);
+// Pairs of learned codes vote on where `a` lies, and each peak is grown and refined into one of the workspace's
+// placings. A mark is also tried at other scales and mirrored.
+void search_partial(const Trial& trial, Case kind, const Parameters& parameters, Workspace& work);
+
+struct Peaks {
+  int count;
+  float least_growth = 0;  // nats, for refinement
+  bool mirrored = false;
+};
+
+// The same from the workspace's proposals. Returns whether a placing is beyond doubt.
+bool place_peaks(const Template& a, const Template& b, const Peaks& wanted, const Parameters& parameters,
+                 Workspace& work);
 
 }  // namespace thenar

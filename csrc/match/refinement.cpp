@@ -45,13 +45,10 @@ int unpaired_in_b(const Pairing& pairing, uint16_t* chosen) {
   Bounds box;
   for (const Pair& pair : pairing.pairs()) box.add(minutiae[pair.b].x, minutiae[pair.b].y);
   int count = 0;
-  for (size_t j = 0; j < minutiae.size(); ++j) {
-    const Minutia& m = minutiae[j];
-    const bool close =
-        (m.x > box.left - reach) & (m.x < box.right + reach) & (m.y > box.top - reach) & (m.y < box.bottom + reach);
-    chosen[count] = static_cast<uint16_t>(j);
-    count += close & !pairing.paired_in_b(j);
-  }
+  pairing.grid_of_b().near(box, reach, [&](const Grid::Entry& e) {
+    chosen[count] = e.index;
+    count += !pairing.paired_in_b(e.index);
+  });
   return count;
 }
 
@@ -64,7 +61,7 @@ float weigh_unpaired_in_b(Workspace& work) {
   float total = 0;
   const auto locate = [&](int k) { return warp.alignment().to_a(position(b.minutiae()[work.minutiae[k]])); };
   warp.predict(count, locate, [&](int k, const std::optional<Prediction>& prediction) {
-    if (prediction && covers(pairing.a(), prediction->at))
+    if (prediction && pairing.covers_in_a(prediction->at))
       total += pairing.evidence().unpaired(repeats(b, b.minutiae()[work.minutiae[k]]), prediction->gap_squared);
   });
   return total;

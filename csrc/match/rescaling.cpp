@@ -8,10 +8,9 @@
 namespace thenar {
 namespace {
 
-constexpr size_t kKept = 96;  // a mark's forms, for each probe in a group of `score_matrix`
+constexpr size_t kKept = 96;  // a dozen scales for each probe in a group of `score_matrix`
 
-std::shared_ptr<const Template> build(const Template& print, float signed_scale) {
-  const float scale = std::fabs(signed_scale);
+std::shared_ptr<const Template> build(const Template& print, float scale) {
   std::vector<Minutia> minutiae = print.minutiae();
   for (Minutia& m : minutiae) {
     const float x = std::floor(m.x * scale + 0.5f);
@@ -25,11 +24,6 @@ std::shared_ptr<const Template> build(const Template& print, float signed_scale)
   pose.shift_y *= scale;
   if (std::max(std::fabs(pose.shift_x), std::fabs(pose.shift_y)) > 2 * kMaxCoordinate) return nullptr;
   Mask mask = print.has_mask() ? rescale_mask(print.area(), scale) : Mask{};
-  if (signed_scale < 0) {
-    for (Minutia& m : minutiae) m = mirrored(m);
-    mask = mirror_mask(mask);
-    pose = {};
-  }
   return std::make_shared<const Template>(print.derive(std::move(minutiae), std::move(mask), pose));
 }
 

@@ -12,8 +12,7 @@ namespace thenar {
 // Keeps the latest few, since a probe is asked for at the same scales again and again.
 class RescaledPrints {
  public:
-  // With the minutiae in the same order, and with no ridges. A negative scale also mirrors it, and drops its pose.
-  // Null if it would not fit in a template.
+  // With the minutiae in the same order, and with no ridges. Null if it would not fit in a template.
   std::shared_ptr<const Template> get(const Template& print, float scale, const Parameters& parameters);
 
   // Whether it is likely to be quicker to rescale `second`, by the inverse, than `first` by `scale`.

@@ -1,8 +1,10 @@
-// Further tries, at other scales, for prints that did not match well at their stated ones.
+// Further tries for prints that did not match well: on a narrow overlap, and at other scales.
+#include <utility>
+
 #include "descriptors/cylinders.h"
 #include "match/matcher.h"
+#include "match/narrow_overlap.h"
 #include "match/scale.h"
-#include "match/workspace.h"
 
 namespace thenar {
 namespace {
@@ -23,6 +25,19 @@ bool refit(Trial& trial, double least_ratio, const Parameters& p, Workspace& wor
 
 }  // namespace
 
+void Matcher::try_narrow_overlap(Workspace& work, Comparison& result) const {
+  const Parameters& p = parameters_;
+  const Trial& trial = work.stated;
+  if (p.is_paper_matcher() || result.kind != kPrints || result.score >= p.retry_below) return;
+  std::vector<Placing> earlier = std::move(work.placings);
+  search_narrow_overlap(trial, p, work);
+  for (const Placing& placing : std::exchange(work.placings, std::move(earlier))) {
+    const Table& table = calibrations_.table(*trial.a, *trial.b, kPrints, kByMinutiae);
+    keep_if_better(placing, table.score(placing.evidence, describe(*trial.a, *trial.b, trial.gate.trust)), work,
+                   result);
+  }
+}
+
 void Matcher::try_other_scales(bool swapped, int threads, Workspace& work, Comparison& result) const {
   const Parameters& p = parameters_;
   Trial& trial = work.stated;
@@ -31,7 +46,7 @@ void Matcher::try_other_scales(bool swapped, int threads, Workspace& work, Compa
   // Over a palm's long distances, a small error of scale is more than relaxation allows.
   const bool in_palm = result.kind == kPrints && palm_likeness(*trial.b) > 0;
   if (in_palm && refit(trial, p.min_fitted_scale, p, work) && ScorePolicy(trial, p).worth_retrying())
-    keep_if_better(trial, trial.scale, work, result);
+    try_at_scale(trial, trial.scale, work, result);
   if (result.score < p.retry_below) try_by_periods(swapped, threads, work, result);
 }
 
@@ -61,21 +76,28 @@ void Matcher::try_by_periods(bool swapped, int threads, Workspace& work, Compari
     if (!ScorePolicy(trial, p).worth_retrying()) return;
   }
   Trial& trial = work.rescaled[first_is_off_scale(a.source(), b.source(), p) ? 0 : 1];
-  keep_if_better(trial, scales[0] * trial.scale, work, result);
+  try_at_scale(trial, scales[0] * trial.scale, work, result);
+}
+
+void Matcher::try_at_scale(Trial& trial, float scale, Workspace& work, Comparison& result) const {
+  Comparison tried;
+  score_trial(trial, work, tried);
+  if (keep_if_better({tried.statistic, scale, false, tried.pairs}, tried.score, work, result))
+    result.similarity = tried.similarity;
 }
 
 // A further try is a further chance for a stranger, so it costs points. Below the floor it does not count at all,
 // which leaves the strangers' scores as the calibration was fitted on them.
-void Matcher::keep_if_better(Trial& trial, float scale, Workspace& work, Comparison& result) const {
-  Comparison tried;
-  score_trial(trial, work, tried);
-  const float score = tried.score - static_cast<float>(parameters_.retry_cost);
-  if (score <= result.score || score < parameters_.retry_floor) return;
+bool Matcher::keep_if_better(Placing placing, float score, Workspace& work, Comparison& result) const {
+  placing.points -= static_cast<float>(parameters_.retry_cost);
+  score += placing.points;
+  if (score <= result.score || score < parameters_.retry_floor) return false;
   result.kind = kPrints;  // every further try is scored by that table
   result.score = score;
-  result.similarity = tried.similarity;
-  work.placings.assign(1, {tried.statistic, scale, false, tried.pairs, static_cast<float>(parameters_.retry_cost)});
-  result.take(work.placings.front());
+  result.take(placing);
+  result.placing = 0;
+  work.placings.assign(1, std::move(placing));
+  return true;
 }
 
 }  // namespace thenar

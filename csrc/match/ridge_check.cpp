@@ -1,87 +1,149 @@
 #include "match/ridge_check.h"
 
+#include <numeric>
+
+#include "kernels/network.h"
+#include "match/evidence.h"
+
 namespace thenar {
 namespace {
 
-// All sums are of whole numbers, so that they are the same on any machine.
-constexpr int kOne = 64;
-constexpr int kClear = 3;
-constexpr int kClarityWeights[] = {0, 1, 3, 3};
-constexpr int kNearness = 4;                      // the weight of a place beside a paired minutia...
-constexpr int kNearGap = 15, kGapPerWeight = 20;  // ...falls by one for each further stretch, in px
-constexpr float kCueUnit = 100.f * kOne * kNearness * kClarityWeights[kClear];  // a hundred near, clear places
-
-constexpr float kWeights[kRidgeCueCount] = {
-#include "calibrations/ridge_weights.inc"
+alignas(64) constexpr uint32_t kFitted[] = {
+#include "fitted/ridges.inc"
 };
 
-// 1 - cos, for each 256th of a turn.
-const auto kDeparture = [] {
-  std::array<uint8_t, 256> table;
-  for (int step = 0; step < 256; ++step)
-    table[step] = static_cast<uint8_t>(kOne * (1 - maths::rotation(static_cast<maths::Angle>(step << 8)).cos) + 0.5f);
-  return table;
-}();
+// bench/fitting/ridges.py fits it, and has these numbers too. Of its outputs, only the first two are used.
+constexpr Network<kTileInputs, 64, kOutputsAtOnce> kNetwork(kFitted);
+constexpr float kOutputUnit = 4096;    // for each nat
+constexpr int kSharedEnough = 96;      // of the inputs that show something individual, for a tile to count in full
+constexpr float kMinutiaShare = 0.5f;  // of the minutiae's own statistic, since the tiles weigh them too
 
-int departure(int angle) { return kDeparture[angle & 255]; }
+// Ridges that agree are no proof by themselves, since a few minutiae in smooth skin fit many fingers, ridge for ridge.
+constexpr float kMostForAPair = 10;  // nats
+constexpr float kPairsToAlign = 1.5f;
 
-using Sums = std::array<int64_t, kRidgeCueCount>;
+constexpr float kSampleShare = 1.f / (kCueUnit * kTileSide * kTileSide);
 
-int64_t* sums_for(Sums& sums, int clarity) { return &sums[clarity == kClear ? RidgeCue::kPerClarity : 0]; }
+using Cues = RidgeCheck::Cues;
 
-// The sign that makes a neighbour's phases rise the same way as those of the middle.
-int sense(const Sample& neighbour, const Sample& middle) {
-  return std::abs(neighbour.normal - middle.normal) > 64 ? -1 : 1;
+Cues& cues_at(RidgeCheck& check, int column, int row) {
+  return check.cues[static_cast<size_t>(row + 1) * (check.overlay.columns + 2) + column + 1];
 }
 
-void add_line(const Sample& before, const Sample& middle, const Sample& after, int nearness, int first_cue,
-              Sums& sums) {
-  const int clarity = std::min({before.clarity, middle.clarity, after.clarity});
-  if (!clarity) return;
-  const int back = sense(before, middle);
-  const int forth = sense(after, middle);
-  const int bend_a = back * before.phase_a + forth * after.phase_a - 2 * middle.phase_a;
-  const int bend_b = back * before.phase_b + forth * after.phase_b - 2 * middle.phase_b;
-  const int slip = forth * (after.phase_a - after.phase_b) - (middle.phase_a - middle.phase_b);
+void sum_the_ridges(float reach, RidgeCheck& check) {
+  const Overlay& overlay = check.overlay;
+  check.cues.assign(static_cast<size_t>(overlay.columns + 2) * (overlay.rows + 2), {});
+  const int stride = overlay.padded_columns();
+  check.sums.resize(stride * RidgeCue::kCount);
+  for (int row = 0; row < overlay.rows; ++row) {
+    active_kernel().sum_ridge_cues(&overlay.samples[overlay.first_sample(row * kTileSide)], overlay.stride(),
+                                   overlay.padded_columns(), check.sums.data());
+    for (int column = 0; column < overlay.columns; ++column) {
+      const auto sum = [&](int cue) {
+        const int32_t* const columns = &check.sums[cue * stride + column * kTileSide];
+        return std::accumulate(columns, columns + kTileSide, 0);
+      };
+      if (!sum(RidgeCue::kShared)) continue;
+      Cues& cues = cues_at(check, column, row);
+      for (int cue = 0; cue < RidgeCue::kCount; ++cue) cues[cue] = sum(cue) * kSampleShare;
+      const WarpNode& first = overlay.node(column, row);
+      const WarpNode& last = overlay.node(column + 1, row + 1);
+      cues[TileCue::kGap] = cues[RidgeCue::kShared] * std::min((first.gap + last.gap) / (2 * reach), 1.f);
+      cues[TileCue::kStrain] = cues[RidgeCue::kShared] * 4 * (first.strain + last.strain);
+    }
+  }
+}
 
-  const int either = departure(bend_a) + departure(bend_b);
-  const int weight = nearness * kClarityWeights[clarity];
-  int64_t* const cues = sums_for(sums, clarity) + first_cue;
-  cues[RidgeCue::kSlipped] += weight * departure(slip);
-  cues[RidgeCue::kBentAlike] += weight * (departure(bend_a + bend_b) - departure(bend_a - bend_b));
-  cues[RidgeCue::kOnlyOneBent] += weight * (either - 2 * departure(bend_a) * departure(bend_b) / kOne);
+// Shares a value out among the four tiles around a point of `a`.
+void add_at(Point at, int cue, float value, RidgeCheck& check) {
+  const Overlay& overlay = check.overlay;
+  const float x = (at.x - overlay.left) / Overlay::kTile + 0.5f;  // from the middle of the border's tiles
+  const float y = (-at.y - overlay.top) / Overlay::kTile + 0.5f;
+  if (!(x >= 0 && y >= 0 && x < overlay.columns + 1 && y < overlay.rows + 1)) return;
+  const int column = static_cast<int>(x);
+  const int row = static_cast<int>(y);
+  for (int down : {0, 1})
+    for (int right : {0, 1})
+      cues_at(check, column + right - 1, row + down - 1)[cue] +=
+          value * std::fabs(x - column - !right) * std::fabs(y - row - !down);
+}
+
+void add_unpaired(Point at, float repeats, RidgeCheck& check) {
+  add_at(at, TileCue::kUnpaired, repeats / 2, check);
+  add_at(at, TileCue::kSureUnpaired, repeats * repeats * repeats * repeats, check);
+}
+
+void sum_the_minutiae(const Template& a, const Template& b, const Grid& in_b, const Placing& placing, int reach,
+                      RidgeCheck& check) {
+  std::vector<uint8_t>& paired = check.paired;
+  paired.assign(a.minutiae().size() + b.minutiae().size(), false);
+  Bounds box;
+  for (const Pair& pair : placing.pairs) {
+    const Minutia& in_a = a.minutiae()[pair.a];
+    const Minutia& mate = b.minutiae()[pair.b];
+    paired[pair.a] = paired[a.minutiae().size() + pair.b] = true;
+    box.add(mate.x, mate.y);
+    add_at(position(in_a), TileCue::kPairs, 0.5f, check);
+    add_at(position(in_a), TileCue::kPairEvidence, std::max(pair.similarity, 0.f) / 6, check);
+    add_at(position(in_a), TileCue::kSureOfPairs, repeats(a, in_a) * repeats(b, mate), check);
+  }
+  for (size_t i = 0; i < a.minutiae().size(); ++i)
+    if (!paired[i]) add_unpaired(position(a.minutiae()[i]), repeats(a, a.minutiae()[i]), check);
+
+  check.unpaired.clear();
+  in_b.near(box, reach, [&](const Grid::Entry& e) {
+    if (!paired[a.minutiae().size() + e.index]) check.unpaired.push_back(e.index);
+  });
+  SkinWarp& warp = check.overlay.warp;
+  warp.reverse();
+  const auto locate = [&](int k) { return warp.alignment().to_a(position(b.minutiae()[check.unpaired[k]])); };
+  warp.predict(static_cast<int>(check.unpaired.size()), locate, [&](int k, const std::optional<Prediction>& found) {
+    if (found)
+      add_unpaired(placing.mirrored ? mirrored(found->at) : found->at, repeats(b, b.minutiae()[check.unpaired[k]]),
+                   check);
+  });
+}
+
+void describe_tiles(RidgeCheck& check) {
+  const Kernel& kernel = active_kernel();
+  check.tiles.clear();
+  for (int row = 0; row < check.overlay.rows; ++row)
+    for (int column = 0; column < check.overlay.columns; ++column) {
+      const Cues& own = cues_at(check, column, row);
+      if (own[RidgeCue::kShared] == 0) continue;
+      Tile& tile = check.tiles.emplace_back();
+      tile.column = column;
+      tile.row = row;
+      kernel.describe_tile(own.data(), check.overlay.columns + 2, tile.inputs.data());
+    }
 }
 
 }  // namespace
 
-RidgeCues ridge_cues(const Overlay& overlay) {
-  Sums sums{};
-  const Sample* here = overlay.samples.data();
-  for (int row = 0; row < overlay.rows; ++row)
-    for (int column = 0; column < overlay.columns; ++column, ++here) {
-      if (!here->clarity) continue;
-      const int nearness = std::max(kNearness - std::max(here->gap - kNearGap, 0) / kGapPerWeight, 1);
-      int first_cue = 0;
-      for (int span : RidgeCue::kSpans) {
-        const int down = span * overlay.columns;
-        if (column >= span && column + span < overlay.columns)
-          add_line(here[-span], *here, here[span], nearness, first_cue, sums);
-        if (row >= span && row + span < overlay.rows)
-          add_line(here[-down], *here, here[down], nearness, first_cue, sums);
-        first_cue += RidgeCue::kPerSpan;
-      }
-    }
-  RidgeCues cues;
-  for (int i = 0; i < kRidgeCueCount; ++i) cues[i] = static_cast<float>(sums[i]) / kCueUnit;
-  // Ridges that are bent sharply everywhere would take this below 0 against any others, and gain without agreeing.
-  for (int i = RidgeCue::kOnlyOneBent; i < kRidgeCueCount; i += RidgeCue::kPerSpan) cues[i] = std::max(cues[i], 0.f);
-  return cues;
+float weigh_ridges(const Pairing& pairing, const Placing& placing, RidgeCheck& check) {
+  const Template& a = pairing.a();
+  const Template& b = pairing.b();
+  const Parameters& p = pairing.parameters();
+  lay_over(a, b, placing, p, check.overlay);
+  sum_the_ridges(static_cast<float>(p.ridge_reach), check);
+  sum_the_minutiae(a, b, pairing.grid_of_b(), placing, static_cast<int>(p.ridge_reach), check);
+  describe_tiles(check);
+  float total = kMinutiaShare * placing.evidence;
+  const auto describe = [&](size_t i, uint8_t* inputs) {
+    std::copy_n(check.tiles[i].inputs.data(), kTileInputs, inputs);
+  };
+  kNetwork.apply(check.tiles.size(), describe, [&](size_t i, const int32_t* outputs) {
+    Tile& tile = check.tiles[i];
+    const uint8_t* const around = tile.inputs.data() + TileCue::kCount;
+    const int shared =
+        around[TileCue::kPairs] + around[RidgeCue::kOfPoints + RidgeCue::kPerSpan + RidgeCue::kBentAlike];
+    const float in_favour = std::max(outputs[0], 0) * std::min(1.f * shared / kSharedEnough, 1.f);
+    tile.evidence = (in_favour - std::max(outputs[1], 0)) / kOutputUnit;
+    total += tile.evidence;
+  });
+  return std::min(total, most_with_ridges(placing.pairs.size()));
 }
 
-float weigh(float minutia_statistic, const RidgeCues& cues) {
-  float statistic = minutia_statistic;
-  for (int i = 0; i < kRidgeCueCount; ++i) statistic += kWeights[i] * cues[i];
-  return statistic;
-}
+float most_with_ridges(size_t pairs) { return kMostForAPair * (pairs - kPairsToAlign); }
 
 }  // namespace thenar

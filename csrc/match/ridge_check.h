@@ -2,35 +2,42 @@
 //
 // Smooth, parallel ridges fit any others, so their agreement says nothing. What is individual is how ridges depart
 // from that: where they swerve, crowd, or part around a minutia. The measure of it is the bend, the second difference
-// of the phase along a line. It is 0 for parallel ridges and unmoved by a small error in the warp. Every cue is 0
-// where both prints are smooth, so only irregularities that they share can count in favour. The other cues
-// only ever count against.
+// of the phase along a line. It is 0 for parallel ridges and unmoved by a small error in the warp.
+//
+// A small network weighs each tile of the overlay, by its cues and those of the tiles around it. So a smudge that was
+// misread costs little, and a clear place that differs costs much. A tile can count in favour only as far as minutiae
+// are paired or ridges bend alike near it.
 #pragma once
 
 #include <array>
 
 #include "match/overlay.h"
+#include "match/pairing.h"
 
 namespace thenar {
 
-// Sums over an overlay, for the poor and then the clear ridges. bench/fitting/ridges.py fits their weights.
-struct RidgeCue {
-  enum {
-    kSlipped,    // one print's phase gains on the other's
-    kBentAlike,  // both bend, the same way rather than opposite ways
-    kOnlyOneBent,
-    kPerSpan
-  };
-  static constexpr int kSpans[] = {1, 2, 4};  // steps of the lattice
-  static constexpr int kPerClarity = kPerSpan * static_cast<int>(std::size(kSpans));
+struct Tile {
+  int column, row;
+  std::array<uint8_t, kTileInputs> inputs;
+  float evidence;  // nats
 };
 
-constexpr int kRidgeCueCount = 2 * RidgeCue::kPerClarity;
-using RidgeCues = std::array<float, kRidgeCueCount>;
+// It keeps its storage from one use to the next.
+struct RidgeCheck {
+  using Cues = std::array<float, TileCue::kPadded>;
 
-RidgeCues ridge_cues(const Overlay& overlay);
+  Overlay overlay;
+  std::vector<int32_t> sums;
+  std::vector<Cues> cues;  // for each tile, in a border of one
+  std::vector<uint8_t> paired;
+  std::vector<uint16_t> unpaired;
+  std::vector<Tile> tiles;  // those in which both prints have ridges
+};
 
-// What the calibration turns into a score, from a placing's minutiae and its ridges together.
-float weigh(float minutia_statistic, const RidgeCues& cues);
+// The evidence of a placing's minutiae and ridges together, in nats. The pairing is prepared for the prints, which
+// must both have ridges.
+float weigh_ridges(const Pairing& pairing, const Placing& placing, RidgeCheck& check);
+
+float most_with_ridges(size_t pairs);  // nats
 
 }  // namespace thenar

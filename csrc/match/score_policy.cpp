@@ -4,7 +4,7 @@ namespace thenar {
 namespace {
 
 float least_checked(Case kind, const Parameters& p) {
-  return static_cast<float>(kind == kPrints ? p.ridges_from : p.survey_ridges_from);
+  return static_cast<float>(kind == kPiece || kind == kMark ? p.survey_ridges_from : p.ridges_from);
 }
 
 }  // namespace
@@ -34,7 +34,8 @@ float ScorePolicy::statistic() const {
 Case case_for(const Template& a, const Template& b, const Parameters& p) {
   if (p.is_paper_matcher()) return kPrints;
   if (a.source().mark || b.source().mark) return kMark;
-  return a.minutiae().size() < p.small_print && b.minutiae().size() >= p.survey_larger ? kPiece : kPrints;
+  if (b.minutiae().size() < p.survey_larger) return kFingers;
+  return a.minutiae().size() < p.small_print ? kPiece : kPrints;
 }
 
 bool worth_checking(const Template& a, const Template& b, Case kind, float score, const Parameters& p) {
@@ -49,10 +50,11 @@ float within_checked_range(float score, Case kind, const Parameters& p) {
   return std::max(score, least_checked(kind, p));
 }
 
-float statistic_ceiling(const Template& print, const Parameters& p) {
+float statistic_ceiling(const Template& print, Case kind, const Parameters& p) {
   if (p.is_paper_matcher()) return similarity_statistic(1);
   const float support = std::min<float>(print.minutiae().size(), static_cast<float>(p.n_p));
-  return evidence_ceiling(print, p) + support;
+  const double weight = kind == kPrints ? 1 : kind == kFingers ? p.finger_support : 0;
+  return evidence_ceiling(print, p) + static_cast<float>(weight) * support;
 }
 
 }  // namespace thenar

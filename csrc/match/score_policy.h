@@ -45,6 +45,6 @@ bool worth_checking(const Template& a, const Template& b, Case kind, float score
 float within_checked_range(float score, Case kind, const Parameters& parameters);
 
 // The statistic that a perfect mate of this print would reach.
-float statistic_ceiling(const Template& print, const Parameters& parameters);
+float statistic_ceiling(const Template& print, Case kind, const Parameters& parameters);
 
 }  // namespace thenar

@@ -17,6 +17,29 @@ struct Point {
 
 inline Point position(const Minutia& m) { return {1.f * m.x, -1.f * m.y}; }
 
+inline Point mirrored(Point p) { return {-1 - p.x, p.y}; }  // as a minutia is
+
+// How some minutiae lie about their middle. There must be at least one.
+class Scatter {
+ public:
+  void add(const Minutia& m) {
+    ++count_;
+    x_ += m.x;
+    y_ += m.y;
+    squares_ += m.x * m.x + m.y * m.y;
+  }
+
+  Point middle() const { return {1.f * x_ / count_, -1.f * y_ / count_}; }
+  float squares() const { return static_cast<float>(squares_ * count_ - x_ * x_ - y_ * y_) / count_; }  // px squared
+  float spread() const { return std::sqrt(squares() / count_); }  // px, root mean square
+
+ private:
+  int64_t count_ = 0;
+  int64_t x_ = 0;
+  int64_t y_ = 0;
+  int64_t squares_ = 0;
+};
+
 inline int nearest_pixel(float px) { return static_cast<int>(std::clamp(px, -1e5f, 1e5f) + 100000.5f) - 100000; }
 
 inline bool covers(const Template& print, Point p) {
@@ -114,7 +137,7 @@ class SkinWarp {
   }
 
   const Kernel* kernel_ = nullptr;
-  Skin skin_{};
+  Elasticity skin_{};
   float farthest_squared_ = 0;
   Alignment alignment_{};
   std::vector<float> x_, y_, dx_, dy_, turn_;  // of each pair: where it lies in `a`, and how far it moved and turned

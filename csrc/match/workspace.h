@@ -1,11 +1,12 @@
 // All the memory that one thread's comparisons reuse, so that they seldom allocate. Nothing in it bears on a score.
 #pragma once
 
-#include "match/overlay.h"
 #include "match/pairing.h"
 #include "match/rescaling.h"
+#include "match/ridge_check.h"
 #include "match/shortlist.h"
 #include "match/trial.h"
+#include "match/voting.h"
 
 namespace thenar {
 
@@ -20,8 +21,10 @@ struct Workspace {
   Relaxed refitted;
   std::vector<Pair> seeds;
   Pairing pairing;
-  std::vector<Placing> placings;  // whose ridges may be checked, best first
-  Overlay overlay;
+  std::vector<Proposal> proposals;
+  Vote vote;
+  std::vector<Placing> placings;  // whose ridges may be checked
+  RidgeCheck ridge_check;
 
   // Caches, which outlast a comparison.
   RescaledPrints rescaled_prints;
@@ -32,10 +35,9 @@ struct Workspace {
   std::vector<uint64_t> keys;
   std::vector<int32_t> ranks;
 
-  // Voting
-  std::vector<uint32_t> places;
-  std::vector<int32_t> weights, votes;
-  std::vector<int> pairs_so_far;  // for each minutia of `a`
+  // Proposing
+  std::vector<uint16_t> sought;  // rows of the sought print's codes
+  std::vector<uint32_t> nearest_codes;
 
   // Growth and refinement
   std::vector<bool> explained;     // for each seed, whether a refined growth paired it
@@ -43,10 +45,6 @@ struct Workspace {
   std::vector<uint16_t> minutiae;  // those that are being paired
   std::vector<float> misses;       // nats; for each of those, what it costs to leave it unpaired
   std::vector<PossiblePair> possible;
-
-  // The overlay
-  SkinWarp warp;
-  std::vector<WarpNode> nodes;
 };
 
 }  // namespace thenar

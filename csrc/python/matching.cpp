@@ -60,11 +60,19 @@ py::tuple cylinders(const Matcher& matcher, const Template& print) {
   return py::make_tuple(Array<int32_t>(count, minutiae.data()), Array<uint64_t>({count, size_t{5}}, words.data()));
 }
 
+py::dict stages(const Matcher& matcher, const Template& a, const Template& b) {
+  py::dict tables;
+  const auto take = [](void* context, const char* name, const float* values, size_t rows, size_t columns) {
+    (*static_cast<py::dict*>(context))[name] = Array<float>({rows, columns}, values);
+  };
+  check(thenar_private_stages(matcher, a, b, take, &tables));
+  return tables;
+}
+
 }  // namespace
 
 void bind_matching(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(thenar_measures, score, statistic, support, ridge_statistic, placing_statistic, kind, context,
-                       ridge_cues);
+  PYBIND11_NUMPY_DTYPE(thenar_measures, score, statistic, support, ridge_statistic, kind, context);
   module.def("decide", [](double score, double threshold, double review, bool doubtful) {
     return int{thenar_decide(score, threshold, review, doubtful)};
   });
@@ -100,9 +108,5 @@ void bind_matching(py::module_& module) {
              call(thenar_private_cylinders, matcher, print, nullptr, nullptr, &count);
              return count;
            })
-      .def("count_gated", [](const Matcher& matcher, const Template& a, const Template& b) {
-        std::array<int64_t, 2> counts{};
-        call(thenar_private_count_gated, matcher, a, b, counts.data());
-        return counts;
-      });
+      .def("stages", &stages);
 }

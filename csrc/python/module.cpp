@@ -35,8 +35,10 @@ PYBIND11_MODULE(_core, module) {
   module.attr("WAVE_LEAST_PERIOD") = THENAR_WAVE_LEAST_PERIOD;
   module.attr("WAVE_PERIOD_STEP") = THENAR_WAVE_PERIOD_STEP;
   module.attr("WAVE_LEAST_CELL") = THENAR_WAVE_LEAST_CELL;
+  module.attr("INTERDIGITAL_ABOVE") = THENAR_INTERDIGITAL_ABOVE;
+  module.attr("THENAR_BEYOND") = THENAR_THENAR_BEYOND;
   module.def("available_threads", &thenar_available_threads);
-  module.def("use_kernel", [](const std::string& name) { check(thenar_private_use_kernel(name.c_str())); });
+  module.def("use_kernel", [](const std::string& name) { check(thenar_use_kernel(name.c_str())); });
   module.def("active_kernel", [] {
     const char* name = nullptr;
     check(thenar_active_kernel(&name));

@@ -85,6 +85,23 @@ Template with_parts(const Template& print, const Source& source, int wave_cell, 
   return changed;
 }
 
+Template with_hints(const Template& print, thenar_hints hints) {
+  Template hinted;
+  call(thenar_template_with_hints, print, hints, &hinted.raw);
+  return hinted;
+}
+
+// `frames` is (n, 4). Returns the network's inputs, and the codes.
+py::tuple codes(const Template& print, const Array<double>& frames) {
+  const size_t count = frames.size() / 4;
+  Array<uint8_t> inputs({count, size_t{896}});
+  Array<uint32_t> words({count, size_t{4}});
+  call(thenar_private_codes, print, reinterpret_cast<const double (*)[4]>(frames.data()), count,
+       reinterpret_cast<uint8_t (*)[896]>(inputs.mutable_data()),
+       reinterpret_cast<uint32_t (*)[4]>(words.mutable_data()));
+  return py::make_tuple(inputs, words);
+}
+
 py::bytes to_bytes(const Template& print) {
   size_t size = 0;
   check(thenar_template_save(print, nullptr, 0, &size));
@@ -117,6 +134,7 @@ std::vector<thenar_view> record_views(std::string_view bytes) {
 
 void bind_templates(py::module_& module) {
   module.def("record_views", &record_views);
+  module.def("position_shows", [](int position, int sought) { return thenar_position_shows(position, sought) != 0; });
   module.def("verdict_of", [](int quality, size_t minutiae) { return int{thenar_verdict_of(quality, minutiae)}; });
 
   py::class_<thenar_view>(module, "View")
@@ -144,6 +162,9 @@ void bind_templates(py::module_& module) {
       .def_readwrite("revision", &Source::revision)
       .def_readwrite("changes", &Source::changed)
       .def_readwrite("mark", &Source::mark);
+  py::class_<thenar_hints>(module, "Hints")
+      .def_readwrite("orientation", &thenar_hints::orientation)
+      .def_readwrite("within", &thenar_hints::within);
   py::class_<Area>(module, "Area")
       .def_readonly("left", &Area::left)
       .def_readonly("top", &Area::top)
@@ -156,11 +177,14 @@ void bind_templates(py::module_& module) {
       .def("rows", &rows)
       .def("pose", [](const Template& print) { return thenar_template_pose(print); })
       .def("source", [](const Template& print) { return Source(thenar_template_source(print)); })
+      .def("hints", [](const Template& print) { return thenar_template_hints(print); })
+      .def("with_hints", &with_hints)
       .def("area", &area)
       .def("has_mask", [](const Template& print) { return parts(print).area.is_mask; })
       .def("wave_cell", [](const Template& print) { return parts(print).ridges.cell; })
       .def("waves", &waves)
       .def("outline", &outline)
+      .def("codes", &codes)
       .def("memory", [](const Template& print) { return parts(print).memory; })
       .def("with_parts", &with_parts, py::kw_only(), "source"_a, "wave_cell"_a, "waves"_a, "outline"_a, "original"_a)
       .def("to_bytes", &to_bytes)

@@ -25,14 +25,14 @@ constexpr float kForEachNeighbour = 0.005f;
 constexpr float kHalvedAt = 100;   // px, since few coded neighbours are that far
 constexpr float kVotePenalty = 2;  // nats; weak pairs are many, and must not outvote a few strong ones
 
-struct Form {
+struct ProbeForm {
   float scale;
   bool mirrored;
 };
 
-std::vector<Form> forms_of(const Template& probe, float scale) {
+std::vector<ProbeForm> probe_forms(const Template& probe, float scale) {
   if (!probe.source().mark) return {{scale, false}};
-  std::vector<Form> forms;
+  std::vector<ProbeForm> forms;
   for (bool mirrored : {false, true})
     for (float step : {1.f, kMarkStep, 1 / kMarkStep}) forms.push_back({scale * step, mirrored});
   return forms;
@@ -85,7 +85,7 @@ void weigh(ProbeMinutia& own) {
 }
 
 ProbeMinutia describe(const Template& probe, const Minutia& m, const std::vector<uint16_t>& nearest, Extent extent,
-                      Form form) {
+                      ProbeForm form) {
   const maths::Rotation turn = maths::rotation(m.direction());
   const int sense = form.mirrored ? -1 : 1;
   const auto along = [&](float x, float y) { return form.scale * ((x - m.x) * turn.cos + (m.y - y) * turn.sin); };
@@ -145,7 +145,7 @@ void enter(BitsetTable& table, int bit, float x, float y, int direction) {
 }  // namespace
 
 ProbeTables tabulate(const Template& probe, float scale) {
-  const std::vector<Form> forms = forms_of(probe, scale);
+  const std::vector<ProbeForm> forms = probe_forms(probe, scale);
   const Extent extent(probe.minutiae());
   const Grid grid(probe.minutiae());
   ProbeTables tabulated;
@@ -153,7 +153,7 @@ ProbeTables tabulate(const Template& probe, float scale) {
   for (uint16_t index : most_reliable(probe, kMostMinutiae / forms.size())) {
     const Minutia& m = probe.minutiae()[index];
     const std::vector<uint16_t> nearest = nearest_to(m, grid);
-    for (Form form : forms) tabulated.minutiae.push_back(describe(probe, m, nearest, extent, form));
+    for (ProbeForm form : forms) tabulated.minutiae.push_back(describe(probe, m, nearest, extent, form));
   }
   std::stable_sort(tabulated.minutiae.begin(), tabulated.minutiae.end(),
                    [](const ProbeMinutia& a, const ProbeMinutia& b) { return a.upright < b.upright; });

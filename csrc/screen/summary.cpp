@@ -36,7 +36,7 @@ std::vector<uint32_t> pack_in_strips(const Template& print, const Bounds& box) {
   const int least_quality = least_quality_kept(print.minutiae());
   std::vector<uint64_t> keyed;
   for (const Minutia& m : print.minutiae()) {
-    if (m.quality < least_quality || m.crowding == kOvercrowded) continue;
+    if (m.quality < least_quality || m.crowding == kUnpairable) continue;
     const uint32_t word = pack_minutia(m, box);
     const uint64_t strip = static_cast<int>(packed::y(word)) / kStrip;
     const uint64_t along = (strip % 2 ? ~word : word) & packed::kMost;  // each strip starts where the last one ended
@@ -121,20 +121,6 @@ std::vector<LocalStructure> choose_structures(const Template& print, const Bound
 }  // namespace
 
 const maths::Rotation& coarse_rotation(uint8_t direction) { return kRotations[direction]; }
-
-std::vector<uint16_t> most_reliable(const Template& print, size_t count) {
-  std::vector<uint64_t> keys;
-  for (uint32_t i = 0; i < print.minutiae().size(); ++i) {
-    const Minutia& m = print.minutiae()[i];
-    const uint64_t doubt = 100 - m.quality;
-    const uint64_t shuffled = static_cast<uint16_t>(i * 40503);  // by the golden ratio
-    if (m.crowding != kOvercrowded) keys.push_back(doubt << 32 | shuffled << 16 | i);
-  }
-  const auto end = keys.begin() + std::min(count, keys.size());
-  std::nth_element(keys.begin(), end, keys.end());
-  std::sort(keys.begin(), end);
-  return {keys.begin(), end};
-}
 
 Summary summarise(const Template& print) {
   Bounds box;

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "descriptors/codes.h"
 #include "kernels/screen.h"
 #include "template/template.h"
 
@@ -19,9 +20,6 @@ struct Summary {
 };
 
 Summary summarise(const Template& print);
-
-// The indices of at most `count` minutiae, most reliable first. Equals are taken evenly from all over the list.
-std::vector<uint16_t> most_reliable(const Template& print, size_t count);
 
 // A direction in 256ths of a turn.
 inline uint8_t coarse(maths::Angle direction) { return static_cast<uint8_t>((direction + 128) >> 8); }

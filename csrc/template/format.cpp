@@ -25,6 +25,7 @@ constexpr char kMaskTag[] = "MASK";
 constexpr char kResolutionTag[] = "RESO";
 constexpr char kExtractorTag[] = "EXTR";
 constexpr char kMarkTag[] = "MARK";
+constexpr char kOrientationTag[] = "ORNT";
 constexpr char kRidgesTag[] = "RIDG";
 constexpr char kOutlineTag[] = "OUTL";
 enum Need : uint8_t { kSafeToSkip, kNeeded };
@@ -145,6 +146,13 @@ std::string write_resolution(const Source& source) {
 void read_resolution(Reader& in, Source& source) {
   source.ppi_source = PpiSource{in.byte()};
   source.period = in.real();
+}
+
+std::string write_orientation(const Source& source) {
+  Writer out;
+  if (source.orientation)
+    for (float degrees : {source.orientation->degrees, source.orientation->within}) out.real(degrees);
+  return out.bytes;
 }
 
 std::string write_extractor(const Extractor& extractor) {
@@ -292,6 +300,8 @@ Template read_format_2(Reader body) {
       minutiae = read_minutiae(in);
     } else if (tag == kMarkTag) {
       source.mark = true;
+    } else if (tag == kOrientationTag) {
+      source.orientation = Orientation{in.real(), in.real()};
     } else if (tag == kRidgesTag) {
       ridges = read_ridges(in);
     } else if (tag == kOutlineTag) {
@@ -323,6 +333,7 @@ std::string to_bytes(const Template& print) {
   if (print.has_mask()) body.section(kMaskTag, kNeeded, write_mask(print.area()));
   body.section(kMinutiaeTag, kNeeded, write_minutiae(print.minutiae()));
   if (source.mark) body.section(kMarkTag, kNeeded, {});
+  if (source.orientation) body.section(kOrientationTag, kSafeToSkip, write_orientation(source));
   if (print.has_ridges()) body.section(kRidgesTag, kSafeToSkip, write_ridges(*print.ridges()));
   const Unscored& unscored = print.unscored();
   if (!unscored.outline.empty()) body.section(kOutlineTag, kSafeToSkip, write_outline(unscored.outline));
@@ -357,9 +368,9 @@ Template from_bytes(const uint8_t* bytes, size_t size) {
 
 std::string scored_bytes(const Template& print) {
   return write_source(print.source()) + static_cast<char>(print.generation()) + write_pose(print.pose()) +
-         write_mask(print.has_mask() ? print.area() : Mask{}) + write_minutiae(print.minutiae()) +
-         write_resolution(print.source()) + static_cast<char>(print.source().mark) +
-         (print.has_ridges() ? write_ridges(*print.ridges()) : "");
+         write_mask(print.mask()) + write_minutiae(print.minutiae()) + write_resolution(print.source()) +
+         static_cast<char>(print.source().mark) + (print.has_ridges() ? write_ridges(*print.ridges()) : "") +
+         write_orientation(print.source());
 }
 
 }  // namespace thenar

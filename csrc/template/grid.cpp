@@ -15,12 +15,12 @@ void Grid::build(const std::vector<Minutia>& minutiae) {
   }
   const auto cell = [&](const Minutia& m) { return ((m.y - top_) >> shift_) * columns_ + ((m.x - left_) >> shift_); };
   starts_.assign(columns_ * rows_ + 2, 0);
-  for (const Minutia& m : minutiae) starts_[cell(m) + 2] += m.crowding != kOvercrowded;
+  for (const Minutia& m : minutiae) starts_[cell(m) + 2] += m.crowding != kUnpairable;
   for (size_t i = 2; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
   entries_.resize(minutiae.size());
   for (size_t i = 0; i < minutiae.size(); ++i) {
     const Minutia& m = minutiae[i];
-    if (m.crowding != kOvercrowded)
+    if (m.crowding != kUnpairable)
       entries_[starts_[cell(m) + 1]++] = {m.x, m.y, m.direction(), static_cast<uint16_t>(i)};
   }
 }

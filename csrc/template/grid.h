@@ -35,6 +35,16 @@ class Grid {
         if (!visit(entries_[i])) return;
   }
 
+  // Visits every entry that is near the box.
+  template <class Visit>
+  void near(const Bounds& box, int px, Visit visit) const {
+    const int radius = std::max(box.right - box.left, box.bottom - box.top) / 2 + px + 1;
+    around((box.left + box.right) / 2, (box.top + box.bottom) / 2, radius, [&](const Entry& e) {
+      if (box.is_near(e, px)) visit(e);
+      return true;
+    });
+  }
+
  private:
   int left_ = 0;
   int top_ = 0;

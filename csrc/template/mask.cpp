@@ -67,17 +67,6 @@ Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minut
   return mask;
 }
 
-Mask mirror_mask(const Mask& mask) {
-  Mask result = mask;
-  result.left = -mask.left - (mask.columns << mask.shift);
-  result.bits.assign(mask.bits.size(), 0);
-  for (int row = 0; row < mask.rows; ++row)
-    for (int column = 0; column < mask.columns; ++column)
-      if (mask.covers(mask.left + (column << mask.shift), mask.top + (row << mask.shift)))
-        set_cell(result, mask.columns - 1 - column, row);
-  return result;
-}
-
 Mask rescale_mask(const Mask& mask, float scale) {
   constexpr int kMostCells = 1 << 18;
   const auto scaled = [&](int px) { return static_cast<int>(std::floor(px * scale + 0.5f)); };

@@ -24,6 +24,15 @@ struct Mask {
     const unsigned cell = row * columns + column;
     return bits[cell >> 3] >> (cell & 7) & 1;
   }
+
+  // Within a cell of it, since its edge is known no better.
+  bool is_near(int x, int y) const {
+    const int cell = 1 << shift;
+    for (int down : {0, -cell, cell})
+      for (int right : {0, -cell, cell})
+        if (covers(x + right, y + down)) return true;
+    return false;
+  }
 };
 
 // From one byte for each 16 px block, coarsened until it takes under a byte a minutia.
@@ -31,9 +40,6 @@ Mask mask_from_blocks(const uint8_t* blocks, int columns, int rows, size_t minut
 
 // With the origin held still.
 Mask rescale_mask(const Mask& mask, float scale);
-
-// With each x turned into -1 - x.
-Mask mirror_mask(const Mask& mask);
 
 // The stand-in for a missing mask: the convex hull of the minutiae, with a margin.
 Mask mask_from_hull(const std::vector<Minutia>& minutiae);

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "base/threads.h"
 #include "template/duplicates.h"
 #include "template/grid.h"
 
@@ -14,6 +13,7 @@ namespace {
 constexpr int kCrowdRadius = 56;           // px
 constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
 constexpr int kMaxNearby = 200;
+constexpr int kCertain = 100;            // the quality of a minutia that was added by hand
 constexpr size_t kMostCorners = 99;      // as in an Extended Feature Set
 constexpr double kFarthestCorner = 1e7;  // px
 
@@ -37,7 +37,7 @@ Texture measure_crowding(std::vector<Minutia>& minutiae) {
       bend += closeness > 0 ? across : 0;
       return (nearby += closeness > 0) < kMaxNearby;
     });
-    m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kOvercrowded) : kOvercrowded;
+    m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kUnpairable) : kUnpairable;
     crowding += m.crowding;
     neighbours += nearby - 1;
   }
@@ -80,6 +80,8 @@ void check(const Source& source) {
     throw Error("the resolution or the quality is out of range");
   if (source.period != 0 && !(source.period >= 1 && source.period <= 100))
     throw Error("the ridge period must be from 1 to 100 px, or 0 for unknown");
+  if (source.orientation && !(within(source.orientation->degrees, 360) && within(source.orientation->within - 90, 90)))
+    throw Error("an orientation is from -360 to 360 degrees, and is known to within 0 to 180");
 }
 
 bool is_word(const std::string& text, size_t longest) {
@@ -139,7 +141,7 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   Merged merged = merge_duplicates(minutiae_);
   // Merging would blur a fine lattice, and so disguise it.
   if (!measure() || merged.minutiae.empty()) return;
-  Template distinct = derive(std::move(merged.minutiae), has_mask_ ? area_ : Mask{}, pose_);
+  Template distinct = derive(std::move(merged.minutiae), this->mask(), pose_);
   distinct.ridges_ = ridges_;
   distinct_ = std::make_shared<const Template>(std::move(distinct));
   origins_ = std::move(merged.origins);
@@ -148,8 +150,12 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
 bool Template::measure() {
   texture_ = measure_crowding(minutiae_);
   if (!has_mask_) area_ = mask_from_hull(minutiae_);
+  for (Minutia& m : minutiae_) {
+    const bool placed_by_a_person = generation_ == kExaminer || (extracted() && m.quality == kCertain);
+    if (has_mask_ && !placed_by_a_person && !area_.is_near(m.x, m.y)) m.crowding = kUnpairable;
+  }
   if (!is_lattice(minutiae_)) return true;
-  for (Minutia& m : minutiae_) m.crowding = kOvercrowded;
+  for (Minutia& m : minutiae_) m.crowding = kUnpairable;
   return false;
 }
 
@@ -165,17 +171,6 @@ Template Template::derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) c
   return derived;
 }
 
-std::shared_ptr<const Cylinders> Template::kept_cylinders() const {
-  const CacheLock lock(this);
-  return cylinders_;
-}
-
-void Template::keep_cylinders(std::shared_ptr<const Cylinders> cylinders, size_t bytes) const {
-  const CacheLock lock(this);
-  cylinders_ = std::move(cylinders);
-  cylinder_bytes_ = bytes;
-}
-
 bool Template::precedes(const Template& other) const {
   if (minutiae_.size() != other.minutiae_.size()) return minutiae_.size() < other.minutiae_.size();
   for (size_t i = 0; i < minutiae_.size(); ++i)
@@ -186,9 +181,8 @@ bool Template::precedes(const Template& other) const {
 size_t Template::memory() const {
   const size_t merged = distinct_ ? distinct_->memory() + origins_.capacity() * sizeof(uint16_t) : 0;
   const size_t ridges = ridges_ && !distinct_ ? ridges_->memory() : 0;  // which `distinct_` shares
-  const CacheLock lock(this);
   return sizeof(*this) + merged + ridges + minutiae_.capacity() * sizeof(Minutia) + area_.bits.capacity() +
-         cylinder_bytes_;
+         cylinders_.memory() + codes_.memory() + wave_grid_.memory();
 }
 
 }  // namespace thenar

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/minutia.h"
 #include "base/pose.h"
+#include "template/kept.h"
 #include "template/mask.h"
 #include "template/ridge_map.h"
 
@@ -15,6 +17,12 @@ namespace thenar {
 
 // How the resolution was settled.
 enum PpiSource : uint8_t { kUnknownPpi, kGivenPpi, kDeclaredPpi, kTaggedPpi, kPpiFromRidges, kAssumedPpi };
+
+// How far a print is turned counter-clockwise from fingers up, as someone judged it.
+struct Orientation {
+  float degrees;
+  float within;  // degrees either way
+};
 
 struct Source {
   uint32_t width = 0;
@@ -25,6 +33,7 @@ struct Source {
   PpiSource ppi_source = kUnknownPpi;
   float period = 0;   // px at 500 ppi from one ridge to the next; 0 for unknown
   bool mark = false;  // left by chance, so that its scale and its lateral sense are uncertain
+  std::optional<Orientation> orientation = {};
 };
 
 // An extractor in one byte: the revision of Thenar's own, or one of these.
@@ -60,7 +69,9 @@ struct Unscored {
   std::string later_sections;  // parts of a file that only a later release can use
 };
 
+struct Codes;
 struct Cylinders;
+struct WaveGrid;
 
 using Ridges = std::shared_ptr<const RidgeMap>;  // null in a lean template
 
@@ -80,6 +91,7 @@ class Template {
   const Unscored& unscored() const { return unscored_; }
   const Texture& texture() const { return texture_; }
   bool has_mask() const { return has_mask_; }
+  Mask mask() const { return has_mask_ ? area_ : Mask{}; }
   const Mask& area() const { return area_; }  // the mask, or else the hull of the minutiae
 
   bool has_ridges() const { return ridges_ != nullptr; }
@@ -94,14 +106,15 @@ class Template {
   // A form of this print for the matcher's own use. Its minutiae are taken as they are, and never merged.
   Template derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const;
 
-  // The cache behind `cylinders_of`. A template only holds what it is given.
-  std::shared_ptr<const Cylinders> kept_cylinders() const;
-  void keep_cylinders(std::shared_ptr<const Cylinders> cylinders, size_t bytes) const;
+  // The caches behind `cylinders_of`, `codes_of` and `wave_grid_of`. A template only holds what it is given.
+  Kept<Cylinders>& kept_cylinders() const { return cylinders_; }
+  Kept<Codes>& kept_codes() const { return codes_; }
+  Kept<WaveGrid>& kept_wave_grid() const { return wave_grid_; }
 
   // A total order on contents, with fewer minutiae first.
   bool precedes(const Template& other) const;
 
-  size_t memory() const;  // bytes, with any cylinders
+  size_t memory() const;  // bytes, with those
 
  private:
   Template() = default;
@@ -119,8 +132,9 @@ class Template {
   Unscored unscored_;
   std::shared_ptr<const Template> distinct_;
   std::vector<uint16_t> origins_;
-  mutable std::shared_ptr<const Cylinders> cylinders_;
-  mutable size_t cylinder_bytes_ = 0;
+  mutable Kept<Cylinders> cylinders_;
+  mutable Kept<Codes> codes_;
+  mutable Kept<WaveGrid> wave_grid_;
 };
 
 constexpr size_t kPalmMinutiae = 600;  // the fewest that a whole palm usually has

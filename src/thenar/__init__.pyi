@@ -27,5 +27,7 @@ from .model.calibration import Calibration as Calibration
 from .model.parameters import Parameters as Parameters
 from .model.pose import Pose as Pose
 from .model.template import Template as Template
+from .operations.comparison_stages import ComparisonStages as ComparisonStages
+from .operations.comparison_stages import comparison_stages as comparison_stages
 from .operations.stages import Stages as Stages
 from .operations.stages import stages as stages

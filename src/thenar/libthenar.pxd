@@ -54,6 +54,10 @@ cdef extern from "thenar.h" nogil:
         const char* changes
         uint8_t mark
 
+    ctypedef struct thenar_hints:
+        float orientation, within
+        uint8_t position
+
     ctypedef struct thenar_view:
         int32_t position
         double ppi
@@ -140,6 +144,7 @@ cdef extern from "thenar.h" nogil:
     thenar_cause thenar_last_cause()
     thenar_status thenar_active_kernel(const char** name)
     const char* thenar_kernel_at(size_t i)
+    thenar_status thenar_use_kernel(const char* name)
     int thenar_available_threads()
 
     thenar_status thenar_template_create(const thenar_minutia*, size_t count, const thenar_pose*, thenar_template**)
@@ -154,6 +159,9 @@ cdef extern from "thenar.h" nogil:
     size_t thenar_template_minutiae(const thenar_template*, thenar_minutia*, size_t capacity)
     thenar_pose thenar_template_pose(const thenar_template*)
     thenar_source thenar_template_source(const thenar_template*)
+    thenar_hints thenar_template_hints(const thenar_template*)
+    thenar_status thenar_template_with_hints(const thenar_template*, thenar_hints, thenar_template** hinted)
+    int thenar_position_shows(int position, int sought)
     void thenar_template_free(thenar_template*)
     thenar_verdict thenar_verdict_of(int quality, size_t minutiae)
 

@@ -57,7 +57,7 @@ def test_similarity_follows_the_equations(kernel, gate, mates, parameters):
     s = equations.similarities(bits_a, bits_b)
     if GATES[gate]:
         passing = equations.gate(a, b, *GATES[gate])[np.ix_(rows, columns)]
-        assert core_matcher(parameters).count_gated(a.core, b.core)[0] == passing.sum()
+        assert core_matcher(parameters).stages(a.core, b.core)["gate"][0, 0] == passing.sum()
         s *= passing
     s = equations.normalise(s) if parameters.normalise else s * (np.arange(len(s))[:, None] == s.argmax(0))
     i, j = np.unravel_index(np.argsort(-s, axis=None, kind="stable")[: int(parameters.n_r)], s.shape)

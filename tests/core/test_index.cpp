@@ -64,7 +64,7 @@ void the_first_stage_is_the_same_on_every_kernel_and_processor() {
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
   for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
-    OK(thenar_private_use_kernel(kernel));
+    OK(thenar_use_kernel(kernel));
     std::vector<float> supports;
     thenar_search_options options{};
     options.shortlist = 6;
@@ -80,7 +80,7 @@ void the_first_stage_is_the_same_on_every_kernel_and_processor() {
     std::printf("%s: digest of %zu supports 0x%08X\n", kernel, supports.size(), digest);
     EXPECT(digest == kPinned && supports[0] > 2 * supports[1] && supports[6] > 2 * supports[7]);
   }
-  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
+  OK(thenar_use_kernel(thenar_kernel_at(0)));
   thenar_index_free(index);
 }
 

@@ -8,7 +8,7 @@ void scores_are_the_same_on_every_kernel_and_processor() {
   thenar_matcher* paper = nullptr;
   OK(thenar_matcher_create("paper", nullptr, 0, nullptr, &paper));
   for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
-    OK(thenar_private_use_kernel(kernel));
+    OK(thenar_use_kernel(kernel));
     std::vector<float> values;
     for (int count : {12, 45, 300, 1000})
       for (unsigned other : {1, 2})
@@ -24,7 +24,7 @@ void scores_are_the_same_on_every_kernel_and_processor() {
     std::printf("%s: digest of %zu values 0x%08X\n", kernel, values.size(), digest);
     EXPECT(digest == kPinned);
   }
-  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
+  OK(thenar_use_kernel(thenar_kernel_at(0)));
   thenar_matcher_free(paper);
 }
 
@@ -54,7 +54,7 @@ Print with_ridges(const Print& print, unsigned palm, bool mark) {
 void partial_searches_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
   constexpr uint32_t kPinned = 0x44EF13C2;
   for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
-    OK(thenar_private_use_kernel(kernel));
+    OK(thenar_use_kernel(kernel));
     std::vector<float> values;
     int checked = 0;
     for (int count : {25, 400})
@@ -73,7 +73,23 @@ void partial_searches_and_ridge_checks_are_the_same_on_every_kernel_and_processo
     std::printf("%s: digest of %zu values with ridges 0x%08X\n", kernel, values.size(), digest);
     EXPECT(digest == kPinned && checked >= 2);
   }
-  OK(thenar_private_use_kernel(thenar_kernel_at(0)));
+  OK(thenar_use_kernel(thenar_kernel_at(0)));
+}
+
+void a_right_hint_gains_and_a_wrong_one_loses() {
+  const Print plain = impression(1, 1, 60);
+  const Print mate = impression(1, 2, 60);
+  const auto score_with = [&](thenar_hints hints) {
+    thenar_template* hinted = nullptr;
+    OK(thenar_template_with_hints(plain.get(), hints, &hinted));
+    EXPECT(thenar_template_hints(hinted).within == hints.within && thenar_template_source(hinted).position == 2);
+    return compare({hinted, thenar_template_free}, mate).score;
+  };
+  EXPECT(score_with({0, 180, 2}) == compare(plain, mate).score);
+  EXPECT(score_with({0, 30, 2}) > compare(plain, mate).score && score_with({90, 30, 2}) < compare(plain, mate).score);
+  thenar_template* refused = nullptr;
+  EXPECT(thenar_template_with_hints(plain.get(), {NAN, 30, 0}, &refused) == THENAR_INVALID && !refused);
+  EXPECT(thenar_position_shows(27, 36) && !thenar_position_shows(25, 36) && thenar_position_shows(0, 36));
 }
 
 void a_template_survives_its_bytes() {
@@ -327,7 +343,7 @@ int main() {
        a_batch_equals_single_comparisons, the_callers_parameters_and_calibration_apply,
        bad_arguments_give_a_status_and_a_message, null_arguments_are_refused_before_any_work,
        a_palm_that_is_too_large_matches_and_gives_its_scale, mutated_templates_are_refused_or_match_safely,
-       a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
+       a_right_hint_gains_and_a_wrong_one_loses, a_failure_has_its_cause, a_mask_excuses_the_minutiae_outside_it,
        a_minutiae_record_is_read_and_damage_to_it_is_refused_or_harmless});
   for (auto test : tests) {
     failures = 0;

@@ -42,6 +42,17 @@ def test_answers_equal_the_commands_to_the_bit(server, client, probe, image, pat
     assert client.get("/v1/identities/bob").json() == run("gallery", "list", gallery, "bob", "--json").json
 
 
+def test_hints_count_as_in_the_library(client):
+    known, found = pair(0, 80)
+    mark = "mark.thenar", found.as_mark().to_bytes()
+    for orientation in ("0", "120,10"):
+        expected = thenar.compare(found.as_mark().with_orientation(orientation).with_position(2), known).score
+        assert expected != thenar.compare(found.as_mark(), known).score
+        hints = {"orientation": orientation, "position": "right index"}
+        assert client.post("/v1/identities/ann/verify", files={"probe": mark}, data=hints).json()["score"] == expected
+    assert client.post("/v1/search", files={"probe": mark}, data={"orientation": "up"}).is_client_error
+
+
 @pytest.mark.parametrize("name", ["a/b", "a/prints", "Zoë <i>", "50% ?#", "'; DROP TABLE prints; --"])
 def test_any_name_is_enrolled_listed_and_erased(client, name):
     path = f"/v1/identities/{quote(name, safe='')}"

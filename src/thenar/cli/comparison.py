@@ -32,7 +32,7 @@ def compare(
     workers: o.Workers = -1,
     as_json: o.Json = False,
 ) -> None:
-    """Say whether two prints are of the same skin. Exits with 1 if not. --mark and --region describe A."""
+    """Say whether two prints are of the same skin. Exits with 1 if not. --mark, --region and hints are A's."""
     compared = comparison.compare(
         Input(a, number=print_a, ppi=ppi_a),
         Input(b, number=print_b, ppi=ppi_b),

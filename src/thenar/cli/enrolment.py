@@ -11,7 +11,6 @@ from thenar.extraction.inputs import ReadOptions
 from thenar.gallery.facts import parse_meta
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
-from thenar.model.positions import parse_position
 from thenar.operations import enrolment
 
 
@@ -25,7 +24,6 @@ def enroll(
     meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Store this fact; may be repeated.")] = None,
     keep_images: Annotated[bool, Option("--keep-images", help="Store each print's image too.")] = False,
     unsolved: Annotated[bool, Option("--unsolved", help="File the inputs as marks of unknown origin.")] = False,
-    position: Annotated[str | None, Option(help='Such as 2 or "right index", in place of the file\'s.')] = None,
     number: o.Number = None,
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
@@ -37,8 +35,7 @@ def enroll(
 
     Exits with 2 if any input failed.
     """
-    code = None if position is None else parse_position(position)
-    filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, code)
+    filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved)
     with (
         Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
         o.executor(workers, scheduler, unencrypted) as executor,

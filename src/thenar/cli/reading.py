@@ -21,7 +21,8 @@ Command = Callable[..., None]
 Preset = Annotated[str, Option(help="default, or paper for the method as published.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a parameter.")]
 
-TYPES = {"region": str | None, "size": str | None, "reader": Path | None, "registration": Path | None}  # as typed
+TEXTS, PATHS = ("region", "size", "orientation", "position"), ("reader", "registration")
+TYPES = dict.fromkeys(TEXTS, str | None) | dict.fromkeys(PATHS, Path | None)  # as typed
 HELP = {"reader": "A file from `thenar train reader`.", "registration": "A folder from `thenar train registration`."}
 WITHOUT_FLAG = ("own_minutiae", "parameters")
 

@@ -12,14 +12,17 @@ from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import ReadOptions
 from thenar.operations.executor import Executor
 
-app = Typer(help="Refit the ridge reader, the registration or the calibration.")
+app = Typer(help="Refit the ridge reader, the learned codes, the registration or the calibration.")
+
+Images = Annotated[list[Path], Argument(exists=True, help="Labelled images. Two folders share no identity.")]
+Grounds = Annotated[Path | None, Option(exists=True, help="Images of real surfaces, to lay prints on.")]
 
 
 @app.command()
 def reader(
-    folders: Annotated[list[Path], Argument(exists=True, help="Labelled images. Two folders share no identity.")],
+    folders: Images,
     output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("thenar-reader.onnx"),
-    grounds: Annotated[Path | None, Option(exists=True, help="Images of real surfaces, to lay prints on.")] = None,
+    grounds: Grounds = None,
     start: Annotated[Path | None, Option(exists=True, dir_okay=False, help="A reader to teach further.")] = None,
     labels: o.Labels = "prefix",
     palms: Annotated[int, Option(min=1, help="How many synthetic palms.")] = 16,
@@ -47,6 +50,40 @@ def reader(
     )
     basis = f"{counted(fitted.real, 'image')} and {counted(palms, 'synthetic palm')}"
     finish(fitted, as_json, [f"Fitted on {basis}. Use it with --reader {output}"])
+
+
+@app.command()
+def codes(
+    folders: Images,
+    output: Annotated[Path, Option("--output", "-o", help="The file to write.")] = Path("codes.bin"),
+    grounds: Grounds = None,
+    labels: o.Labels = "prefix",
+    palms: Annotated[int, Option(min=1, help="How many synthetic palms.")] = 32,
+    marks: Annotated[int, Option(min=0, help="How many marks to make of the prints.")] = 2200,
+    steps: Annotated[int, Option(min=1, help="How many batches of 1,024 pairs.")] = 5000,
+    seed: o.Seed = 8000,
+    ppi: o.Ppi = None,
+    workers: o.Workers = -1,
+    as_json: o.Json = False,
+) -> None:
+    """Teach the network of the learned codes from clean prints. The core must then be built with it."""
+    from thenar.operations.training import fit_codes
+
+    executor = Executor(workers, progress=progress)
+    fitted = fit_codes(
+        folders,
+        output,
+        palms=palms,
+        marks=marks,
+        steps=steps,
+        seed=seed,
+        grounds=grounds,
+        labels=labels,
+        ppi=ppi,
+        executor=executor,
+    )
+    basis = f"{counted(fitted.real, 'image')} and {counted(palms, 'synthetic palm')}"
+    finish(fitted, as_json, [f"Fitted on {basis}. Copy {output} to csrc/fitted/codes.bin, and build Thenar again."])
 
 
 @app.command()

@@ -47,7 +47,6 @@ def convert(
     ],
     image: Annotated[bool, Option("--image", help="With efs, include the image.")] = False,
     best: Annotated[bool, Option("--best", help="Keep the best minutiae that fit, as efs does with a note.")] = False,
-    position: Annotated[int | None, Option(help="With efs or iso-image, the ANSI/NIST position code.")] = None,
     latent: Annotated[bool, Option("--latent", help="With efs or iso-image, the prints are marks.")] = False,
     transaction_type: Annotated[str, Option(help="With efs, field 1.004.")] = Submission.transaction_type,
     destination_agency: Annotated[str, Option(help="With efs, field 1.007.")] = Submission.destination_agency,
@@ -63,7 +62,7 @@ def convert(
         options,
         image=image,
         best=best,
-        submission=Submission(transaction_type, destination_agency, originating_agency, position, latent),
+        submission=Submission(transaction_type, destination_agency, originating_agency, options.position, latent),
         executor=Executor(workers, progress=progress),
     )
     finish(written, as_json, map(str, written.files))

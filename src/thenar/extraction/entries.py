@@ -7,7 +7,8 @@ from thenar.base.messages import setting
 from thenar.base.printable import counted
 from thenar.formats.reading import Source
 from thenar.formats.record import Box, Record
-from thenar.model.positions import position_name
+from thenar.model.positions import SLAPS, UNKNOWN_FINGER, position_name
+from thenar.model.template import Template
 
 MOST_NAMED = 30  # prints in one message
 
@@ -40,6 +41,14 @@ class Entry:
     source: Source  # with a path, its content
     within: int | None = None
     box: Box | None = None
+
+    def positioned(self, template: Template, position: int | None) -> Template:
+        """A finger cut from a slap keeps its own position, unless the position given for the slap contradicts it."""
+        if position is None:
+            return template
+        if not self.within or position not in SLAPS:
+            return template.with_position(position)
+        return template if template.position in SLAPS[position] else template.with_position(UNKNOWN_FINGER)
 
     def listed(self) -> Listed:
         record = self.record

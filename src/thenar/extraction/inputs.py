@@ -34,6 +34,11 @@ def extract(source: Source, number: int | None = None, *, options: ReadOptions) 
     region
         The only part of the image to read: a polygon as rows of x and y in the source's pixels, an array that is true
         inside, or a mask image that is white inside, as a path, bytes or a PIL image.
+    orientation
+        How far the print is turned counter-clockwise from fingers up: degrees, or degrees and within how many, which
+        is 30 by default. Like `position` it is a hint: a match that agrees gains points, and any other loses a few.
+    position
+        The skin that it is of, as an ANSI/NIST-ITL code or a name such as "left hypothenar", in place of the file's.
     lean
         Leave the ridges out of the template, which then matches by its minutiae alone.
     number

@@ -73,7 +73,7 @@ def extract_record(record: Record, settings: Settings) -> Extraction:
         ridges = replace(ridges, mask=ridges.mask & registered.skin)
 
     pattern = enhance(ridges, settings.parameters)
-    minutiae = find_minutiae(ridges, pattern, settings.parameters, settings.mark)
+    minutiae = find_minutiae(ridges, pattern, settings.parameters)
     if len(minutiae) > _core.MAX_MINUTIAE:
         raise LimitError(
             f"it has {len(minutiae)} minutiae, over the limit of {_core.MAX_MINUTIAE}; crop it to one print"

@@ -25,8 +25,9 @@ from thenar.formats.images import as_grey, square_pixels, squared
 from thenar.formats.reading import Hints, Source, name_of, read_bytes, read_records
 from thenar.formats.record import Box, Record
 from thenar.formats.text import Convention
+from thenar.model.orientation import Orientation, OrientationLike
 from thenar.model.parameters import DEFAULTS, EXTRACTION, Parameters
-from thenar.model.positions import SLAPS, UNKNOWN_FINGER, UNKNOWN_SKIN
+from thenar.model.positions import SLAPS, UNKNOWN_FINGER, UNKNOWN_SKIN, parse_position
 from thenar.model.template import PPI, Template, check_ppi
 
 if TYPE_CHECKING:
@@ -47,6 +48,14 @@ class ReadOptions:
         Converted[RegionLike | None, Region | None],
         About('Read only inside "X,Y X,Y X,Y ...", or where this image is white.', "POLYGON|MASK"),
     ] = Converted(lambda given: None if given is None else as_region(given))
+    orientation: Annotated[
+        Converted[OrientationLike | None, Orientation | None],
+        About("How far it is turned counter-clockwise from fingers up; within 30 unless given.", "DEGREES[,WITHIN]"),
+    ] = Converted(lambda given: None if given is None else Orientation.of(given))
+    position: Annotated[
+        Converted[int | str | None, int | None],
+        About('The skin that it is of, such as 2 or "left hypothenar", in place of the file\'s.', "CODE|NAME"),
+    ] = Converted(lambda given: None if given is None else parse_position(given))
     lean: Annotated[bool, About("Leave the ridges out, and match by minutiae alone.")] = False
     reader: Annotated[
         Converted[PathLike | ReaderFile | None, ReaderFile | None], About("A file with your own ridge reader.")
@@ -71,14 +80,14 @@ class ReadOptions:
         return Hints(self.convention, self.size, self.card)
 
     def for_references(self) -> "ReadOptions":
-        """For the prints that a probe is compared with. It is the probe that is a mark, and has a region."""
-        return replace(self, mark=None if self.mark else self.mark, region=None)
+        """For the prints that a probe is compared with. It is the probe that is a mark, and has a region and hints."""
+        return replace(self, mark=None if self.mark else self.mark, region=None, orientation=None, position=None)
 
     def fingerprint(self) -> bytes:
         """Differs between options that could make different templates."""
         digests: list[object] = [part and part.digest() for part in (self.region, self.reader)]
         options = self.ppi, self.parameters.select(EXTRACTION), self.hints(), self.afresh, self.mark, self.lean
-        digests.append(self.own_minutiae)
+        digests += self.own_minutiae, self.orientation, self.position
         with naming(self.registration):
             files = sorted(filter(Path.is_file, Path(self.registration).iterdir())) if self.registration else []
             return hashlib.sha256(b"".join([repr((options, digests)).encode(), *map(Path.read_bytes, files)])).digest()
@@ -197,6 +206,18 @@ class ReadOptions:
         return record.markup.latent if self.mark is None else self.mark
 
     def decode(self, entry: Entry) -> Print:
+        print_ = self._decode(entry)
+        return replace(print_, template=entry.positioned(self._oriented(print_.template, entry.record), self.position))
+
+    def _oriented(self, template: Template, record: Record) -> Template:
+        """The user's orientation is that of the image as it is stored. A record's own is a hint only for a mark."""
+        if self.orientation:
+            return template.with_orientation(self.orientation.mirrored() if record.mirrored else self.orientation)
+        if record.markup.orientation and template.mark:
+            return template.with_orientation(record.markup.orientation)
+        return template
+
+    def _decode(self, entry: Entry) -> Print:
         record = entry.record
         source = functools.partial(square_pixels, record) if record.pixels else None
         afresh = (self.afresh and record.pixels) or (self.region and not self.own_minutiae)

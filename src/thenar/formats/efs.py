@@ -118,7 +118,9 @@ def write_fields(template: Template, position: int, markup: Markup) -> dict[int,
         for x, y, degrees, kind, _ in _that_fit(rows)
     ]
     orientation = markup.orientation or UNKNOWN_ORIENTATION
-    if template.pose:
+    if stated := template.orientation:
+        orientation = _half_turns(round(stated.degrees)), round(stated.within)
+    elif template.pose:
         orientation = _half_turns(round(math.degrees(template.pose.rotation))), USUAL_UNCERTAINTY
     positions = [_legal_subfield(*items) for items in markup.positions or [(str(position),)]]
     width, height = (max(round(side * scale), 1) for side in size)

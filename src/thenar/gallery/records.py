@@ -132,7 +132,8 @@ class Digests:
         mark = b"mark" if template.mark else b""
         examiner = b"examiner" if template.extractor == EXAMINER else b""
         ridges = template.core.waves().astype("<u2").tobytes()
-        return self.of(identity, numbers + np.packbits(area.cells).tobytes() + mark + examiner + ridges)
+        hint = np.array(template.orientation or (), "<f4").tobytes()
+        return self.of(identity, numbers + np.packbits(area.cells).tobytes() + mark + examiner + ridges + hint)
 
     def checksum(self, record: RawPrint) -> bytes:
         """The template is covered through `content`, so a list of names need not read it."""

@@ -93,7 +93,7 @@ def _extract(held: Enrolment, name: str, parameters: Parameters) -> Template:
         raise NoRidgesError(f"{name}: today's extractor finds no minutiae in it, so it is left as it was")
     if compare(old, template).decision == "no match":
         raise ThenarError(f"{name}: its image does not match its template, so it is left as it was; enrol it again")
-    return template.with_position(old.position)
+    return template.with_position(old.position).with_orientation(old.orientation)
 
 
 def _area_of(template: Template, shape: tuple[int, ...]) -> Region:

@@ -6,11 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from thenar._core import INTERDIGITAL_ABOVE, THENAR_BEYOND
 from thenar.model.pose import Pose
 from thenar.model.template import Template
 
-INTERDIGITAL_ABOVE = -400  # px in the palm frame, about the distal crease
-THENAR_BEYOND = 50  # px towards the thumb, about the thenar crease
 LEAST_SHARE = 0.15  # of the pairs, for a region to be named
 REGIONS = ("interdigital", "thenar", "hypothenar")
 

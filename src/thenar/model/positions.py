@@ -1,9 +1,9 @@
 """Friction ridge position codes, as ANSI/NIST-ITL numbers them."""
 
 import functools
-import itertools
 from collections.abc import Iterable
 
+from thenar import _core
 from thenar.base.errors import ThenarError
 from thenar.model.pose import Hand, Pose
 
@@ -63,46 +63,6 @@ SLAPS = {
 }
 
 
-# The areas of a palm that each part can reach. The parts have no sharp borders, so these are generous.
-PALM_AREAS = ("interdigital", "thenar", "hypothenar", "wrist")
-PART_AREAS = {
-    "writer's palm": ("interdigital", "hypothenar"),
-    "upper palm": ("interdigital", "thenar", "hypothenar"),
-    "interdigital": ("interdigital",),
-    "thenar": ("thenar",),
-    "hypothenar": ("hypothenar",),
-    "grasp": ("interdigital", "thenar"),
-    "carpal delta": ("thenar", "hypothenar", "wrist"),
-    "wrist": ("wrist",),
-}
-TO_THE_FINGERTIPS = ("full palm", "upper palm", "other palm", "full and writer's palm")
-
-Skin = frozenset[tuple[str, str]]  # each a hand, and a finger or an area of its palm
-
-
-def _skin(areas: Iterable[str], hands: Iterable[str] = ("right", "left")) -> Skin:
-    return frozenset(itertools.product(hands, areas))
-
-
-def _fingers(codes: Iterable[int]) -> Skin:
-    return frozenset(("right" if code <= 5 else "left", FINGERS[(code - 1) % 5]) for code in codes)
-
-
-def _skins(with_fingers: bool) -> dict[int, Skin]:
-    """By position. A code that is left out says nothing of the skin."""
-    skins = {code: _skin(FINGERS) for code in FINGER_CODES - {UNKNOWN_FINGER}}
-    skins |= {code: _fingers([single_finger(code)]) for code in range(1, 13)}
-    skins |= {code: _fingers(fingers) for code, fingers in SLAPS.items()}
-    skins[UNKNOWN_PALM] = _skin(PALM_AREAS + FINGERS if with_fingers else PALM_AREAS)
-    for part, (right, left, _) in PALM_PARTS.items():
-        areas = PART_AREAS.get(part, PALM_AREAS)
-        if with_fingers and part in TO_THE_FINGERTIPS:
-            areas += FINGERS
-        skins[right] = _skin(areas, ["right"])
-        skins[left] = _skin(areas, ["left"])
-    return skins
-
-
 def single_finger(position: int) -> int:
     """The code among 0 to 10, for formats that have no others."""
     return position if position <= 10 else PLAIN_THUMBS.get(position, UNKNOWN_FINGER)
@@ -111,9 +71,7 @@ def single_finger(position: int) -> int:
 @functools.cache
 def positions_showing(sought: int) -> frozenset[int]:
     """The positions of every print that can show skin of this one, the unknown ones included."""
-    named = _skins(with_fingers=False).get(sought)
-    shown = _skins(with_fingers=True)
-    return frozenset(code for code in range(256) if named is None or code not in shown or named & shown[code])
+    return frozenset(code for code in range(256) if _core.position_shows(code, sought))
 
 
 def positions_differ(a: int, b: int) -> bool:
@@ -141,8 +99,9 @@ def position_name(position: int) -> str:
     return NAMES.get(position, f"position {position}")
 
 
-def parse_position(text: str) -> int:
+def parse_position(given: int | str) -> int:
     """From a code or a name, such as "2" or "right index finger"."""
+    text = str(given)
     words = " ".join(text.lower().replace("-", " ").split())
     codes = {name.removesuffix(" finger"): code for code, name in NAMES.items()}
     codes |= {str(code): code for code in range(256)}

@@ -10,6 +10,7 @@ from thenar import _core
 from thenar.base.errors import LimitError, ResolutionError, ThenarError, UnreadableError, naming
 from thenar.base.files import PathLike, write_private
 from thenar.model.minutiae import OTHER, Minutiae
+from thenar.model.orientation import ANY_WAY, Orientation, OrientationLike
 from thenar.model.parameters import DEFAULTS, Parameters
 from thenar.model.pose import HANDS, TRUSTS, Pose
 from thenar.model.verdicts import Verdict, verdict_of
@@ -224,6 +225,12 @@ class Template:
         return self.core.source().position
 
     @property
+    def orientation(self) -> Orientation | None:
+        """Its `degrees` counter-clockwise from fingers up, `within` so many either way. None if nobody stated it."""
+        hints = self.core.hints()
+        return Orientation(hints.orientation, hints.within) if hints.within < ANY_WAY else None
+
+    @property
     def quality(self) -> int:
         """From 1 to 100, higher for a print more likely to match its mates; 0 for unknown."""
         return self.core.source().quality
@@ -304,6 +311,12 @@ class Template:
         """A copy that has this ANSI/NIST-ITL position code."""
         _check_position(position)
         return self._with_parts(position=position)
+
+    def with_orientation(self, orientation: OrientationLike | None) -> Self:
+        """A copy that has this hint, as `thenar.extract` takes it, or none."""
+        hints = self.core.hints()
+        hints.orientation, hints.within = (0, ANY_WAY) if orientation is None else Orientation.of(orientation)
+        return type(self)(self.core.with_hints(hints))
 
     def with_ppi_source(self, source: PpiSource) -> Self:
         return self._with_parts(ppi_source=PPI_SOURCES.index(source))

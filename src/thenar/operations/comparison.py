@@ -74,7 +74,7 @@ def compare(
     report: Path | None = None,
     workers: int = -1,
 ) -> Compared:
-    """The options `mark` and `region` describe `a`."""
+    """The options `mark`, `region`, `orientation` and `position` describe `a`."""
     check_threshold(threshold)
     refuse_overwrite(plot, paths_of(a, b))
     refuse_overwrite(report, paths_of(a, b))

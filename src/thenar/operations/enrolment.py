@@ -24,7 +24,7 @@ from thenar.gallery.hits import Hit
 from thenar.gallery.kept import keep_record
 from thenar.gallery.records import Enrolment
 from thenar.model.identities import check_new_identity
-from thenar.model.positions import SLAPS, UNKNOWN_FINGER
+from thenar.model.positions import SLAPS
 from thenar.model.template import Template
 from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import Input, digest_of, identify_files, notes_on, overruled
@@ -42,7 +42,6 @@ class Filing:
     meta: dict[str, str] = field(default_factory=dict)
     keep_images: bool = False
     unsolved: bool = False
-    position: int | None = None  # in place of the file's
 
 
 PLAIN = Filing()
@@ -115,7 +114,7 @@ def enroll_files(
     used = [Path(labels), gallery.path, Path(f"{gallery.path}.cache"), *(sample.path for sample in samples)]
     unused = passed_over(paths, used)
     done = enroll(gallery, inputs, options, filing=filing, executor=executor)
-    notes = overruled(samples, options.ppi, filing.position, filing.meta)
+    notes = overruled(samples, options.ppi, options.position, filing.meta)
     return replace(done, notes=notes + done.notes, passed_over=unused)
 
 
@@ -148,7 +147,8 @@ def enroll(
     """
     if filing.unsolved and options.mark is None:
         options = replace(options, mark=True)
-    options = executor.assign(options)
+    position = options.position  # which an input's own overrules
+    options = executor.assign(replace(options, position=None))
     options_by_ppi = {one.ppi: one.adapt(options) for _, one in inputs}
     recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in options_by_ppi.items()}
     gallery.upgrade()
@@ -164,6 +164,7 @@ def enroll(
 
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
+        one = replace(one, position=position) if one.position is None else one
         return _prepare(gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
 
     def commit() -> None:
@@ -209,11 +210,11 @@ def _prepare(
     gallery: Gallery, identity: str, one: Input, options: ReadOptions, recipe: bytes, filing: Filing
 ) -> _Prepared:
     name = str(one)
+    position = one.position
     try:
         with naming(name):
             check_new_identity(identity)
-            position = filing.position if one.position is None else one.position
-            filing = replace(filing, position=position, meta=checked_meta(filing.meta | one.meta))
+            filing = replace(filing, meta=checked_meta(filing.meta | one.meta))
         entries, left_out = _own_entries(one.entries(options), identity, filing.unsolved)
         own = [entry for entry in entries if not entry.within] if position in SLAPS else entries
         if position is not None and len(own) > 1:
@@ -221,7 +222,7 @@ def _prepare(
     except ThenarError as error:
         return _Prepared(failures=[error.detached()])
 
-    recipe += repr((filing.position, one.edits)).encode() * (filing.position is not None or bool(one.edits))
+    recipe += repr((position, one.edits)).encode()
     digest = digest_of(entries[0])
     prepared = _Prepared(left_out=left_out)
     for entry in entries:
@@ -243,7 +244,7 @@ def _prepare(
         except ThenarError as error:
             prepared.failures.append(error.detached())
             continue
-        template = _positioned(print_.template, entry, position)
+        template = entry.positioned(print_.template, position)
         prepared.notes += notes_on(print_)
         if entry.record.markup.latent and not filing.unsolved:
             prepared.notes.append(
@@ -265,15 +266,6 @@ def _own_entries(entries: list[Entry], identity: str, unsolved: bool) -> tuple[l
     else:
         why = f"it is a latent, so it did not become {identity}'s; enrol the file as unsolved too, under its case"
     return kept, [f"{entry.name}: {why}" for entry in others]
-
-
-def _positioned(template: Template, entry: Entry, position: int | None) -> Template:
-    """A finger cut from a slap keeps its own position, unless the position given for the slap contradicts it."""
-    if position is None:
-        return template
-    if not entry.within or position not in SLAPS:
-        return template.with_position(position)
-    return template if template.position in SLAPS[position] else template.with_position(UNKNOWN_FINGER)
 
 
 def _kept_image(entry: Entry, template: Template) -> bytes:

@@ -1,22 +1,26 @@
-"""Refitting the ridge reader, the registration or the calibration to the user's own prints."""
+"""Refitting the ridge reader, the codes, the registration or the calibration to the user's own prints."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from thenar.base.errors import ThenarError
 from thenar.base.files import refuse_overwrite
 from thenar.evaluation import thupalmlab
 from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.reader_file import ReaderFile
 from thenar.formats.folders import expand, passed_over
-from thenar.formats.labels import label_files
+from thenar.formats.labels import Sample, label_files
 from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import overruled
 from thenar.operations.results import Result
 from thenar.training.calibration import train_calibration
+from thenar.training.codes.run import train_codes
 from thenar.training.reader.run import train_reader
 from thenar.training.registration import train_registration
+
+Groups = Sequence[Sequence[Sample]]  # two of which share no identity
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class FittedCalibration(Result):
 
 
 @dataclass(frozen=True)
-class FittedReader(Result):
+class FittedNetwork(Result):
     output: Path
     synthetic: int  # palms
     real: int  # images
@@ -78,19 +82,56 @@ def fit_reader(
     labels: str = "prefix",
     ppi: float | None = None,
     executor: Executor = LOCAL,
-) -> FittedReader:
+) -> FittedNetwork:
+    def train(groups: Groups, surfaces: list[Path]) -> list[ThenarError]:
+        refuse_overwrite(output, [start] if start else [])
+        taught = ReaderFile.read(start) if start else None
+        return train_reader(
+            output, groups, surfaces, taught, ppi, palms, steps, seed, executor.workers, executor.progress
+        )
+
+    return _fit_network(train, folders, output, palms, grounds, labels, ppi)
+
+
+def fit_codes(
+    folders: Sequence[Path],
+    output: Path,
+    *,
+    palms: int,
+    marks: int,
+    steps: int,
+    seed: int,
+    grounds: Path | None = None,
+    labels: str = "prefix",
+    ppi: float | None = None,
+    executor: Executor = LOCAL,
+) -> FittedNetwork:
+    def train(groups: Groups, surfaces: list[Path]) -> list[ThenarError]:
+        return train_codes(
+            output, groups, surfaces, ppi, palms, marks, steps, seed, executor.workers, executor.progress
+        )
+
+    return _fit_network(train, folders, output, palms, grounds, labels, ppi)
+
+
+def _fit_network(
+    train: Callable[[Groups, list[Path]], list[ThenarError]],
+    folders: Sequence[Path],
+    output: Path,
+    palms: int,
+    grounds: Path | None,
+    labels: str,
+    ppi: float | None,
+) -> FittedNetwork:
     groups = [label_files([folder], labels) for folder in folders]
     samples = [sample for group in groups for sample in group]
     paths = [sample.path for sample in samples]
     unread = passed_over(folders, [Path(labels), *paths])
     surfaces = expand([grounds]) if grounds else []
-    refuse_overwrite(output, [Path(labels), *paths, *surfaces, *filter(None, [start])])
-    taught = ReaderFile.read(start) if start else None
-    unused = train_reader(
-        output, groups, surfaces, taught, ppi, palms, steps, seed, executor.workers, executor.progress
-    )
+    refuse_overwrite(output, [Path(labels), *paths, *surfaces])
+    unused = train(groups, surfaces)
     notes = overruled(samples, ppi) + ["left out: " + failure.message for failure in unused]
-    return FittedReader(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
+    return FittedNetwork(output, palms, len(paths) - len(unused), len(unused), notes=notes, passed_over=unread)
 
 
 def fit_registration(

@@ -15,8 +15,8 @@ from thenar.pictures.figures import BLUE, GREEN, ORANGE, PURPLE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
     from matplotlib.figure import Figure
-    from matplotlib.image import AxesImage
 
 CHANCE_COLOURS = "viridis"
 CLEAREST = 3  # of the grades of a stored wave
@@ -30,7 +30,7 @@ def plot_print(print_: Print) -> "Figure":
     for axes in middle:
         _draw_confidence(axes, print_)
     for axes in (left, right):
-        _draw_ground(axes, print_)
+        draw_ground(axes, print_)
     _draw_own_flow(left, print_)
     pose = print_.template.pose
     if pose:
@@ -50,7 +50,7 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
     x, y, _ = a.template.minutiae[pairs[:, 0]].T
     hues = np.arctan2(y - y.mean(), x - x.mean()) if len(pairs) else []
     for axes, print_, paired in zip(figure.subplots(1, 2), (a, b), pairs.T, strict=True):
-        _draw_ground(axes, print_)
+        draw_ground(axes, print_)
         if width >= 16:
             _draw_own_flow(axes, print_, alpha=0.35)
         draw_minutiae(axes, print_.template, "0.15")
@@ -65,7 +65,7 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
     return figure
 
 
-def _draw_ground(axes: "Axes", print_: Print) -> None:
+def draw_ground(axes: "Axes", print_: Print) -> None:
     area = print_.template.core.area()
     cells = area.cells
     if print_.image is None:
@@ -99,7 +99,7 @@ def _draw_confidence(axes: "Axes", print_: Print) -> None:
     draw_scale(axes, axes.imshow(values, cmap=CHANCE_COLOURS, vmin=0, vmax=1, extent=extent))
 
 
-def draw_scale(axes: "Axes", shown: "AxesImage") -> None:
+def draw_scale(axes: "Axes", shown: "ScalarMappable") -> None:
     axes.figure.colorbar(shown, cax=axes.inset_axes((1.02, 0.1, 0.03, 0.8)))
 
 

@@ -14,7 +14,6 @@ from thenar.formats.reading import parse_size
 from thenar.formats.text import Convention
 from thenar.gallery.facts import parse_meta, parse_settings
 from thenar.matching.comparison import THRESHOLD
-from thenar.model.positions import parse_position
 from thenar.operations.enrolment import Filing
 from thenar.operations.inputs import Input
 from thenar.operations.search import Terms
@@ -46,11 +45,15 @@ _PlainOptions: Any = create_model("PlainOptions", __base__=Form, **_option_field
 class Reading(_PlainOptions):
     region: str | None = Field(None, description='Read only inside the polygon "X,Y X,Y X,Y ...".')
     size: str | None = Field(None, description="WxH, for raw grey pixels.")
+    orientation: str | None = Field(None, description="DEGREES[,WITHIN]: its turn counter-clockwise from fingers up.")
+    position: str | None = Field(None, description='Such as 2 or "left hypothenar", in place of the file\'s.')
 
     def options(self) -> ReadOptions:
         return ReadOptions(
             region=None if self.region is None else parse_polygon(self.region),
             size=None if self.size is None else parse_size(self.size),
+            orientation=self.orientation,
+            position=self.position,
             **self.model_dump(include=set(_PlainOptions.model_fields)),
         )
 
@@ -80,15 +83,13 @@ class Enrolling(OnePrint):
     meta: list[str] = Field([], description="KEY=VALUE, to store with the print.")
     keep_images: bool = Field(False, description="Store the image too.")
     unsolved: bool = Field(False, description="File it as a mark of unknown origin.")
-    position: str | None = Field(None, description='Such as 2 or "right index", in place of the file\'s.')
 
     def filing(self) -> Filing:
-        position = None if self.position is None else parse_position(self.position)
-        return Filing(parse_meta(self.meta), self.keep_images, self.unsolved, position)
+        return Filing(parse_meta(self.meta), self.keep_images, self.unsolved)
 
 
 class Comparing(Reading):
-    a: File = Field(description="The fields mark and region describe this one.")
+    a: File = Field(description="The fields mark, region, orientation and position describe this one.")
     b: File
     print_a: Number | None = None
     print_b: Number | None = None

@@ -22,6 +22,8 @@ from thenar.training.tails import TAIL_FROM, Knots, fit_knots
 MINUTIA_LEVELS = (3, 10, 15, TAIL_FROM)
 RIDGE_LEVELS = (15, TAIL_FROM)  # above the gate to the ridge check
 FLOOR_QUANTILE = 0.4  # of the checked pairs
+# Strangers' fingers fit best when both are upright, so a right orientation helps them more than its points allow for.
+MARGINS = {"fingers": 2, "mark": 2}  # points
 LEAST_PAIRS = 6000
 LEAST_IN_TABLE = 3000
 
@@ -78,15 +80,24 @@ def stranger_sets(
 def measure(
     sets: Sequence[Strangers], parameters: Parameters, pairs: int, workers: int = -1, progress: Progress = silent
 ) -> Measures:
-    rng = np.random.default_rng(0)
-    parts = [
-        measure_unscored(strangers.prints, strangers.pairs(pairs, rng), parameters, workers)
-        for strangers in progress(sets, "Comparing strangers", len(sets))
-    ]
-    count = sum(map(len, parts))
-    if count < LEAST_PAIRS:
+    """Every calibration has a table for palms. With too few of those, fingers are matched in their way too."""
+
+    def measured(by: Parameters) -> Measures:
+        rng = np.random.default_rng(0)
+        return Measures.concatenate(
+            [
+                measure_unscored(strangers.prints, strangers.pairs(pairs, rng), by, workers)
+                for strangers in progress(sets, "Comparing strangers", len(sets))
+            ]
+        )
+
+    if (count := sum(len(strangers.pairs(pairs, np.random.default_rng(0))) for strangers in sets)) < LEAST_PAIRS:
         raise ThenarError(f"{count} impostor pairs are too few to calibrate on; give at least {LEAST_PAIRS}")
-    return Measures.concatenate(parts)
+    measures = measured(parameters)
+    if (measures.case == 0).sum() >= LEAST_IN_TABLE:
+        return measures
+    as_palms = measured(parameters.replace(survey_larger=0, small_print=0))
+    return Measures.concatenate([measures[measures.case > 0], as_palms[as_palms.case == 0]])
 
 
 def fit_calibration(measures: Measures, parameters: Parameters, prints: Iterable[Template]) -> Calibration:
@@ -94,7 +105,7 @@ def fit_calibration(measures: Measures, parameters: Parameters, prints: Iterable
 
     A case with too few pairs gets no table, and the matcher then treats its pairs as it does ordinary prints.
     """
-    lines = ["thenar-calibration 2"]
+    lines = ["thenar-calibration 3"]
     for index, case in enumerate(CASES):
         pairs = measures[measures.case == index]
         if len(pairs) < LEAST_IN_TABLE and index:
@@ -102,11 +113,14 @@ def fit_calibration(measures: Measures, parameters: Parameters, prints: Iterable
         if len(pairs) < LEAST_IN_TABLE:
             raise ThenarError(f"{len(pairs)} impostor pairs of whole prints are too few; give {LEAST_IN_TABLE}")
         by_minutiae = fit_knots(pairs.context.astype(float), pairs.statistic.astype(float), MINUTIA_LEVELS)
-        lines += _table_lines(f"{case} minutiae", by_minutiae)
+        margin = MARGINS.get(case, 0)
+        lines += _table_lines(f"{case} minutiae", by_minutiae, margin)
         ridged = pairs[pairs.checkable]
         if len(ridged) >= LEAST_IN_TABLE and (ridged.ridge_statistic > UNCHECKED).any():
-            gate = parameters.survey_ridges_from if index else parameters.ridges_from
-            lines += _table_lines(f"{case} ridges", _fit_with_ridges(ridged, by_minutiae, gate))
+            gate = parameters.survey_ridges_from if case in ("piece", "mark") else parameters.ridges_from
+            lines += _table_lines(
+                f"{case} ridges", _fit_with_ridges(ridged, by_minutiae, gate and gate + margin), margin
+            )
     lines += [f"parameter {name} {value:.12g}" for name, value in parameters.select(MATCHING).items()]
     lines += _extractor_lines(prints, parameters)
     return Calibration("\n".join([*lines, "end\n"]))
@@ -114,16 +128,20 @@ def fit_calibration(measures: Measures, parameters: Parameters, prints: Iterable
 
 def _fit_with_ridges(pairs: Measures, by_minutiae: Knots, gate: float) -> Knots:
     """A pair whose minutiae score under the gate is never checked, and so ranks below all that are."""
-    at_gate = [np.interp(gate, list(by_minutiae), weights) for weights in np.transpose(list(by_minutiae.values()))]
-    checked = (pairs.statistic >= pairs.context @ at_gate) & (pairs.ridge_statistic > UNCHECKED)
+    checked = pairs.ridge_statistic > UNCHECKED
+    if gate:
+        at_gate = [np.interp(gate, list(by_minutiae), weights) for weights in np.transpose(list(by_minutiae.values()))]
+        checked &= pairs.statistic >= pairs.context @ at_gate
     # Where few are checked, the quantiles fall on this floor. It is high, so that they err on the safe side.
-    floor = np.quantile(pairs.ridge_statistic[checked], FLOOR_QUANTILE)
+    floor = np.quantile(pairs.ridge_statistic[checked], FLOOR_QUANTILE if gate else 0)
     statistic = np.where(checked, np.maximum(pairs.ridge_statistic, floor), floor)
-    return fit_knots(pairs.context.astype(float), statistic.astype(float), RIDGE_LEVELS)
+    return fit_knots(pairs.context.astype(float), statistic.astype(float), RIDGE_LEVELS if gate else MINUTIA_LEVELS)
 
 
-def _table_lines(name: str, knots: Knots) -> list[str]:
-    rows = (f"knot {level} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items())
+def _table_lines(name: str, knots: Knots, margin: int) -> list[str]:
+    rows = (
+        f"knot {level - margin} {' '.join(f'{weight:.4f}' for weight in weights)}" for level, weights in knots.items()
+    )
     return [f"table {name}", *rows]
 
 

@@ -7,13 +7,14 @@ from typing import Self
 
 import numpy as np
 
+from thenar import _core
 from thenar.base.parallel import threads
 from thenar.matching.comparison import core_matcher
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import Template
 
-CASES = ("prints", "piece", "mark")  # in the core's order, as are the context's terms
+CASES = ("prints", "fingers", "piece", "mark")  # in the core's order, as are the context's terms
 CONTEXT_SIZE = 23
 UNCHECKED = -1000
 
@@ -28,7 +29,6 @@ class Measures:
     ridge_statistic: np.ndarray  # of minutiae and ridges together, or UNCHECKED
     checkable: np.ndarray  # whether the ridges would be checked, were the minutiae in doubt
     context: np.ndarray
-    ridge_cues: np.ndarray  # the statistic of the placing whose ridges fitted best, and then its cues
 
     @classmethod
     def concatenate(cls, parts: Sequence["Measures"]) -> Self:
@@ -60,17 +60,23 @@ def measure_pairs(
         ridge_statistic=rows["ridge_statistic"],
         checkable=checkable,
         context=rows["context"],
-        ridge_cues=np.column_stack([rows["placing_statistic"], rows["ridge_cues"]]),
     )
 
 
 def measure_unscored(
     prints: Sequence[Template], pairs: np.ndarray, parameters: Parameters, workers: int = -1
 ) -> Measures:
+    return measure_pairs(prints, pairs, _unscored(parameters), _every_table(), workers)
+
+
+def unscored_matcher(parameters: Parameters) -> _core.Matcher:
+    return core_matcher(_unscored(parameters), _every_table())
+
+
+def _unscored(parameters: Parameters) -> Parameters:
     """With the ridges always checked and no further tries, since scores decide those and are not known yet."""
     checked_below = 1e6 if parameters.ridges_below else 0
-    unscored = parameters.replace(ridges_from=0, survey_ridges_from=0, ridges_below=checked_below, retry_below=0)
-    return measure_pairs(prints, pairs, unscored, _every_table(), workers)
+    return parameters.replace(ridges_from=0, survey_ridges_from=0, ridges_below=checked_below, retry_below=0)
 
 
 @functools.cache
@@ -78,4 +84,4 @@ def _every_table() -> Calibration:
     """The matcher runs only the stages that its calibration has a table for."""
     knots = [f"knot {level} {level} {'0 ' * (CONTEXT_SIZE - 1)}" for level in (0, 10)]
     tables = [line for case in CASES for stage in ("minutiae", "ridges") for line in (f"table {case} {stage}", *knots)]
-    return Calibration("\n".join(["thenar-calibration 2", *tables, "end"]))
+    return Calibration("\n".join(["thenar-calibration 3", *tables, "end"]))

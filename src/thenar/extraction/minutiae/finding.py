@@ -6,9 +6,10 @@ import numpy as np
 
 from thenar.extraction.minutiae._skeleton import thin
 from thenar.extraction.minutiae.candidates import read_minutiae, without_artefacts
-from thenar.extraction.minutiae.enhancement import Pattern, binarise
+from thenar.extraction.minutiae.consensus import consensus
+from thenar.extraction.minutiae.enhancement import Pattern, binarise, enhance
 from thenar.extraction.minutiae.placement import place
-from thenar.extraction.minutiae.quality import cues, qualities
+from thenar.extraction.minutiae.quality import MARK_WEIGHTS, WEIGHTS, cues, logit, qualities
 from thenar.extraction.minutiae.sampling import depth_in, sample
 from thenar.extraction.ridges.analysis import Ridges
 from thenar.extraction.ridges.band import FINE
@@ -21,10 +22,28 @@ BORDER = 4  # px inside the mask
 FRAME = 10  # px inside the image, whose edge ends every ridge
 
 
-def find_minutiae(ridges: Ridges, pattern: Pattern, parameters: Parameters, mark: bool = False) -> Minutiae:
-    found = find_candidates(pattern, ridges.mask, ridges.period, ridges.size)
-    rated = replace(found, quality=qualities(cues(found, ridges, pattern)))
-    return rated[rated.quality >= parameters.min_minutia_quality * (MARK_LENIENCE if mark else 1)]
+def find_minutiae(ridges: Ridges, pattern: Pattern, parameters: Parameters) -> Minutiae:
+    found, cue_values = candidates_with_cues(ridges, pattern, parameters)
+    is_mark = bool(ridges.readings)
+    rated = replace(found, quality=qualities(cue_values, MARK_WEIGHTS if is_mark else WEIGHTS))
+    return rated[rated.quality >= parameters.min_minutia_quality * (MARK_LENIENCE if is_mark else 1)]
+
+
+def candidates_with_cues(
+    ridges: Ridges, pattern: Pattern, parameters: Parameters
+) -> tuple[Minutiae, dict[str, np.ndarray]]:
+    """A mark's are those that its readings agree on."""
+
+    def candidates(of: Pattern) -> Minutiae:
+        return find_candidates(of, ridges.mask, ridges.period, ridges.size)
+
+    found = candidates(pattern)
+    if not ridges.readings:
+        return found, cues(found, ridges, pattern)
+    of_each = [candidates(enhance(replace(ridges, reading=reading), parameters)) for reading in ridges.readings]
+    found, shown = consensus(found, of_each)
+    values = cues(found, ridges, pattern)
+    return found, values | {"as_print": logit(values, WEIGHTS), "shown": shown}
 
 
 def find_candidates(pattern: Pattern, mask: np.ndarray, periods: np.ndarray, size: tuple[int, int]) -> Minutiae:

@@ -33,6 +33,8 @@ WEIGHTS = {
     "touching": -4.54,
     "odd_period": -0.26,
 }
+# For a mark, on that regression's logit and the share of the mark's readings that show the minutia.
+MARK_WEIGHTS = {"base": -0.92, "as_print": 0.75, "shown": 1.12}
 
 
 def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.ndarray]:
@@ -72,6 +74,9 @@ def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.n
     }
 
 
-def qualities(cue_values: dict[str, np.ndarray]) -> np.ndarray:
-    logit = sum(weight * cue_values[name] for name, weight in WEIGHTS.items())
-    return (100 * expit(logit)).round().clip(1, 100)
+def logit(cue_values: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
+    return np.sum([weight * cue_values[name] for name, weight in weights.items()], 0)
+
+
+def qualities(cue_values: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
+    return (100 * expit(logit(cue_values, weights))).round().clip(1, 100)

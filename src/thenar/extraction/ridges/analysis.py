@@ -1,6 +1,6 @@
 """From an image at 500 ppi to its skin, ridge pattern, flow and confidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ PATTERNED = 0.15  # of an image's detail; with more in sharp peaks of the spectr
 LARGEST_PATTERNED = 1024**2  # half-resolution px; a ground is not the same all over a larger image
 NARROW = 160  # px; the reader is less certain in a strip, where it sees less around each place
 LITTLE_SKIN = 150  # blocks; a print with less is read again without its ground, and must gain as many
-OUTLINED_LENIENCE, MARK_STRICTNESS = 0.5, 1.4  # times the least quality; a mark's best reading flatters its ground
+OUTLINED_LENIENCE = 0.5  # times the least quality
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Ridges:
     quality: np.ndarray  # 0 to 1
     mask: np.ndarray
     residue: np.ndarray  # ridges that an earlier print left, which the mask leaves out
+    readings: tuple[Reading, ...] = ()  # of a mark; `reading` is their mean
 
     @property
     def orientation(self) -> np.ndarray:
@@ -59,7 +60,7 @@ def analyse(
     inside = None if region is None else halve(region.astype(np.uint8))
     as_print = masks.STRIP if min(image.shape) < NARROW else masks.PRINT
     proof = masks.OUTLINED if region is not None else masks.MARK if mark else as_print
-    least = parameters.min_ridge_quality * (OUTLINED_LENIENCE if region is not None else MARK_STRICTNESS if mark else 1)
+    least = parameters.min_ridge_quality * (1 if region is None else OUTLINED_LENIENCE)
 
     def conclude(look: Look, reading: Reading, proof: masks.Proof = proof) -> Ridges:
         quality = masks.ridge_quality(reading, block_means(look.contrast))
@@ -78,7 +79,8 @@ def analyse(
 
     plain = look_at(half, inside)
     if mark:
-        return conclude(*read_mark(network, [plain, *_looks_past_the_ground(half, inside)]))
+        look, mean, readings = read_mark(network, [plain, *_looks_past_the_ground(half, inside)])
+        return replace(conclude(look, mean), readings=tuple(readings))
     ridges = conclude(plain, _read_print(network, plain))
     if ridges.mask.sum() >= LITTLE_SKIN:
         return ridges

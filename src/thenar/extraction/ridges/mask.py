@@ -30,7 +30,7 @@ PRINT = Proof(skin=0.5, certainty=0.95, beside_skin=0.99, area=20, clear=0.55, c
 # What is left of fine type, once its regular part is cut away, is much like ridges.
 PAST_GROUND = PRINT._replace(certainty=0.995, beside_skin=0.995)
 STRIP = PRINT._replace(certainty=0.88)
-MARK = Proof(skin=0.5, certainty=0.9, beside_skin=0.9, area=20, clear=0.55, clear_area=4)
+MARK = Proof(skin=0.3, certainty=0.8, beside_skin=0.8, area=20, clear=0.55, clear_area=4)
 # An examiner has seen ridges here, however poor.
 OUTLINED = Proof(skin=0, certainty=0, beside_skin=0, area=1, clear=0.2, clear_area=1)
 

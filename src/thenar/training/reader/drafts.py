@@ -9,7 +9,7 @@ from thenar.extraction.minutiae.finding import find_candidates
 from thenar.extraction.ridges.analysis import analyse
 from thenar.extraction.ridges.band import CELL, blur, halve, shrink
 from thenar.extraction.ridges.fields import as_field, as_pairs
-from thenar.extraction.ridges.marks import read_at_turns
+from thenar.extraction.ridges.marks import mean_of, read_turned
 from thenar.extraction.ridges.network import Network, Reading
 from thenar.model.parameters import DEFAULTS
 from thenar.model.template import Template
@@ -26,7 +26,8 @@ class ThoroughNetwork(Network):
     """Reads from all sides, so that the pupil learns what those readings agree on."""
 
     def read(self, view: np.ndarray) -> Reading:
-        return read_at_turns(super().read, view, 2 * (0, 90, 180, 270))
+        once = super().read
+        return mean_of([read_turned(once, view, turn, flip) for flip in (False, True) for turn in (0, 90, 180, 270)])
 
 
 def bare_ground(image: np.ndarray, pupil: Network) -> np.ndarray:

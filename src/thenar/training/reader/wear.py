@@ -26,16 +26,29 @@ REAL_GROUND_SHARE = 0.25  # of the surfaces
 class Wear:
     """`real_grounds` are the light that real surfaces give back, from 0 to 1."""
 
-    def __init__(self, rng: np.random.Generator, real_grounds: Sequence[np.ndarray]) -> None:
+    def __init__(self, rng: np.random.Generator, real_grounds: Sequence[np.ndarray], side: int = SIDE) -> None:
         self.rng = rng
+        self.side = side
+        self.shape = side, side
         self.real_grounds = real_grounds
         self.stock = {family: [self._draw(family) for _ in range(STOCK)] for family in FAMILIES}
-        self.white_noise = rng.standard_normal((4 * SIDE, 4 * SIDE), np.float32)
+        self.white_noise = rng.standard_normal((4 * self.side, 4 * self.side), np.float32)
 
     def restock(self) -> None:
         """Replaces one drawing, so that none is learned by heart."""
         family = self.rng.choice(list(FAMILIES), p=RESTOCKING)
         self.stock[family][self.rng.integers(STOCK)] = self._draw(family)
+
+    def as_mark(self, ink: np.ndarray, contact: np.ndarray, under: np.ndarray | None = None) -> np.ndarray:
+        """The darkness of ridges that were left on a surface, perhaps over a fainter print."""
+        rng = self.rng
+        fade = np.exp(rng.uniform(0, 0.7) * self.noise(rng.uniform(10, 45))).clip(0, 1.3)
+        strength = log_uniform(rng, 0.15, 1)
+        light = self.surface(min(strength * log_uniform(rng, 0.4, 4), 1))
+        light *= 1 - (strength * contact * fade * self.worn(ink)).clip(0, 1)
+        if under is not None:
+            light *= 1 - strength * rng.uniform(0.15, 0.55) * contact * fade * under
+        return 1 - light
 
     def worn(self, ink: np.ndarray) -> np.ndarray:
         rng = self.rng
@@ -64,16 +77,19 @@ class Wear:
 
     def thresholded(self, values: np.ndarray, level: float) -> np.ndarray:
         """Darkness from an image of one bit a pixel, which was made at 300 to 600 ppi."""
-        side = round(SIDE * self.rng.uniform(1.2, 2.4))
+        side = round(self.side * self.rng.uniform(1.2, 2.4))
         bits = cv2.resize(values.astype(np.float32), (side, side), interpolation=cv2.INTER_CUBIC) > level
-        return halve(cv2.resize(255 * bits.view(np.uint8), (2 * SIDE, 2 * SIDE), interpolation=cv2.INTER_CUBIC)) / 255
+        return (
+            halve(cv2.resize(255 * bits.view(np.uint8), (2 * self.side, 2 * self.side), interpolation=cv2.INTER_CUBIC))
+            / 255
+        )
 
     def extent(self) -> np.ndarray:
         """1 within a panel, whose edges are straight or not."""
         if self.chance(0.3):
             return ramp(self.rng.uniform(2, 12) * (self.noise(self.rng.uniform(60, 140)) + 0.5))
         offsets = self._offsets(square=self.chance(0.7))
-        low, high = self.rng.uniform(0.1, 0.9, (2, 2, 1, 1)) * SIDE
+        low, high = self.rng.uniform(0.1, 0.9, (2, 2, 1, 1)) * self.side
         return ((offsets > -low) & (offsets < high)).all(0).astype(np.float32)
 
     def strip(self) -> np.ndarray:
@@ -87,9 +103,11 @@ class Wear:
         if self.real_grounds and self.chance(REAL_GROUND_SHARE):
             page = self.real_grounds[int(rng.integers(len(self.real_grounds)))]
             centre = rng.uniform(0.1, 0.9, 2) * page.shape[::-1]
-            light = sample(page, self.turn() * log_uniform(rng, 0.7, 1.2), centre, SIDE, border=cv2.BORDER_REFLECT)
+            light = sample(page, self.turn() * log_uniform(rng, 0.7, 1.2), centre, self.side, border=cv2.BORDER_REFLECT)
             return 1 - strength**0.5 * (1 - light)
-        light = np.full(SHAPE, rng.uniform(0.55, 1), np.float32) * (1 - rng.uniform(0, 0.2) * ramp(self.noise(60) / 2))
+        light = np.full(self.shape, rng.uniform(0.55, 1), np.float32) * (
+            1 - rng.uniform(0, 0.2) * ramp(self.noise(60) / 2)
+        )
         for _ in range(rng.choice(3, p=[0.15, 0.55, 0.3])):
             extent = self.extent() if self.chance(0.4) else 1
             light *= 1 - strength * log_uniform(rng, 0.15, 0.95) * extent * self.ground("texture")
@@ -108,14 +126,16 @@ class Wear:
             gain = rng.uniform(0.3, 0.45) / (light.std() + 0.03)
             light = ((light - light.mean()) * gain + rng.uniform(0.5, 0.9)).clip(0, 1)
         contrast = log_uniform(rng, 0.02, 0.5) if self.chance(0.13) else rng.uniform(0.7, 1)
-        top, left = rng.integers(0, 3 * SIDE, 2)
+        top, left = rng.integers(0, 3 * self.side, 2)
         noise = log_uniform(rng, 0.3, 7) * contrast**0.5 * self.chance(0.7)  # a faint photo is a noisy one
-        return (255 * contrast * light + noise * self.white_noise[top : top + SIDE, left : left + SIDE]).astype("f4")
+        return (
+            255 * contrast * light + noise * self.white_noise[top : top + self.side, left : left + self.side]
+        ).astype("f4")
 
     def ground(self, family: str) -> np.ndarray:
         page = self.stock[family][self.rng.integers(STOCK)]
         linear = self.turn(square=self.chance(0.4)) * log_uniform(self.rng, 0.8, 1.1)
-        return sample(page, linear, self.rng.uniform(0.33, 0.67, 2) * len(page), SIDE, border=cv2.BORDER_REFLECT)
+        return sample(page, linear, self.rng.uniform(0.33, 0.67, 2) * len(page), self.side, border=cv2.BORDER_REFLECT)
 
     def turn(self, square: bool = False) -> np.ndarray:
         angle = self.rng.integers(4) * np.pi / 2 if square else self.rng.uniform(0, 2 * np.pi)
@@ -123,13 +143,13 @@ class Wear:
         return np.array([[np.cos(angle), -sense * np.sin(angle)], [np.sin(angle), sense * np.cos(angle)]])
 
     def noise(self, scale: float) -> np.ndarray:
-        return smooth_noise(self.rng, SHAPE, scale)
+        return smooth_noise(self.rng, self.shape, scale)
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
 
     def _offsets(self, square: bool) -> np.ndarray:
-        return np.tensordot(self.turn(square), np.indices(SHAPE) - SIDE / 2, 1)
+        return np.tensordot(self.turn(square), np.indices(self.shape) - self.side / 2, 1)
 
     def _smear(self) -> np.ndarray:
         reach = self.turn()[0] * self.rng.uniform(1.5, 7)

@@ -128,17 +128,12 @@ class Workshop:
     def _mark(self) -> Piece:
         wear, rng = self.wear, self.rng
         piece = self._cut()
-        ink = wear.worn(self._redrawn(piece) if wear.chance(0.3) else stretched(piece.darkness))
+        ink = self._redrawn(piece) if wear.chance(0.3) else stretched(piece.darkness)
         contact = ramp((wear.noise(rng.uniform(45, 110)) + 0.15 * wear.noise(9) + rng.uniform(-0.3, 2.2)) * 3)
-        fade = np.exp(rng.uniform(0, 0.7) * wear.noise(rng.uniform(10, 45))).clip(0, 1.3)
-        strength = log_uniform(rng, 0.15, 1)
-        light = wear.surface(min(strength * log_uniform(rng, 0.4, 4), 1))
-        light *= 1 - (strength * contact * fade * ink).clip(0, 1)
-        if wear.chance(0.08):  # a fainter print under it
-            light *= 1 - strength * rng.uniform(0.15, 0.55) * contact * fade * stretched(self._cut().darkness)
+        darkness = wear.as_mark(ink, contact, stretched(self._cut().darkness) if wear.chance(0.08) else None)
         touching = contact > 0.4
         skin = np.where(touching, piece.skin, np.where(contact > 0.02, UNKNOWN, 0))
-        return Piece(1 - light, piece.pattern, piece.trust * touching, skin)
+        return Piece(darkness, piece.pattern, piece.trust * touching, skin)
 
     def _blank(self) -> Piece:
         return Piece(1 - self.wear.surface(min(log_uniform(self.rng, 0.1, 3), 1)), NOTHING, NOTHING, NOTHING)

@@ -1,0 +1,41 @@
+// Learned codes: 128 bits for the skin around a minutia, which propose where a mark or a piece may lie.
+// docs/codes.md is the network's model card.
+#pragma once
+
+#include "base/parameters.h"
+#include "descriptors/surroundings.h"
+#include "kernels/codes.h"
+
+namespace thenar {
+
+// One code for each frame.
+std::vector<Code> encode(const Surroundings& surroundings, const std::vector<Frame>& frames);
+
+// A way in which a mark may differ from the skin that left it.
+struct Form {
+  float scale = 1;  // its lengths over the true ones
+  bool mirrored = false;
+};
+
+// The stated form comes first, and the mirrored ones last. Any print but a mark has only the first.
+std::vector<Form> forms_of(const Template& print, const Parameters& parameters);
+
+// The indices of at most `count` minutiae, most reliable first. Equals are taken evenly from all over the list.
+std::vector<uint16_t> most_reliable(const Template& print, size_t count);
+
+constexpr size_t kMostSought = 192;  // minutiae of a mark or a piece, which are looked for in the other print
+
+struct Codes {
+  std::vector<Form> forms;
+  std::vector<uint16_t> minutiae;    // most reliable first
+  std::vector<CodeBlock> blocks;     // of them all, in the stated form
+  std::vector<Code> in_other_forms;  // [row][form]
+
+  Code at(size_t row, size_t form) const;  // any row in the stated form, and the first kMostSought in any
+  size_t memory() const;
+};
+
+// Kept with the template: built on first use, and again when its forms change.
+std::shared_ptr<const Codes> codes_of(const Template& print, const Parameters& parameters);
+
+}  // namespace thenar

@@ -1,0 +1,54 @@
+void apply_layer(const Layer& shared, const uint8_t* inputs, int samples, int32_t* outputs) {
+  constexpr int kSumLanes = sizeof(Sums) / sizeof(int32_t);
+  constexpr int kVectors = kWidth == kLanes ? 4 : 2;  // as many as the registers hold, for each sample
+  const Layer layer = shared;
+  for (int first = 0; first < layer.outputs; first += kVectors * kSumLanes) {
+    const int within = first % kOutputsAtOnce;
+    const int8_t* const weights = layer.weights + (first - within) * layer.inputs + 4 * within;
+    for (int sample = 0; sample < samples; sample += kSamplesAtOnce) {
+      Sums sums[kSamplesAtOnce][kVectors];
+      for (auto& of_sample : sums)
+        for (int v = 0; v < kVectors; ++v) of_sample[v] = load<Sums>(layer.biases + first + v * kSumLanes);
+      for (int input = 0; input < layer.inputs; input += 4)
+#pragma GCC unroll 4
+        for (int s = 0; s < kSamplesAtOnce; ++s) {
+          const Sums four = Sums{} + load<int32_t>(inputs + (sample + s) * layer.inputs + input);
+#pragma GCC unroll 4
+          for (int v = 0; v < kVectors; ++v)
+            sums[s][v] =
+                add_products(sums[s][v], four, load<Sums>(weights + input * kOutputsAtOnce + v * sizeof(Sums)));
+        }
+      for (int s = 0; s < kSamplesAtOnce; ++s)
+        for (int v = 0; v < kVectors; ++v)
+          store(outputs + (sample + s) * layer.outputs + first + v * kSumLanes, sums[s][v]);
+    }
+  }
+}
+
+void activate(const int32_t* __restrict sums, int count, uint8_t* __restrict inputs) {
+  for (int k = 0; k < count; ++k) inputs[k] = static_cast<uint8_t>(std::clamp(sums[k] >> kHiddenShift, 0, 127));
+}
+
+void signs(const int32_t* sums, Code& code) {
+  code = {};
+  for (int bit = 0; bit < 32 * kCodeWords; bit += kWidth)
+    code.words[bit / 32] |= lane_bits(load<Ints>(sums + bit) > 0) << bit % 32;
+}
+
+void nearest_codes(const Code& shared, const CodeBlock* blocks, int count, uint32_t* nearest) {
+  const Code code = shared;
+  for (int lane = 0; lane < kLanes; lane += kWidth) {
+    Ints best = Ints{} + INT32_MAX;
+    Ints indices = lane_numbers() + lane;
+    const auto nearer_with = [&](const CodeBlock& block) __attribute__((always_inline)) {
+      Words differences[kCodeWords];
+#pragma GCC unroll 4
+      for (int w = 0; w < kCodeWords; ++w) differences[w] = load<Words>(block.planes[w] + lane) ^ code.words[w];
+      const Ints key = count_code_bits(differences) << kDistanceShift | indices;
+      return key < best ? key : best;
+    };
+    for (int block = 0; block < count / kLanes; ++block, indices += kLanes) best = nearer_with(blocks[block]);
+    if (count % kLanes) best = indices < count ? nearer_with(blocks[count / kLanes]) : best;
+    store(nearest + lane, best);
+  }
+}

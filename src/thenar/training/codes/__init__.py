@@ -1,0 +1,1 @@
+"""Fitting the network of the learned codes."""
