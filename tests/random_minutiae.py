@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from thenar import Template
+from thenar import Pose, Template
 
 
 def scatter(seed, count, side=None):
@@ -26,6 +26,18 @@ def mate(points, seed, kept=0.7):
 def turned(points, radians):
     moved = (points[:, 0] + 1j * points[:, 1]) * np.exp(-1j * radians)
     return np.column_stack([moved.real, moved.imag, (points[:, 2] + radians) % (2 * np.pi)])
+
+
+def upper_and_lower(seed, count, posed, overlap=90):
+    """Two parts of a left palm, which share a band of so many px."""
+    points = scatter(seed, count)
+    other = mate(points, seed + 1, kept=0.6)
+    middle = points[:, 1].max() // 2
+    pose = Pose("left", 0, (-middle, -middle)) if posed else None
+    return (
+        Template.from_minutiae(points[points[:, 1] < middle + overlap / 2], pose=pose, position=28),
+        Template.from_minutiae(other[other[:, 1] > middle - overlap / 2], pose=pose, position=27),
+    )
 
 
 def pair(seed, count, pose=None):

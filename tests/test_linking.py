@@ -80,6 +80,7 @@ def test_the_core_reads_a_records_resolution_as_the_other_formats_do():
 
 def test_each_folder_of_the_core_includes_only_from_those_below_it():
     layers = [
+        "fitted",
         "include",
         "base",
         "kernels",
@@ -96,6 +97,7 @@ def test_each_folder_of_the_core_includes_only_from_those_below_it():
     includes = {
         (file.relative_to(root).parts[0], folder)
         for file in root.rglob("*.*")
+        if file.suffix != ".bin"
         for folder in re.findall(r'#include "(?:\.\./)?(\w+)/', file.read_text())
         if folder != "calibrations"
     }

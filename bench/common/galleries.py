@@ -5,14 +5,20 @@ import functools
 import numpy as np
 
 import thenar
+from bench.accuracy.real_marks import mated_marks, turns_and_scales
 from bench.common.discs import grey, palm_discs
 from bench.common.real_data import ALL_FINGER_SETS, fingers, identity, palm_pair
 from bench.common.sketches import SEED, Dealer, sketch, turned_fragment
 from bench.common.templates import read_all
+from bench.fitting.earlier_templates import group_sources
 from thenar.base.parallel import chunks
+from thenar.training.forms import tiling
 
 MATES, MODELS = 600, 500  # sketches that are enrolled, and others from which the strangers are dealt
 BATCH = 20_000
+# Real minutiae cluster, and so agree by chance more often than scattered ones. Moving them in groups keeps that.
+GROUP, GROUP_REACH = 100, 20  # px
+TILINGS, TILES = 60, 4  # of real fingers; and how many along each side
 
 
 @functools.cache
@@ -40,7 +46,24 @@ def real_fingers(part):
 
 
 def finger_dealer(reach):
-    return Dealer([template.lean() for template, _ in real_fingers("tuning")], reach)
+    return Dealer([template for template, _ in real_fingers("tuning")], reach)
+
+
+@functools.cache
+def rolled_fingers():
+    return list(filter(None, read_all(fingers("sd4"))))
+
+
+@functools.cache
+def ridged_palms():
+    """Extracted synthetic palms, and real rolled fingers laid side by side to the size of one."""
+    rng = np.random.default_rng(SEED)
+    extracted = read_all([image for _, image in group_sources("synthetic", "tuning")])
+    return [*extracted, *(tiling(rolled_fingers(), TILES, rng) for _ in range(TILINGS))]
+
+
+def grouped_dealer(models):
+    return Dealer(models, GROUP_REACH, GROUP)
 
 
 def strangers(dealer, numbers):
@@ -59,13 +82,31 @@ def fill(path, size, make_dealer, make_mates):
     return gallery
 
 
+def sketches():
+    return [(str(k), sketch(k, 1)) for k in range(MATES)]
+
+
 def palm_gallery(folder, size):
-    return fill(folder / f"palms-{size}.db", size, palm_dealer, lambda: [(str(k), sketch(k, 1)) for k in range(MATES)])
+    return fill(folder / f"palms-{size}.db", size, palm_dealer, sketches)
 
 
-def with_real_palms(gallery):
-    gallery.enroll_many(zip(("real 0", "real 1"), read_all(palm_pair()), strict=True))
-    return gallery
+def ridged_gallery(folder, size):
+    """The real palm's first impression and the sketches, among palms that have ridges."""
+
+    def mates():
+        return [("real", *read_all(palm_pair()[:1])), *sketches()]
+
+    return fill(folder / f"ridged-{size}.db", size, lambda: grouped_dealer(ridged_palms()), mates)
+
+
+def rolled_gallery(folder, size):
+    """The real marks' prints, among rolled fingers. Returns it, and each mark at every turn and scale."""
+    marks = {name: images for name, images in mated_marks().items() if name != "G005"}
+    known = read_all([print_ for _, print_ in marks.values()])
+    path = folder / f"rolled-{size}.db"
+    gallery = fill(path, size, lambda: grouped_dealer(rolled_fingers()), lambda: zip(marks, known, strict=True))
+    views = ((name, read_all(turns_and_scales(image), mark=True)) for name, (image, _) in marks.items())
+    return gallery, [(view, name) for name, some in views for view in some]
 
 
 def finger_gallery(folder, size):
@@ -85,9 +126,13 @@ def fragments(count):
     return [(turned_fragment(probe, rng), mate) for probe, mate in whole_palms(count)]
 
 
+def half_palms(count):
+    rng = np.random.default_rng(SEED)
+    return [(turned_fragment(probe, rng, len(probe) // 2), mate) for probe, mate in whole_palms(count)]
+
+
 def discs(count, mark=False):
-    """From each real impression, for the other. The seed is not the one that the screen was tuned with."""
+    """From the second real impression, for the first. The screen was tuned on those from the first."""
     pair = [grey(path) for path in palm_pair()]
-    cut = [(image, f"real {1 - side}") for side in (0, 1) for image, _ in palm_discs(pair, side, 250, count // 2, 2)]
-    probes = read_all([image for image, _ in cut], mark)
-    return [(probe, mate) for probe, (_, mate) in zip(probes, cut, strict=True) if probe]
+    probes = read_all([image for image, _ in palm_discs(pair, 1, 250, count, 3)], mark)
+    return [(probe, "real") for probe in probes if probe]

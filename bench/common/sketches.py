@@ -10,6 +10,7 @@ from thenar.synthesis.sketch import Sketch
 SEED = 9400
 STORED = np.dtype([("x", "<i2"), ("y", "<i2"), ("direction", "<u2"), ("quality", "u1")])  # a minutia in a file
 CHECKSUM = 4  # bytes
+SECTION_HEAD = 11  # bytes before the first minutia: a tag, a flag, a size and their count
 
 
 def sketch(index, impression, registered=True, hand=None):
@@ -17,22 +18,25 @@ def sketch(index, impression, registered=True, hand=None):
 
 
 class Dealer:
-    """Makes strangers from a few lean templates, by moving every minutia at random. A sketch takes 50 times as long.
+    """Makes strangers from a few templates, by moving their minutiae at random. A sketch takes 50 times as long.
 
-    Each keeps its model's pose, outline, ridge flow and qualities, so these are more alike than sketches are.
+    Each keeps its model's pose, outline, ridges and qualities. The minutiae in a square of `group` px move together,
+    by up to `reach` px.
     """
 
-    def __init__(self, models, reach):
+    def __init__(self, models, reach, group=1):
         self._models = [(model.to_bytes()[:-CHECKSUM], len(model)) for model in models]
-        self._reach = reach  # px
+        self._reach = reach
+        self._group = group
 
     def deal(self, number):
         content, count = self._models[number % len(self._models)]
         content = bytearray(content)
-        minutiae = np.frombuffer(content, STORED, count, len(content) - count * STORED.itemsize)  # which come last
-        right, down = np.random.default_rng([SEED, number]).integers(
-            -self._reach, self._reach + 1, (2, count), np.int16
-        )
+        minutiae = np.frombuffer(content, STORED, count, content.index(b"MINU") + SECTION_HEAD)
+        rng = np.random.default_rng([SEED, number])
+        turned = (minutiae["x"] + 1j * minutiae["y"]) * np.exp(2j * np.pi * rng.random()) / self._group
+        groups = np.unique(np.round(turned + rng.random(2) @ [1, 1j]), return_inverse=True)[1]
+        right, down = rng.integers(-self._reach, self._reach + 1, (2, count), np.int16)[:, groups]
         minutiae["x"] += right
         minutiae["y"] += down
         return thenar.Template.from_bytes(content + zlib.crc32(content).to_bytes(CHECKSUM, "little"))

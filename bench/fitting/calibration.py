@@ -19,6 +19,7 @@ import thenar
 from bench.accuracy import marks
 from bench.accuracy.real_marks import mated_marks, turns_and_scales
 from bench.common.discs import grey, middle_disc, palm_discs
+from bench.common.even_ridges import even_prints
 from bench.common.real_data import (
     BINARISED_PPI,
     FINGER_SETS,
@@ -43,6 +44,7 @@ LEVELS = (20, 30, 40, 50, 60)
 FIT_PAIRS = {"default": 30_000, "paper": 2_500}  # the most in each set
 CHECK_PAIRS = 12_000
 EARLIER_SHARE = 0.25
+EVEN_SHARE = 0.1
 LEFT_HYPOTHENAR = 36
 MINEX_SHARE = 3  # its prints give the most real pairs
 
@@ -62,6 +64,7 @@ def sets_of(part, earlier_folders):
                 yield from mixed(now, befores)
     yield from read_as_marks(part)
     yield from rolled(part)
+    yield from even(part)
 
 
 def mixed(now, befores):
@@ -83,6 +86,13 @@ def rolled(part):
         yield replace(strangers, right=strangers.left)
         marks_ = [print_.as_mark() for print_ in strangers.left]
         yield replace(strangers, name=f"{name}, as marks", left=marks_, share=MARK_SHARE)
+
+
+def even(part):
+    prints = list(enumerate(even_prints(part)))
+    strangers = among("synthetic: even ridges", prints, prints, EVEN_SHARE)
+    yield strangers
+    yield replace(strangers, name=f"{strangers.name}, as marks", left=[one.as_mark() for one in strangers.left])
 
 
 def among(name, left, right, share=1):

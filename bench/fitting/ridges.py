@@ -16,6 +16,8 @@ import thenar
 from bench.accuracy import marks
 from bench.accuracy.real_marks import turns_and_scales
 from bench.common.discs import grey, palm_discs
+from bench.common.drawn_ridges import drawn_pairs
+from bench.common.even_ridges import even_prints
 from bench.common.real_data import BINARISED_PPI, fingers, generated_marks, identity, palm_pair, unmated_marks
 from bench.common.templates import read_all
 from bench.common.worn import worn_readings
@@ -39,6 +41,7 @@ HOPELESS = 4  # a mate's loss grows ever more slowly past this, since its placin
 STRANGER_WEIGHT = 1000  # against the mates; it is the strangers' far tail that matters
 ROUNDS, STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 12, 120, 48, 4e-3, 0.05
 PALM_MINUTIAE = 400
+EVEN_PAIRS, DRAWN = 600, 150  # in the fingers' groups, so that they are held to the same intercepts
 BY_MINUTIAE = thenar.Parameters(ridges_below=0)
 
 
@@ -88,8 +91,12 @@ def finger_tasks(rng):
     fvc = labelled([path for name in ("fvc2002-db1", "fvc2002-db3", "fvc2004-db1") for path in fingers(name, "tuning")])
     inked = labelled(fingers("minex", "tuning") + fingers("sd4", "tuning"))
     binarised = labelled(fingers("sd4-binarised", "tuning"), ppi=BINARISED_PPI)
+    even = list(itertools.combinations(even_prints("tuning"), 2))
+    even = [even[k] for k in rng.permutation(len(even))[:EVEN_PAIRS]]
+    drawn_mates, drawn_strangers = drawn_pairs(DRAWN, rng)
     for prints in (fvc, inked + binarised):
-        yield mates_and_strangers(prints, prints, 2000, 10_000, rng)
+        mates, strangers = mates_and_strangers(prints, prints, 2000, 10_000, rng)
+        yield mates + drawn_mates[::4], strangers + even + drawn_strangers
     for sizes, count in (((60, 120), 4000), ((120, 220), 1000)):
         prints = fvc + inked
         chosen = [prints[k] for k in rng.integers(len(prints), size=count)]
@@ -99,7 +106,11 @@ def finger_tasks(rng):
             for piece in pieces
             if (others := [one.whole for one in prints if one.owner == piece.owner and one.whole is not piece.whole])
         ]
-        yield mates, mates_and_strangers(pieces, prints, 0, 2 * count, rng)[1]
+        yield (
+            mates,
+            mates_and_strangers(pieces, prints, 0, 2 * count, rng)[1]
+            + [(a.as_mark(), b) for a, b in even[: count // 4]],
+        )
 
 
 def mark_tasks(rng):

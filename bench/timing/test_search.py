@@ -53,17 +53,32 @@ def test_exhaustive(time_searches, folder, size):
     time_searches("A palm, exhaustively,", palm_gallery(folder, size), galleries.whole_palms(PROBES), exhaustive=True)
 
 
-@pytest.mark.parametrize("size", [10_000, long(100_000)], indirect=True)
-def test_fragment(time_searches, folder, size):
-    time_searches("A fragment", palm_gallery(folder, size), galleries.fragments(PROBES))
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+@pytest.mark.parametrize("kind", ["fragments", "half_palms"])
+def test_part(time_searches, folder, size, kind):
+    label = {"fragments": "A fragment", "half_palms": "Half a palm"}[kind]
+    time_searches(label, galleries.ridged_gallery(folder, size), getattr(galleries, kind)(PROBES))
 
 
 @pytest.mark.usefixtures("real_data")
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
 @pytest.mark.parametrize("kind", ["piece", "mark"])
-def test_disc(time_searches, folder, size, kind):
-    gallery = galleries.with_real_palms(palm_gallery(folder, size))
-    time_searches(f"A real disc, as a {kind},", gallery, galleries.discs(3 * PROBES, mark=kind == "mark"))
+@pytest.mark.parametrize("mated", [True, False], ids=["sure", "no mate"])
+def test_disc(time_searches, folder, size, kind, mated):
+    """A search that meets no sure mate takes every round."""
+    gallery = galleries.ridged_gallery(folder, size)
+    mate = gallery.template(gallery.prints("real")[0].print)
+    trials = galleries.discs(8 * PROBES, mark=kind == "mark")
+    trials = [one for one in trials if (thenar.compare(one[0], mate).score >= gallery.threshold) == mated]
+    time_searches(f"A real disc, as a {kind}, with {'a' if mated else 'no'} sure mate,", gallery, trials)
+
+
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+def test_real_mark(time_searches, folder, size):
+    gallery, trials = galleries.rolled_gallery(folder, size)
+    time_searches("A real mark", gallery, trials[:: len(trials) // PROBES])
 
 
 @pytest.mark.usefixtures("real_data")

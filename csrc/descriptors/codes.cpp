@@ -11,8 +11,6 @@ alignas(64) constexpr uint32_t kFitted[] = {
 
 constexpr Network<kCodeInputs, 256, 32 * kCodeWords> kNetwork(kFitted);
 
-Frame frame_of(const Minutia& m, Form form) { return {1.f * m.x, 1.f * m.y, m.direction(), form.scale, form.mirrored}; }
-
 bool same(const Form& a, const Form& b) { return a.scale == b.scale && a.mirrored == b.mirrored; }
 
 Codes build_codes(const Template& print, std::vector<Form> forms) {
@@ -41,6 +39,14 @@ std::vector<Code> encode(const Surroundings& surroundings, const std::vector<Fra
       frames.size(), [&](size_t i, uint8_t* inputs) { surroundings.describe(frames[i], inputs); },
       [&](size_t i, const int32_t* sums) { kernel.signs(sums, codes[i]); });
   return codes;
+}
+
+std::vector<SoftPrefix> soft_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames) {
+  std::vector<SoftPrefix> prefixes(frames.size());
+  kNetwork.apply(
+      frames.size(), [&](size_t i, uint8_t* inputs) { surroundings.describe(frames[i], inputs); },
+      [&](size_t i, const int32_t* sums) { std::copy_n(sums, kPrefixBits, prefixes[i].begin()); });
+  return prefixes;
 }
 
 std::vector<Form> forms_of(const Template& print, const Parameters& p) {

@@ -5,17 +5,26 @@
 #include "base/parameters.h"
 #include "descriptors/surroundings.h"
 #include "kernels/codes.h"
+#include "kernels/screen.h"
 
 namespace thenar {
 
 // One code for each frame.
 std::vector<Code> encode(const Surroundings& surroundings, const std::vector<Frame>& frames);
 
+// The network's outputs behind the first bits of each code. The farther from 0, the surer the bit.
+using SoftPrefix = std::array<float, kPrefixBits>;
+std::vector<SoftPrefix> soft_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames);
+
 // A way in which a mark may differ from the skin that left it.
 struct Form {
   float scale = 1;  // its lengths over the true ones
   bool mirrored = false;
 };
+
+inline Frame frame_of(const Minutia& m, Form form) {
+  return {1.f * m.x, 1.f * m.y, m.direction(), form.scale, form.mirrored};
+}
 
 // The stated form comes first, and the mirrored ones last. Any print but a mark has only the first.
 std::vector<Form> forms_of(const Template& print, const Parameters& parameters);

@@ -1,7 +1,6 @@
 #include "descriptors/surroundings.h"
 
 #include "kernels/network.h"
-#include "match/evidence.h"
 
 namespace thenar {
 namespace {

@@ -359,7 +359,7 @@ typedef struct {
   int32_t exhaustive;     /* skip the screen, and keep the cylinders in up to half of the machine's memory */
   int32_t threads;
   uint64_t among;   /* for one shard of a search: how many prints all the shards search together */
-  size_t shortlist; /* how many the screen passes on in each mode, in place of its own choice */
+  size_t shortlist; /* how many of the screen's best in each mode are compared, in place of its own choice */
   thenar_store store;
 } thenar_search_options;
 
@@ -369,16 +369,25 @@ typedef struct {
   thenar_decision decision;
   thenar_placement placement; /* of the probe on it, for THENAR_MATCH and THENAR_REVIEW */
   float screen_score;         /* ranks it among those that were screened in the same mode */
+  float preview;              /* a quick score, which decided whether it was compared; infinite if it had none */
   int32_t screen_mode;
   int32_t damaged_summary; /* it was compared all the same; write its summary again */
 } thenar_compared;
+
+/* Which prints a search compares. Its shortlist grows in rounds, and most of those prints get only a preview. */
+typedef struct {
+  uint64_t first_round, longest;
+  uint64_t always_compared; /* the screen's first so many */
+  float least_preview;      /* that earns any other a comparison */
+  float sure;               /* a score after which no further round is taken */
+} thenar_cuts;
 
 typedef struct {
   thenar_decision decision; /* the best print's, or THENAR_INCONCLUSIVE where there is none */
   int32_t sufficient;       /* 0 if the probe has too little detail to reach the threshold */
   uint64_t searched;
   double threshold, review;
-  uint64_t shortlist;        /* for thenar_merge_shards() */
+  thenar_cuts cuts;          /* for thenar_merge_shards() */
   thenar_compared* compared; /* every print that the matcher saw, best first */
   size_t count;
 } thenar_ranking;
@@ -390,8 +399,9 @@ THENAR_API thenar_status thenar_search(const thenar_index* index, const thenar_t
 
 THENAR_API void thenar_ranking_free(thenar_ranking* ranking);
 
-/* Turns the shards' lists, laid end to end, into the list that one index of all their prints would give. */
-THENAR_API thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, uint64_t shortlist);
+/* Turns the shards' lists, laid end to end, into the list that one index of all their prints would give. Until then,
+ * they also hold the prints that a preview dismissed, with a score of 0. */
+THENAR_API thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, thenar_cuts cuts);
 
 /* thenar_search() in short. Writes up to `top` candidates, best first, and their number. */
 THENAR_API thenar_status thenar_index_search(const thenar_index* index, const thenar_template* probe, size_t top,

@@ -89,11 +89,11 @@ thenar_status thenar_index_search(const thenar_index* index, const thenar_templa
   });
 }
 
-thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, uint64_t shortlist) {
+thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, thenar_cuts cuts) {
   return guarded([&] {
-    if (!shortlist) throw Error("the shortlist is 0; give that of a shard's ranking");
+    if (!cuts.first_round || !cuts.longest) throw Error("the shortlist is 0; give the cuts of a shard's ranking");
     given(compared, *given(count));
-    const std::vector<thenar_compared> merged = merge_shards({compared, compared + *count}, shortlist);
+    const std::vector<thenar_compared> merged = merge_shards({compared, compared + *count}, cuts);
     *count = std::copy(merged.begin(), merged.end(), compared) - compared;
   });
 }

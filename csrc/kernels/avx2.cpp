@@ -49,6 +49,9 @@ inline Words count_bytes(Words w) {
          (Words)_mm256_shuffle_epi8(table, (__m256i)(w >> 4 & 0x0F0F0F0F));
 }
 
+typedef uint8_t Bytes __attribute__((vector_size(32)));
+inline uint64_t byte_bits(Bytes mask) { return static_cast<uint32_t>(_mm256_movemask_epi8((__m256i)mask)); }
+
 using Sums = Ints;
 
 inline Sums add_products(Sums sums, Sums inputs, Sums weights) {

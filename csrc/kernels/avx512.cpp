@@ -42,6 +42,9 @@ inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
   return (count(0) + count(1)) + (count(2) + count(3));
 }
 
+typedef uint8_t Bytes __attribute__((vector_size(64)));
+inline uint64_t byte_bits(Bytes mask) { return _mm512_movepi8_mask((__m512i)mask); }
+
 using Sums = Ints;
 
 inline Sums add_products(Sums sums, Sums inputs, Sums weights) {

@@ -126,16 +126,14 @@ struct Kernel {
   void (*warp)(const Anchors& anchors, const Elasticity& skin, int points, Warp& warp);
   // Lowers each point's squared distance to the nearest anchor. `count` is padded to whole blocks.
   void (*close_gaps)(const Anchors& anchors, const float* x, const float* y, int count, float* gaps);
-  // Lists the chosen local structures, of at most 64, that share four codes with a minutia of a table that is not
-  // narrow.
+  // Lists the chosen local structures, of at most 64, that share four codes with a minutia of the table.
   int (*look_up_structures)(const BitsetTable& table, const LocalStructure* structures, const uint16_t* chosen,
                             int count, LookupHit* hits);
-  // The same for the minutiae from `next`, for any table, and for three codes or four. It stops before it would pass
-  // kMostHits, and moves `next` to where it stopped.
-  int (*look_up_minutiae)(const BitsetTable& table, const PackedMinutiae& minutiae, int& next, int least_shared,
-                          LookupHit* hits);
+  // Lists the prefixes that are nearer to a minutia of the table than its limit and the slack. Both arrays are
+  // padded to a multiple of four.
+  int (*scan_prefixes)(const DistanceTable& table, int slack, const uint64_t* prefixes, int count, ScanHit* hits);
   // `chosen` needs room for a block more.
-  int (*minutiae_near)(const PackedMinutiae& minutiae, float x, float y, float radius, uint16_t* chosen);
+  int (*minutiae_near)(const CodedMinutiae& minutiae, float x, float y, float radius, uint16_t* chosen);
   void (*find_mates)(const Neighbours& own, const Others& others, float turn_precision, Mates& mates);
   // For each place, the total weight of those within `near` of it. The arrays are padded to whole blocks.
   void (*vote)(const uint32_t* places, const int32_t* weights, int count, Box near, int32_t* votes);

@@ -1,6 +1,6 @@
 // The loops that every instruction set shares. Its file first defines root, least, greatest, lane_bits,
-// lane_sum, gather, append_lanes, count_bits, count_code_bits, and add_products for its vectors of Sums. One with no
-// instruction to count bits also defines recode.
+// lane_sum, gather, append_lanes, count_bits, count_code_bits, byte_bits for its Bytes, and add_products for its Sums.
+// One with no instruction to count bits also defines recode.
 
 #ifndef THENAR_COUNTS_SLOWLY
 inline void recode(Words (&)[kPlanes + 1]) {}

@@ -34,8 +34,8 @@ inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
   return (Ints)vpaddlq_u16(vpaddlq_u8(bytes));
 }
 
-#include "products.inc"
-// After add_products.
+#include "bytes.inc"
+// After those.
 #include "loops.inc"
 
 }  // namespace

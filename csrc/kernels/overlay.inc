@@ -55,8 +55,8 @@ void sample_ridges(const TileRow& shared, uint32_t* samples, int stride) {
 }
 
 // About (1 - cos) / 2 of an angle in 256ths of a turn, in cue units.
-inline Ints departure(Ints angle) {
-  const Ints size = ((angle + 128) & 255) - 128;
+inline Ints departure(Words angle) {
+  const Ints size = (Ints)((angle + 128) & 255) - 128;
   const Ints squared = size * size;
   return squared * (192 - size_of(size)) >> 12;
 }
@@ -66,13 +66,15 @@ inline void add_line(Ints before, Ints middle, Ints after, Ints* cues) {
   // A wave is the same with its normal reversed and its phase negated.
   const auto aligned = [&](Ints neighbour, int shift) __attribute__((always_inline)) {
     const Ints apart = (neighbour >> sample::kNormalShift & 31) - (middle >> sample::kNormalShift & 31);
-    return (apart > 16) | (apart < -16) ? -(neighbour >> shift) : neighbour >> shift;
+    const Words phase = (Words)neighbour >> shift;  // the bits above it overflow harmlessly
+    return (apart > 16) | (apart < -16) ? -phase : phase;
   };
-  const Ints middle_b = middle >> sample::kPhaseBShift;
-  const Ints rise_a = aligned(after, 0) - middle;
-  const Ints rise_b = aligned(after, sample::kPhaseBShift) - middle_b;
-  const Ints bend_a = rise_a + aligned(before, 0) - middle;
-  const Ints bend_b = rise_b + aligned(before, sample::kPhaseBShift) - middle_b;
+  const Words middle_a = (Words)middle;
+  const Words middle_b = middle_a >> sample::kPhaseBShift;
+  const Words rise_a = aligned(after, 0) - middle_a;
+  const Words rise_b = aligned(after, sample::kPhaseBShift) - middle_b;
+  const Words bend_a = rise_a + aligned(before, 0) - middle_a;
+  const Words bend_b = rise_b + aligned(before, sample::kPhaseBShift) - middle_b;
   const Ints shared = (before != 0) & (middle != 0) & (after != 0);
   const Ints alike = departure(bend_a + bend_b) - departure(bend_a - bend_b);
   const Ints one_more = departure(bend_a) - departure(bend_b);
@@ -92,7 +94,7 @@ inline void add_point(Ints here, Ints* cues) {
   cues[RidgeCue::kFlowDiffers] += flow * (kCueUnit / 8);
   cues[RidgeCue::kFlowCrosses] += (flow > 4) & kCueUnit;
   cues[RidgeCue::kPeriodDiffers] += (here >> sample::kPeriodShift & 7) * (kCueUnit / 8);
-  cues[RidgeCue::kPhaseDiffers] += departure(here - (here >> sample::kPhaseBShift));
+  cues[RidgeCue::kPhaseDiffers] += departure((Words)(here - (here >> sample::kPhaseBShift)));
 }
 
 void sum_ridge_cues(const uint32_t* samples, int stride, int columns, int32_t* sums) {

@@ -38,8 +38,8 @@ inline Ints count_code_bits(const Words (&w)[kCodeWords]) {
   return Ints{static_cast<int32_t>(bytes * 0x0101010101010101 >> 56)};
 }
 
-#include "products.inc"
-// After add_products.
+#include "bytes.inc"
+// After those.
 #include "loops.inc"
 
 }  // namespace

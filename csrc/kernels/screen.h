@@ -61,28 +61,41 @@ struct alignas(32) Bitset {
 // For each neighbour code, the probe's minutiae that have a neighbour in that cell or near it.
 struct alignas(64) BitsetTable {
   uint64_t words[(code::kCodes + 1) * code::kWords];  // any 16 bits are a safe code
-  bool narrow;  // uses half of each bitset, and so half the memory, which fits the L2 cache
 
-  void add(uint16_t code, int bit) { words[(code >> narrow) + bit / 64] |= uint64_t{1} << bit % 64; }
+  void add(uint16_t code, int bit) { words[code + bit / 64] |= uint64_t{1} << bit % 64; }
 };
 
-// The probe's minutiae that share enough codes with one enrolled minutia. Their counts are bit-sliced.
+// The probe's minutiae that share enough codes with one local structure. Their counts are bit-sliced.
 struct LookupHit {
-  Bitset enough, ones, twos, fours;
-  int centre;  // the index of the enrolled minutia or local structure
+  Bitset ones, twos, fours;  // those with four or more are enough
+  int centre;                // the index of the local structure
 
   int shared(int bit) const { return ones.has(bit) + 2 * twos.has(bit) + 4 * fours.has(bit); }
 };
 
-constexpr int kMostHits = 128;  // from one look-up, so that they fit on the stack
+constexpr int kPrefixBits = 64;     // of a learned code
+constexpr int kScannedAtOnce = 64;  // of the probe's minutiae, each in a lane
 
-// A print's packed minutiae, padded to whole blocks.
-struct PackedMinutiae {
+// How far any prefix lies from each of those minutiae, as a sum over its nibbles. It fits the L1 cache.
+struct alignas(64) DistanceTable {
+  uint8_t distances[kPrefixBits / 4][16][kScannedAtOnce];
+  uint8_t limits[kScannedAtOnce];  // a hit is nearer than this; 0 for a spare lane
+};
+
+struct ScanHit {
+  uint8_t distances[kScannedAtOnce];
+  uint64_t lanes;  // those that it hits
+  int index;       // of the prefix
+};
+
+// A print's packed minutiae, padded to whole blocks, with their codes' prefixes.
+struct CodedMinutiae {
   const uint32_t* words;
+  const uint64_t* prefixes;
   int count;
 };
 
-// Some enrolled minutiae, in the frame of one of them.
+// Some enrolled minutiae.
 struct Others {
   static constexpr int kMost = 96;
 
@@ -93,7 +106,7 @@ struct Others {
 
 constexpr int kNeighbours = 32;
 
-// The minutiae around one, in its own frame. Directions are in 256ths of a turn.
+// The minutiae around one of the probe's. Directions are in 256ths of a turn.
 struct alignas(64) Neighbours {
   float x[kNeighbours], y[kNeighbours];
   int32_t direction[kNeighbours];
@@ -101,10 +114,13 @@ struct alignas(64) Neighbours {
   int count;
 };
 
+constexpr float kNearby = 50;  // px
+
 // For each of the neighbours, the enrolled minutia that is likeliest to be its mate.
 struct alignas(64) Mates {
   float misfit[kNeighbours];  // the squared errors of place and direction, over their variances
   int32_t index[kNeighbours];
+  int32_t nearby[kNeighbours];  // how many enrolled minutiae lie within kNearby
 };
 
 }  // namespace thenar

@@ -1,41 +1,29 @@
-typedef uint64_t NarrowBits __attribute__((vector_size(16)));
-
-__attribute__((always_inline)) inline bool any_bit(NarrowBits bits) {
 #ifdef THENAR_HAS_AVX
-  return !_mm_testz_si128((__m128i)bits, (__m128i)bits);
-#else
-  return bits[0] | bits[1];
-#endif
-}
-
-#ifdef THENAR_HAS_AVX
-typedef uint64_t WideBits __attribute__((vector_size(32)));
-__attribute__((always_inline)) inline bool any_bit(WideBits bits) {
+typedef uint64_t Bits __attribute__((vector_size(32)));
+__attribute__((always_inline)) inline bool any_bit(Bits bits) {
   return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
 }
 #else
-typedef NarrowBits WideBits;
+typedef uint64_t Bits __attribute__((vector_size(16)));
+__attribute__((always_inline)) inline bool any_bit(Bits bits) { return bits[0] | bits[1]; }
 #endif
 
-// Counts, for each of the probe's minutiae in a table, how many of eight codes it has. The codes are `kStride` apart.
-template <class Bits, int kWords, int kStride, bool kThree>
+// Counts, for each of the probe's minutiae in a table, how many of eight codes it has.
 class Counter {
  public:
   __attribute__((always_inline)) static bool any_hit(const BitsetTable& table, const uint16_t* codes) {
     Bits any = {};
 #pragma GCC unroll 2
-    for (int word = 0; word < kWords; word += kAtOnce) any |= Counter(table, codes, word).enough();
+    for (int word = 0; word < code::kWords; word += kAtOnce) any |= Counter(table, codes, word).fours_;
     return any_bit(any);
   }
 
   // Hits are rare, so it is quicker to add up again for those than to store the sums of all.
   __attribute__((always_inline)) static void write(const BitsetTable& table, const uint16_t* codes, int centre,
                                                    LookupHit& hit) {
-    hit.enough = {};
     hit.centre = centre;
-    for (int word = 0; word < kWords; word += kAtOnce) {
+    for (int word = 0; word < code::kWords; word += kAtOnce) {
       const Counter counter(table, codes, word);
-      store(hit.enough.words + word, counter.enough());
       store(hit.ones.words + word, counter.ones_);
       store(hit.twos.words + word, counter.twos_);
       store(hit.fours.words + word, counter.fours_);
@@ -56,7 +44,7 @@ class Counter {
   __attribute__((always_inline)) Counter(const BitsetTable& table, const uint16_t* codes, int word) {
     Bits rows[kCodedNeighbours];
 #pragma GCC unroll 8
-    for (int k = 0; k < kCodedNeighbours; ++k) rows[k] = load<Bits>(table.words + word + codes[k * kStride]);
+    for (int k = 0; k < kCodedNeighbours; ++k) rows[k] = load<Bits>(table.words + word + codes[k]);
     ones_ = rows[0];
     twos_ = add(ones_, rows[1], rows[2]);
     const Bits second = add(ones_, rows[3], rows[4]);
@@ -64,121 +52,63 @@ class Counter {
     fours_ |= add(twos_, add(ones_, rows[7], Bits{}), Bits{});  // all eight count as four, which is enough
   }
 
-  __attribute__((always_inline)) Bits enough() const { return kThree ? fours_ | (twos_ & ones_) : fours_; }
-
   Bits ones_, twos_, fours_;
 };
 
 int look_up_structures(const BitsetTable& table, const LocalStructure* structures, const uint16_t* chosen, int count,
                        LookupHit* hits) {
-  using StructureCounter = Counter<WideBits, code::kWords, 1, false>;
   uint64_t any = 0;
-  for (int i = 0; i < count; ++i)
-    any |= uint64_t{StructureCounter::any_hit(table, structures[chosen[i]].codes)} << chosen[i];
+  for (int i = 0; i < count; ++i) any |= uint64_t{Counter::any_hit(table, structures[chosen[i]].codes)} << chosen[i];
   int found = 0;
   for (; any; any &= any - 1) {
     const int structure = __builtin_ctzll(any);
-    StructureCounter::write(table, structures[structure].codes, structure, hits[found++]);
+    Counter::write(table, structures[structure].codes, structure, hits[found++]);
   }
   return found;
 }
 
-typedef int16_t Shorts __attribute__((vector_size(4 * kWidth)));
-typedef uint16_t Codes __attribute__((vector_size(4 * kWidth)));
-typedef int16_t HalfShorts __attribute__((vector_size(2 * kWidth)));
-
-constexpr int kCodedAtOnce = 64;                               // minutiae
-constexpr int kCellScale = 256 * packed::kStep / code::kCell;  // a packed minutia's step, in 256ths of a cell
-
-// A run of packed minutiae, column by column, with a block more on each side.
-struct alignas(64) MinutiaColumns {
-  int16_t x[kCodedAtOnce + 2 * kLanes], y[kCodedAtOnce + 2 * kLanes], direction[kCodedAtOnce + 2 * kLanes];
-
-  MinutiaColumns(const PackedMinutiae& minutiae, int first) {
-    for (int i = 0; i < kCodedAtOnce + 2 * kLanes; i += kWidth) {
-      const int from = first - kLanes + i;
-      const bool held = from >= 0 && from < minutiae.count;
-      const Words some = held ? load<Words>(minutiae.words + from) : Words{};
-      store(x + i, __builtin_convertvector(some & packed::kMost, HalfShorts));
-      store(y + i, __builtin_convertvector(some >> 12 & packed::kMost, HalfShorts));
-      store(direction + i, __builtin_convertvector(some >> 24, HalfShorts));
+int scan_prefixes(const DistanceTable& table, int slack, const uint64_t* prefixes, int count, ScanHit* hits) {
+  constexpr int kPrefixesAtOnce = 4;
+  constexpr int kVectors = kScannedAtOnce / sizeof(Bytes);
+  Bytes limits[kVectors];
+  for (int v = 0; v < kVectors; ++v) {
+    const Bytes own = load<Bytes>(table.limits + v * sizeof(Bytes));
+    limits[v] = own ? own + static_cast<uint8_t>(slack) : own;
+  }
+  ScanHit* hit = hits;
+  for (int first = 0; first < count; first += kPrefixesAtOnce) {
+    Bytes sums[kPrefixesAtOnce][kVectors] = {};
+    uint64_t rotated[kPrefixesAtOnce];  // so that the next nibble is the offset of its row
+#pragma GCC unroll 4
+    for (int k = 0; k < kPrefixesAtOnce; ++k) rotated[k] = prefixes[first + k] << 6 | prefixes[first + k] >> 58;
+#pragma GCC unroll 1
+    for (const auto& of_nibble : table.distances)
+#pragma GCC unroll 4
+      for (int k = 0; k < kPrefixesAtOnce; ++k) {
+        const uint8_t* const row = reinterpret_cast<const uint8_t*>(of_nibble) + (rotated[k] & 15 * kScannedAtOnce);
+        rotated[k] = rotated[k] >> 4 | rotated[k] << 60;
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) sums[k][v] += load<Bytes>(row + v * sizeof(Bytes));
+      }
+#pragma GCC unroll 4
+    for (int k = 0; k < kPrefixesAtOnce; ++k) {
+      uint64_t lanes = 0;
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) {
+        lanes |= byte_bits((Bytes)(sums[k][v] < limits[v])) << v * sizeof(Bytes);
+        store(hit->distances + v * sizeof(Bytes), sums[k][v]);
+      }
+      hit->lanes = lanes;
+      hit->index = first + k;
+      hit += lanes != 0;  // with no branch to mispredict
     }
   }
-};
-
-// kCellScale times the sine of an angle in 256ths of a turn: a parabola, with one correction.
-inline Shorts scaled_sine(Shorts direction) {
-  const Shorts signed_steps = (Shorts)((Codes)direction << 8) >> 8;
-  const Shorts parabola = signed_steps * (128 - (signed_steps < 0 ? -signed_steps : signed_steps)) >> 5;
-  const Shorts sine = parabola * (99 + (29 * (parabola < 0 ? -parabola : parabola) >> 7)) >> 7;
-  return (sine * kCellScale + 64) >> 7;
+  while (hit != hits && hit[-1].index >= count) --hit;
+  return static_cast<int>(hit - hits);
 }
 
-// An offset of over 900 px wraps round. That makes a stray code, where there is no near neighbour to make a true one.
-inline Codes cell(Codes offset) {
-  const Codes counted = (offset + 256 * code::kCells / 2) >> 8;
-  return counted < code::kCells - 1 ? counted : code::kCells - 1;
-}
-
-// A minutia's neighbours are taken to be the four before it in the list and the four after it.
-template <int kWords>
-inline void encode_neighbours(const MinutiaColumns& minutiae, int lane, uint16_t (*codes)[kCodedAtOnce]) {
-  constexpr uint16_t kForAlong = kWords;
-  constexpr uint16_t kForAcross = code::kCells * kForAlong;
-  constexpr uint16_t kForTurn = code::kCells * kForAcross;
-  static_assert(code::kTurns == 16);
-  const int own = kLanes + lane;
-  const Codes x = load<Codes>(minutiae.x + own);
-  const Codes y = load<Codes>(minutiae.y + own);
-  const Codes direction = load<Codes>(minutiae.direction + own);
-  const Codes cos = (Codes)scaled_sine((Shorts)direction + 64);
-  const Codes sin = (Codes)scaled_sine((Shorts)direction);
-#pragma GCC unroll 8
-  for (int k = 0; k < kCodedNeighbours; ++k) {
-    const int other = own + (k < kCodedNeighbours / 2 ? -1 - k : k + 1 - kCodedNeighbours / 2);
-    const Codes dx = load<Codes>(minutiae.x + other) - x;
-    const Codes dy = load<Codes>(minutiae.y + other) - y;
-    const Codes turn = (load<Codes>(minutiae.direction + other) - direction) << 8 >> 12;
-    const Codes along = cell(dx * cos + dy * sin);
-    const Codes across = cell(dy * cos - dx * sin);
-    store(codes[k] + lane, turn * kForTurn + across * kForAcross + along * kForAlong);
-  }
-}
-
-template <class Bits, int kWords, bool kThree>
-inline int look_up_with(const BitsetTable& table, const PackedMinutiae minutiae, int& next, LookupHit* hits) {
-  using MinutiaCounter = Counter<Bits, kWords, kCodedAtOnce, kThree>;
-  int found = 0;
-  for (int first = next; first < minutiae.count; first += kCodedAtOnce) {
-    const int count = std::min(kCodedAtOnce, minutiae.count - first);
-    const MinutiaColumns columns(minutiae, first);
-    alignas(64) uint16_t codes[kCodedNeighbours][kCodedAtOnce];
-    for (int lane = 0; lane < count; lane += 2 * kWidth) encode_neighbours<kWords>(columns, lane, codes);
-    uint64_t any = 0;
-    for (int i = count - 1; i >= 0; --i) any = 2 * any + MinutiaCounter::any_hit(table, &codes[0][i]);
-    if (!any) continue;
-    for (; any; any &= any - 1) {
-      const int i = __builtin_ctzll(any);
-      MinutiaCounter::write(table, &codes[0][i], first + i, hits[found++]);
-    }
-    next = first + kCodedAtOnce;
-    if (found > kMostHits - kCodedAtOnce) return found;
-  }
-  next = minutiae.count;
-  return found;
-}
-
-int look_up_minutiae(const BitsetTable& table, const PackedMinutiae& minutiae, int& next, int least_shared,
-                     LookupHit* hits) {
-  constexpr int kWide = code::kWords;
-  if (table.narrow && least_shared == 3) return look_up_with<NarrowBits, kWide / 2, true>(table, minutiae, next, hits);
-  if (table.narrow) return look_up_with<NarrowBits, kWide / 2, false>(table, minutiae, next, hits);
-  if (least_shared == 3) return look_up_with<WideBits, kWide, true>(table, minutiae, next, hits);
-  return look_up_with<WideBits, kWide, false>(table, minutiae, next, hits);
-}
-
-int minutiae_near(const PackedMinutiae& shared, float x, float y, float radius, uint16_t* chosen) {
-  const PackedMinutiae minutiae = shared;
+int minutiae_near(const CodedMinutiae& shared, float x, float y, float radius, uint16_t* chosen) {
+  const CodedMinutiae minutiae = shared;
   const float reach = radius / packed::kStep;
   int found = 0;
   for (int first = 0; first < minutiae.count; first += kWidth) {
@@ -201,15 +131,19 @@ void find_mates(const Neighbours& own, const Others& others, float turn_precisio
     const Words direction = load<Words>(own.direction + first) << 24;
     Ints best = (Ints)splat(1e9f);  // a misfit, whose lowest bits are replaced by the index
     Ints index = {};
+    Ints nearby = {};
     for (int k = 0; k < others.count; ++k, index += 1) {
       const Floats dx = x - others.x[k];
       const Floats dy = y - others.y[k];
       const Floats turn = to_floats((Ints)(direction - others.direction[k]));
-      const Ints key = ((Ints)((dx * dx + dy * dy) * precision + turn * turn * per_turn) & ~255) | index;
+      const Floats apart = dx * dx + dy * dy;
+      nearby -= apart < kNearby * kNearby;
+      const Ints key = ((Ints)(apart * precision + turn * turn * per_turn) & ~255) | index;
       best = key < best ? key : best;
     }
     store(mates.misfit + first, best & ~255);
     store(mates.index + first, best & 255);
+    store(mates.nearby + first, nearby);
   }
 }
 

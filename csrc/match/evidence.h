@@ -6,13 +6,6 @@
 
 namespace thenar {
 
-// The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
-// whereas another extractor's scale is unknown, and so counts for little. An examiner marks few false minutiae.
-inline float repeats(const Template& print, const Minutia& m) {
-  if (print.generation() == kExaminer) return 0.92f;
-  return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
-}
-
 // Of a mate's position, in px squared. It grows with the gap to the nearest paired minutia, as the skin stretches.
 inline float position_variance(float noise_squared, float drift_squared, float gap_squared) {
   return noise_squared + drift_squared * gap_squared;

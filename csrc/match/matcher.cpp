@@ -6,10 +6,17 @@
 #include "match/workspace.h"
 
 namespace thenar {
+namespace {
+
+Workspace& own_workspace() {
+  thread_local Workspace work;
+  return work;
+}
+
+}  // namespace
 
 void Matcher::compare(const Template& first, const Template& second, int threads, Comparison& result) const {
-  thread_local Workspace work;
-  compare(first, second, threads, work, result);
+  compare(first, second, threads, own_workspace(), result);
 }
 
 void Matcher::compare(const Template& first, const Template& second, int threads, Workspace& work,
@@ -41,6 +48,30 @@ void Matcher::compare(const Template& first, const Template& second, int threads
   if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, work, result);
   for (Pair& pair : result.pairs) pair = prints.restored(pair);
   result.scale = prints.restored(result.scale);
+}
+
+float Matcher::score_proposals(const Template& first, const Template& second, const Proposals& proposals) const {
+  const InOrder prints(first, second);
+  const Template& a = prints.a();
+  const Template& b = prints.b();
+  Workspace& work = own_workspace();
+  work.placings.clear();
+  for (bool mirrored : {false, true}) {
+    work.proposals = proposals[mirrored];
+    if (prints.swapped)
+      for (auto& [pair, scale] : work.proposals) {
+        std::swap(pair.a, pair.b);
+        scale = 1 / scale;
+      }
+    const int count = static_cast<int>(mirrored ? parameters_.mirror_seeds : parameters_.survey_seeds);
+    if (place_peaks(a, b, {count, 0, mirrored, true}, parameters_, work)) break;
+  }
+  for (Placing& placing : work.placings) placing.points = hint_points(a, b, placing);
+  Comparison result;
+  result.kind = case_of(a, b);
+  take_best(a, b, kByMinutiae, work, result);
+  if (worth_checking(a, b, result.kind, result.score, parameters_)) check_ridges(a, b, work, result);
+  return result.score;
 }
 
 Case Matcher::case_of(const Template& a, const Template& b) const {

@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "match/calibrations.h"
 #include "match/score_policy.h"
+#include "match/voting.h"
 #include "template/template.h"
 
 namespace thenar {
@@ -70,6 +71,9 @@ class Matcher {
 
   // The same, and leaves in `work` what each stage made.
   void compare(const Template& a, const Template& b, int threads, Workspace& work, Comparison& result) const;
+
+  // A quicker score, from pairs that were proposed elsewhere and with no further try. They are of distinct() minutiae.
+  float score_proposals(const Template& a, const Template& b, const Proposals& proposals) const;
 
   // Calls take(i, comparison) for each i below `count`, where pick(i) gives the two templates.
   template <class Pick, class Take>

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int kPoseError = 150;        // px
 constexpr float kMeetingShare = 0.4f;  // of the height of an upper or a lower palm
+constexpr size_t kMostInPart =
+    800;  // minutiae; a print with more is a whole palm, unless its pose or position says not
 
 using Where = std::function<bool(const Minutia&)>;
 
@@ -41,9 +43,10 @@ void search_narrow_overlap(const Trial& trial, const Parameters& p, Workspace& w
   const Bounds of_b = cylinders_of(b, p)->bounds;
   const bool posed = trial.gate.trust == kFullPose;
   if (posed && shared_by(of_a, of_b).area() >= p.narrow_overlap * std::min(of_a.area(), of_b.area())) return;
+  const Where by_positions = where_positions_meet(a, b, of_a);
+  if (!posed && !by_positions && b.minutiae().size() > kMostInPart) return;
   const Where within_b = [&](const Minutia& m) { return of_b.is_near(in_palm(m, a.pose()), kPoseError); };
-  propose_pairs(a, b, {static_cast<int>(p.narrow_pairs), false, posed ? within_b : where_positions_meet(a, b, of_a)}, p,
-                work);
+  propose_pairs(a, b, {static_cast<int>(p.narrow_pairs), false, posed ? within_b : by_positions}, p, work);
   place_peaks(a, b, {static_cast<int>(p.narrow_seeds), static_cast<float>(p.min_growth)}, p, work);
 }
 

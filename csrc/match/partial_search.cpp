@@ -26,16 +26,22 @@ float measured_scale(const Template& a, const Template& b, const std::vector<Pai
 
 bool place_peaks(const Template& a, const Template& b, const Peaks& wanted, const Parameters& p, Workspace& work) {
   Pairing& pairing = work.pairing;
-  const bool as_mark = a.source().mark || b.source().mark;
+  const bool as_mark = wanted.any_scale || a.source().mark || b.source().mark;
   bool prepared = false;
-  work.vote.count(a, b, work.proposals, wanted.mirrored, p);
+  work.vote.start(work.proposals.size());
+  for (const auto& [pair, scale] : work.proposals) {
+    const Minutia& in_a = a.minutiae()[pair.a];
+    work.vote.add(pair, Alignment::of(wanted.mirrored ? mirrored(in_a) : in_a, b.minutiae()[pair.b], scale));
+  }
+  work.vote.count(p);
   for (int taken = 0; taken < wanted.count; ++taken) {
-    const Proposal* const peak = work.vote.take_peak(work.seeds);
+    const std::optional<Vote::Peak> peak = work.vote.take_peak();
     if (!peak) break;
-    if (work.seeds.size() < kFewestPlaced) continue;
+    const std::vector<Pair>& seeds = work.vote.voters();
+    if (seeds.size() < kFewestPlaced) continue;
     if (!std::exchange(prepared, true)) pairing.prepare(a, b, p);
-    const float first_scale = as_mark ? measured_scale(a, b, work.seeds, peak->scale) : 1;
-    const float growth = grow({work.seeds.data(), work.seeds.size(), first_scale, wanted.mirrored}, work);
+    const float first_scale = as_mark ? measured_scale(a, b, seeds, work.proposals[peak->index].scale) : 1;
+    const float growth = grow({seeds.data(), seeds.size(), first_scale, wanted.mirrored}, work);
     if (growth < wanted.least_growth) continue;
     const float evidence = growth < p.beyond_doubt ? refine(work) : growth;
     if (pairing.pairs().size() < kFewestPlaced) continue;
@@ -59,7 +65,8 @@ void search_partial(const Trial& trial, Case kind, const Parameters& p, Workspac
   if (support > 0)
     for (const Pair& pair : trial.relaxed.best)
       work.proposals.push_back({{pair.a, pair.b, static_cast<float>(p.support_vote) * support}});
-  const bool beyond_doubt = place_peaks(a, b, {for_case(p.finger_seeds, p.survey_seeds, p.mark_seeds)}, p, work);
+  const double finger_seeds = p.finger_seeds + palm_likeness(b) * p.survey_seeds;  // a slap has more places to try
+  const bool beyond_doubt = place_peaks(a, b, {for_case(finger_seeds, p.survey_seeds, p.mark_seeds)}, p, work);
   if (kind == kMark && !beyond_doubt) {
     propose_pairs(a, b, {static_cast<int>(p.survey_pairs), true}, p, work);
     place_peaks(a, b, {static_cast<int>(p.mirror_seeds), 0, true}, p, work);

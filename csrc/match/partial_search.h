@@ -14,6 +14,7 @@ struct Peaks {
   int count;
   float least_growth = 0;  // nats, for refinement
   bool mirrored = false;
+  bool any_scale = false;  // as for a mark
 };
 
 // The same from the workspace's proposals. Returns whether a placing is beyond doubt.

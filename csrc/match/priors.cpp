@@ -7,11 +7,14 @@ namespace thenar {
 namespace {
 
 constexpr float kTrust = 0.8f;        // the share of the chance of a false match that a hint gets
-constexpr float kLeastShare = 0.25f;  // strangers' ridges run alike, so they favour the right turn too
 constexpr float kUprightWithin = 15;  // degrees; how well a known print's own turn is known
 constexpr float kAreaShare = 0.5f;    // of a palm, that one of its areas covers with its margin
 constexpr float kAreaMargin = 150;    // px
 constexpr float kDegree = static_cast<float>(maths::kPi / 180);
+
+// Strangers' ridges run alike, so they favour the right turn too: at least this share of their best placings have it.
+constexpr float kLeastShareOfMarks = 0.25f;
+constexpr float kLeastShareOfPrints = 0.5f;
 
 // `share` is that of strangers' best placings which would agree with the hint.
 float points_for(bool agrees, float share) {
@@ -34,7 +37,8 @@ float orientation_points(const Template& a, const Template& b, const Placing& pl
   const float expected = of_b->degrees - (placing.mirrored ? -of_a->degrees : of_a->degrees);
   const int error = maths::difference(mean_turn(a, b, placing), maths::to_angle(expected * kDegree));
   const float within = of_a->within + of_b->within;
-  return points_for(std::abs(error) <= maths::steps_in(within), std::max(within / 180, kLeastShare));
+  const float least_share = a.source().mark || b.source().mark ? kLeastShareOfMarks : kLeastShareOfPrints;
+  return points_for(std::abs(error) <= maths::steps_in(within), std::max(within / 180, least_share));
 }
 
 // The areas of a posed palm that lie near the middle of the pairs.

@@ -84,10 +84,10 @@ Array<thenar_compared> compared(const thenar_compared* first, size_t count) {
   return Array<thenar_compared>(count, first);
 }
 
-Array<thenar_compared> merge_shards(const Array<thenar_compared>& lists, uint64_t shortlist) {
+Array<thenar_compared> merge_shards(const Array<thenar_compared>& lists, const Array<thenar_cuts>& cuts) {
   std::vector<thenar_compared> merged(lists.data(), lists.data() + lists.size());
   size_t count = merged.size();
-  call(thenar_merge_shards, merged.data(), &count, shortlist);
+  call(thenar_merge_shards, merged.data(), &count, cuts.at(0));
   return compared(merged.data(), count);
 }
 
@@ -124,7 +124,9 @@ Array<uint8_t> keep_in_segments(Path path, const Ids& kept, bool verify) {
 
 void bind_searching(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(thenar_placement, matrix, x, y, mirrored, pairs);
-  PYBIND11_NUMPY_DTYPE(thenar_compared, id, score, decision, placement, screen_score, screen_mode, damaged_summary);
+  PYBIND11_NUMPY_DTYPE(thenar_compared, id, score, decision, placement, screen_score, preview, screen_mode,
+                       damaged_summary);
+  PYBIND11_NUMPY_DTYPE(thenar_cuts, first_round, longest, always_compared, least_preview, sure);
   module.def("search_threshold", &thenar_search_threshold);
   module.def("search_review", &thenar_search_review);
   module.def("merge_shards", &merge_shards);
@@ -135,7 +137,7 @@ void bind_searching(py::module_& module) {
 
   py::class_<Ranking>(module, "Ranking")
       .def_property_readonly("sufficient", [](const Ranking& r) { return r.raw->sufficient != 0; })
-      .def_property_readonly("shortlist", [](const Ranking& r) { return r.raw->shortlist; })
+      .def_property_readonly("cuts", [](const Ranking& r) { return Array<thenar_cuts>(1, &r.raw->cuts); })
       .def_property_readonly("compared", [](const Ranking& r) { return compared(r.raw->compared, r.raw->count); });
 
   py::class_<Index>(module, "Index")

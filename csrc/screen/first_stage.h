@@ -5,12 +5,13 @@
 #include <memory>
 
 #include "base/parameters.h"
+#include "match/voting.h"
 #include "screen/entries.h"
 
 namespace thenar {
 
 // First-stage scores are comparable only between prints that were screened in the same mode.
-enum ScreeningMode : uint32_t { kUnscreened, kWholePalms, kInLargePrint, kInSmallPrint, kModes };
+enum ScreeningMode : uint32_t { kUnscreened, kByStructures, kByCodes, kModes };
 
 constexpr float kAlwaysShortlisted = std::numeric_limits<float>::infinity();
 
@@ -19,13 +20,10 @@ struct Candidate {
   uint32_t entry;                    // its place among the entries that were searched
   ScreeningMode mode = kUnscreened;  // the matcher must compare every unscreened print
   float first_stage_score = kAlwaysShortlisted;
-  float score = 0;       // from the matcher
   bool damaged = false;  // its summary failed its checksum
 };
 
-// `probe` is a Template::distinct().
-ScreeningMode screening_mode(const Template& probe, const Slot& slot);
-bool is_small_probe(const Template& probe);
+bool is_screened(bool mark, size_t minutiae);  // of an enrolled print
 
 // One probe, prepared for these entries. Safe to share between threads, and valid while the probe and parameters are.
 class FirstStage {
@@ -36,6 +34,9 @@ class FirstStage {
   // Fills in each candidate's mode and first-stage score. One whose summary is damaged is flagged and left unscreened,
   // unless its template lies in the same entry and so cannot be trusted either: then this throws StaleIndex.
   void rank(const Entries& entries, Candidate* block, size_t count) const;
+
+  // For an entry that it screened by codes: pairs of the probe's minutiae with places in that entry's summary.
+  Proposals propose(const Packed& entry) const;
 
  private:
   class Screens;

@@ -3,15 +3,16 @@
 namespace thenar {
 namespace {
 
-constexpr int kLastFinger = 12;  // ANSI/NIST-ITL positions: ten fingers, and then the plain thumbs
-
 struct alignas(64) Line {
   uint8_t bytes[64];
 };
 
 size_t whole_lines(size_t bytes) { return (bytes + sizeof(Line) - 1) / sizeof(Line) * sizeof(Line); }
-size_t minutiae_size(const Slot& slot) {
+size_t prefixes_offset(const Slot& slot) {
   return whole_lines(std::max<size_t>(slot.packed_minutiae, 1) * sizeof(uint32_t));
+}
+size_t minutiae_size(const Slot& slot) {
+  return prefixes_offset(slot) + whole_lines(slot.packed_minutiae * sizeof(uint64_t));
 }
 
 // Fletcher's sums, eight of 64 bits side by side. A search checks every summary that it reads, so this must keep up
@@ -66,7 +67,7 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   s.trust = print.pose().trust;
   s.hand = print.pose().hand;
   s.rotation = coarse(maths::to_angle(print.pose().rotation));
-  s.finger = print.source().position >= 1 && print.source().position <= kLastFinger;
+  s.height = std::clamp(height_on_palm(print) / Slot::kHeightStep, -63, 63);
   s.generation = print.generation();
   s.ppi_source = print.source().ppi_source;
   s.mark = print.source().mark;
@@ -78,10 +79,16 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   auto* body = reinterpret_cast<uint8_t*>(lines->data()) + structures_size;
   std::copy(summary.structures.begin(), summary.structures.end(), structures);
   std::copy(summary.minutiae.begin(), summary.minutiae.end(), reinterpret_cast<uint32_t*>(body));
+  std::copy(summary.prefixes.begin(), summary.prefixes.end(), reinterpret_cast<uint64_t*>(body + prefixes_offset(s)));
   std::copy(bytes.begin(), bytes.end(), body + minutiae_size(s));
   s.structures_sum = checksum(structures, structures_size);
   s.minutiae_sum = checksum(body, minutiae_size(s));
   return {s, reinterpret_cast<const PackedStructures*>(structures), body, lines};
+}
+
+CodedMinutiae Packed::minutiae() const {
+  return {reinterpret_cast<const uint32_t*>(body), reinterpret_cast<const uint64_t*>(body + prefixes_offset(slot)),
+          slot.packed_minutiae};
 }
 
 bool Packed::structures_are_sound() const { return checksum(structures, sizeof *structures) == slot.structures_sum; }

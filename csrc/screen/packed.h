@@ -11,6 +11,8 @@ namespace thenar {
 
 // Every part carries a checksum that is tested on each use, which costs little beside fetching it.
 struct Slot {
+  static constexpr int kHeightStep = 32;  // px
+
   uint64_t id;
   uint64_t body_offset;  // in a file; 0 where a slot is unused
   uint64_t structures_sum, minutiae_sum;
@@ -22,7 +24,8 @@ struct Slot {
   uint8_t trust, hand, rotation;  // the last in 256ths of a turn
   uint8_t ppi_source;
   Generation generation;
-  uint8_t mark : 1, finger : 1, unused : 6;  // `finger`: its position says that it is one
+  uint8_t mark : 1;
+  int8_t height : 7;  // on the palm, in steps
   uint64_t own_sum;
 
   void set_checksum();
@@ -40,9 +43,10 @@ static_assert(sizeof(PackedStructures) % 64 == 0);
 struct Packed {
   Slot slot;
   const PackedStructures* structures;  // only where `slot.structures` is not 0
-  const uint8_t* body;                 // the packed minutiae, and then any template
+  const uint8_t* body;                 // the packed minutiae, their prefixes, and then any template
   std::shared_ptr<const void> storage;
 
+  CodedMinutiae minutiae() const;
   bool structures_are_sound() const;
   bool minutiae_are_sound() const;
 

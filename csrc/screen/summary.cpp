@@ -1,13 +1,16 @@
 #include "screen/summary.h"
 
-#include "match/evidence.h"
+#include "match/warp.h"
 #include "template/grid.h"
+#include "template/positions.h"
 
 namespace thenar {
 namespace {
 
-constexpr float kPoorest = 0.2f;  // the share of a whole palm's minutiae that is left out
-constexpr int kStrip = 140;       // px
+constexpr float kKept = 0.8f;     // the share of a whole palm's minutiae
+constexpr int kRivalReach = 110;  // px
+constexpr int kPartHeight = 500;  // px; about how far an upper or a lower palm lies from the middle
+constexpr uint64_t kMostRivals = 100;
 constexpr size_t kTried = 4 * kStructures;
 constexpr float kSpacing = 170;  // px; a chosen structure lowers the merit of those this near
 constexpr float kNear = 70;      // px; a neighbour this far counts half, since its place is less certain
@@ -18,32 +21,39 @@ const auto kRotations = [] {
   return rotations;
 }();
 
+Bounds bounds_of(const Template& print) {
+  Bounds box;
+  for (const Minutia& m : print.minutiae()) box.add(m.x, m.y);
+  return box;
+}
+
 // Packed minutiae are measured from the print's bottom left.
 uint32_t pack_minutia(const Minutia& m, const Bounds& box) {
   return packed::pack((m.x - box.left) / packed::kStep, (box.bottom - m.y) / packed::kStep, coarse(m.direction()));
 }
 
-int least_quality_kept(const std::vector<Minutia>& minutiae) {
-  if (minutiae.size() <= kPalmMinutiae) return 0;
-  size_t counts[101] = {};
-  for (const Minutia& m : minutiae) ++counts[m.quality];
-  int quality = 0;
-  for (size_t poorer = counts[0]; poorer <= kPoorest * minutiae.size(); poorer += counts[quality]) ++quality;
-  return quality;
-}
-
-std::vector<uint32_t> pack_in_strips(const Template& print, const Bounds& box) {
-  const int least_quality = least_quality_kept(print.minutiae());
-  std::vector<uint64_t> keyed;
-  for (const Minutia& m : print.minutiae()) {
-    if (m.quality < least_quality || m.crowding == kUnpairable) continue;
-    const uint32_t word = pack_minutia(m, box);
-    const uint64_t strip = static_cast<int>(packed::y(word)) / kStrip;
-    const uint64_t along = (strip % 2 ? ~word : word) & packed::kMost;  // each strip starts where the last one ended
-    keyed.push_back(strip << 44 | along << 32 | word);
+// A palm can spare those that have most better ones near them. A mark from poor skin needs the poor ones there.
+std::vector<uint16_t> choose_minutiae(const Template& print) {
+  const std::vector<Minutia>& minutiae = print.minutiae();
+  const Grid grid(minutiae);
+  std::vector<uint64_t> keys;
+  for (uint32_t i = 0; i < minutiae.size(); ++i) {
+    const Minutia& m = minutiae[i];
+    if (m.crowding == kUnpairable) continue;
+    uint64_t rivals = 0;
+    grid.around(m.x, m.y, kRivalReach, [&](const Grid::Entry& e) {
+      const bool near = (e.x - m.x) * (e.x - m.x) + (e.y - m.y) * (e.y - m.y) < kRivalReach * kRivalReach;
+      rivals += near & (minutiae[e.index].quality >= m.quality);
+      return rivals < kMostRivals;
+    });
+    keys.push_back(rivals << 32 | (100 - m.quality) << 16 | i);
   }
-  std::sort(keyed.begin(), keyed.end());
-  return {keyed.begin(), keyed.end()};
+  const size_t count = std::max(static_cast<size_t>(kKept * minutiae.size()), kPalmMinutiae);
+  const auto end = keys.begin() + std::min(count, keys.size());
+  std::nth_element(keys.begin(), end, keys.end());
+  std::vector<uint16_t> chosen(keys.begin(), end);
+  std::sort(chosen.begin(), chosen.end());
+  return chosen;
 }
 
 uint16_t neighbour_code(const Minutia& centre, const Minutia& neighbour) {
@@ -122,12 +132,34 @@ std::vector<LocalStructure> choose_structures(const Template& print, const Bound
 
 const maths::Rotation& coarse_rotation(uint8_t direction) { return kRotations[direction]; }
 
+std::vector<uint16_t> indices_in(const Template& print, const CodedMinutiae& summarised) {
+  const Bounds box = bounds_of(print);
+  std::vector<uint16_t> indices;
+  for (uint16_t i = 0; i < print.minutiae().size() && static_cast<int>(indices.size()) < summarised.count; ++i)
+    if (pack_minutia(print.minutiae()[i], box) == summarised.words[indices.size()]) indices.push_back(i);
+  return indices;
+}
+
 Summary summarise(const Template& print) {
-  Bounds box;
-  for (const Minutia& m : print.minutiae()) box.add(m.x, m.y);
-  Summary summary{pack_in_strips(print, box), {}};
+  const Bounds box = bounds_of(print);
+  Summary summary;
+  std::vector<Frame> frames;
+  for (uint16_t index : choose_minutiae(print)) {
+    summary.minutiae.push_back(pack_minutia(print.minutiae()[index], box));
+    frames.push_back(frame_of(print.minutiae()[index], {}));
+  }
+  for (const Code& code : encode(Surroundings(print), frames))
+    summary.prefixes.push_back(uint64_t{code.words[1]} << 32 | code.words[0]);
   if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, box);
   return summary;
+}
+
+int height_on_palm(const Template& print) {
+  if (print.pose().trust != kFullPose || print.minutiae().empty())
+    return kPartHeight * height_of(print.source().position);
+  Scatter scatter;
+  for (const Minutia& m : print.minutiae()) scatter.add(m);
+  return static_cast<int>(-in_palm(Point{scatter.middle().x, -scatter.middle().y}, print.pose()).y);
 }
 
 }  // namespace thenar

@@ -13,13 +13,19 @@ constexpr int kStructures = 48;
 constexpr size_t kFewestForStructures = 200;  // minutiae
 
 struct Summary {
-  // In strips across the print, so that a minutia's neighbours in the list lie near it on the skin.
-  std::vector<uint32_t> minutiae;  // packed
+  std::vector<uint32_t> minutiae;  // packed, in the print's order
+  std::vector<uint64_t> prefixes;  // of their learned codes
   // The minutiae that are likeliest to be found again, spread over the print. A small print has none.
   std::vector<LocalStructure> structures;
 };
 
 Summary summarise(const Template& print);
+
+// Where each minutia of a summary is in its print. Some are missing if it is another print's.
+std::vector<uint16_t> indices_in(const Template& print, const CodedMinutiae& summarised);
+
+// How far the middle of a print lies above that of the palm, in px, as far as its pose or its position tells.
+int height_on_palm(const Template& print);
 
 // A direction in 256ths of a turn.
 inline uint8_t coarse(maths::Angle direction) { return static_cast<uint8_t>((direction + 128) >> 8); }

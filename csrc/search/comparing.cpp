@@ -51,7 +51,7 @@ void compare_all(const Index& index, const std::vector<Task>& tasks, const Compa
     parallel_for(some.size(), how.threads, [&](int64_t i, int thread) {
       const Task& task = *some[i];
       const Rebuilt::Print print = prints[i];
-      if (!print) return;
+      if (!print || (task.is_wanted && !task.is_wanted(*print))) return;
       Comparison& found = comparisons[thread];
       matcher.compare(*task.probe, *print, 1, found);
       task.result->score = found.score;

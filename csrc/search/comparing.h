@@ -29,6 +29,7 @@ struct Task {
   const Template* probe;
   const Packed* entry;
   thenar_compared* result;
+  std::function<bool(const Template&)> is_wanted = {};  // whether the print is to be compared, once it is fetched
 };
 
 struct Comparing {

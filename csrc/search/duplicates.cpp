@@ -56,8 +56,8 @@ Shortlist shortlist_for(const Index& index, const InvertedIndex& inverted, const
   if (!screened) screened = probe.minutiae().size() < kFewestLarge ? kScreenedForSmall : kScreenedForLarge;
   Shortlist shortlist{index.entries(inverted.likeliest(probe, own, screened, kCompared)), {}};
   shortlist.candidates = filter(shortlist.entries, nullptr, {});
-  screen(probe, shortlist.entries, index.matcher().parameters(), 1, shortlist.candidates);
-  keep_shortlist(shortlist.candidates, kCompared);
+  screen({probe, shortlist.entries, index.matcher().parameters()}, shortlist.entries, 1, shortlist.candidates);
+  keep_shortlist(shortlist.candidates, kCompared, kCompared);
   return shortlist;
 }
 

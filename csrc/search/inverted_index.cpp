@@ -45,7 +45,7 @@ std::vector<std::pair<int64_t, uint32_t>> count_votes(const std::vector<uint32_t
 }  // namespace
 
 InvertedIndex::InvertedIndex(Ids ids)
-    : ids_(std::move(ids)), slots_(ids_.size()), shift_(32 - bits_for(ids_.size())), starts_((~0u >> shift_) + 2) {
+    : ids_(std::move(ids)), screened_(ids_.size()), shift_(32 - bits_for(ids_.size())), starts_((~0u >> shift_) + 2) {
   if (ids_.size() >= starts_.size()) throw OverLimit("there are too many prints to look for duplicates among");
 }
 
@@ -56,7 +56,7 @@ void InvertedIndex::enter(const uint64_t* ids, const std::vector<const Template*
     const auto found = std::lower_bound(ids_.begin(), ids_.end(), ids[i]);
     if (found == ids_.end() || *found != ids[i]) throw Error("the inverted index has no such id");
     places[i] = static_cast<uint32_t>(found - ids_.begin());
-    if (!has_room_) slots_[places[i]] = pack(ids[i], *prints[i], kSummaryAlone).slot;
+    screened_[places[i]] = is_screened(prints[i]->source().mark, prints[i]->distinct().minutiae().size());
     hashes[i] = geometric_hashes(prints[i]->distinct(), kEnrolled);
   });
   // Each list is filled from its end. A print that is removed between the two rounds costs only a few stray votes.
@@ -98,7 +98,7 @@ Ids InvertedIndex::likeliest(const Template& given, const Ids& except, size_t co
   for (auto one = ranked.begin(); one != last && ids.size() < count; ++one) {
     const uint64_t id = ids_[one->second];
     if (std::binary_search(except.begin(), except.end(), id)) continue;
-    if (screening_mode(probe, slots_[one->second]) != kUnscreened || ++unscreened <= most_unscreened) ids.push_back(id);
+    if (screened_[one->second] || ++unscreened <= most_unscreened) ids.push_back(id);
   }
   std::sort(ids.begin(), ids.end());
   return ids;

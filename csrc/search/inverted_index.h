@@ -23,8 +23,8 @@ class InvertedIndex {
   uint32_t rest_of(uint32_t bits) const { return bits & ((1u << shift_) - 1); }
 
   const Ids ids_;
-  std::vector<Slot> slots_;  // for each of those
-  int shift_;                // from a hash to its list
+  std::vector<uint8_t> screened_;  // for each of those
+  int shift_;                      // from a hash to its list
   bool has_room_ = false;
   std::vector<size_t> starts_;      // of each list, and the end of the last
   std::vector<uint32_t> postings_;  // a place in `ids_`, above the rest of the hash

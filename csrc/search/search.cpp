@@ -2,12 +2,16 @@
 
 #include "search/comparing.h"
 #include "search/decision.h"
+#include "search/preview.h"
 #include "search/shortlisting.h"
 
 namespace thenar {
 namespace {
 
-constexpr size_t kSparse = 16;  // where fewer than one id in so many is wanted, each is looked up
+constexpr size_t kSparse = 16;      // where fewer than one id in so many is wanted, each is looked up
+constexpr size_t kRoundGrowth = 4;  // of the shortlist, while it holds no sure mate
+
+using Prints = std::vector<thenar_compared>;
 
 Entries entries_for(const Index& index, const thenar_ids* only) {
   if (!only || kSparse * only->count >= index.size()) return index.entries();
@@ -18,24 +22,74 @@ void set_terms(const Template& probe, size_t candidates, const thenar_search_opt
   ranking.searched = options.among ? options.among : candidates;
   ranking.threshold = options.threshold ? options.threshold : search_threshold(ranking.searched);
   ranking.review = search_review(ranking.searched);
-  ranking.shortlist = options.shortlist ? options.shortlist : shortlist_size(probe, ranking.searched, options.top);
-  if (options.exhaustive) ranking.shortlist = kEveryPrint;
+  ranking.cuts = cuts_for(probe, ranking.searched, options);
 }
 
-void compare_shortlist(const Index& index, const Template& probe, const Entries& entries, const Candidates& shortlist,
-                       const thenar_search_options& options, Ranking& ranking) {
-  ranking.prints.reserve(shortlist.size());
-  std::vector<Task> tasks;
-  for (const Candidate& c : shortlist) {
-    ranking.prints.push_back(
-        {c.id, 0, THENAR_NO_MATCH, {}, c.first_stage_score, static_cast<int32_t>(c.mode), c.damaged});
-    tasks.push_back({&probe, &entries[c.entry], &ranking.prints.back()});
+// The shortlist, in which the prints that were screened by codes come last, and best first.
+class Shortlist {
+ public:
+  Shortlist(Prints& prints, const thenar_cuts& cuts)
+      : prints_(prints), cuts_(cuts), others_(std::count_if(prints.begin(), prints.end(), [](const auto& one) {
+          return one.screen_mode != kByCodes;
+        })) {}
+
+  bool earns_comparison(size_t i) const {
+    return i < others_ + cuts_.always_compared || prints_[i].preview >= cuts_.least_preview;
   }
-  const double placed_from = std::min(ranking.threshold, ranking.review);
-  compare_all(index, tasks, {options.store, options.threads, placed_from, options.exhaustive != 0});
+
+  // Calls compare(first, end) for ever more of the prints until one is a sure mate, and keeps those that it compared.
+  template <class Compare>
+  void take_rounds(Compare compare) {
+    Prints kept;
+    const auto is_sure = [&](const thenar_compared& print) { return print.score >= cuts_.sure; };
+    for (size_t i = 0, length = cuts_.first_round; i < prints_.size(); length *= kRoundGrowth) {
+      const size_t end = others_ + std::min(length, prints_.size() - others_);
+      compare(i, end);
+      for (; i < end; ++i)
+        if (earns_comparison(i)) kept.push_back(prints_[i]);
+      if (std::any_of(kept.begin(), kept.end(), is_sure)) break;
+    }
+    prints_ = std::move(kept);
+  }
+
+ private:
+  Prints& prints_;
+  const thenar_cuts cuts_;
+  const size_t others_;
+};
+
+void compare_shortlist(const Index& index, const Template& probe, const Entries& entries, const FirstStage& first_stage,
+                       const Candidates& candidates, const thenar_search_options& options, bool is_shard,
+                       Ranking& ranking) {
+  Prints& prints = ranking.prints;
+  for (const Candidate& c : candidates)
+    prints.push_back({c.id,
+                      0,
+                      THENAR_NO_MATCH,
+                      {},
+                      c.first_stage_score,
+                      kAlwaysShortlisted,
+                      static_cast<int32_t>(c.mode),
+                      c.damaged});
+  Shortlist shortlist(prints, ranking.cuts);
+  const auto compare = [&](size_t first, size_t end) {
+    std::vector<Task> tasks;
+    for (size_t i = first; i < end; ++i) {
+      tasks.push_back({&probe, &entries[candidates[i].entry], &prints[i]});
+      if (candidates[i].mode != kByCodes) continue;
+      tasks.back().is_wanted = [&, i](const Template& print) {
+        prints[i].preview = preview(first_stage, probe, entries[candidates[i].entry], print);
+        return shortlist.earns_comparison(i);
+      };
+    }
+    const double placed_from = std::min(ranking.threshold, ranking.review);
+    compare_all(index, tasks, {options.store, options.threads, placed_from, options.exhaustive != 0});
+  };
+  if (is_shard) return compare(0, prints.size());  // it cannot know what the others hold, so merging takes the rounds
+  shortlist.take_rounds(compare);
 }
 
-void sort_by_score(std::vector<thenar_compared>& prints) {
+void sort_by_score(Prints& prints) {
   std::sort(prints.begin(), prints.end(), [](const thenar_compared& a, const thenar_compared& b) {
     return a.score != b.score ? a.score > b.score : a.id < b.id;
   });
@@ -57,10 +111,13 @@ std::unique_ptr<Ranking> search(const Index& index, const Template& probe, const
   const Entries entries = entries_for(index, options.only);
   Candidates candidates = filter(entries, options.only, options.except);
   set_terms(probe, candidates.size(), options, *ranking);
-  if (ranking->shortlist != kEveryPrint)
-    screen(probe, entries, index.matcher().parameters(), options.threads, candidates);
-  keep_shortlist(candidates, ranking->shortlist);
-  compare_shortlist(index, probe, entries, candidates, options, *ranking);
+  const bool is_shard = candidates.size() < ranking->searched;
+  const FirstStage first_stage(probe, entries, index.matcher().parameters());
+  if (ranking->cuts.longest != kEveryPrint) {
+    screen(first_stage, entries, options.threads, candidates);
+    keep_shortlist(candidates, ranking->cuts.first_round, ranking->cuts.longest);
+  }
+  compare_shortlist(index, probe, entries, first_stage, candidates, options, is_shard, *ranking);
   sort_by_score(ranking->prints);
   decide_each(index.matcher(), probe, *ranking);
   ranking->compared = ranking->prints.data();
@@ -68,16 +125,17 @@ std::unique_ptr<Ranking> search(const Index& index, const Template& probe, const
   return ranking;
 }
 
-std::vector<thenar_compared> merge_shards(const std::vector<thenar_compared>& lists, uint64_t shortlist) {
+Prints merge_shards(const Prints& lists, const thenar_cuts& cuts) {
   Candidates candidates;
   for (uint32_t i = 0; i < lists.size(); ++i) {
     const uint32_t mode = lists[i].screen_mode;
     if (mode >= kModes) throw Error("a shard's list is not from thenar_search()");
     candidates.push_back({lists[i].id, i, ScreeningMode{mode}, lists[i].screen_score});
   }
-  keep_shortlist(candidates, shortlist);
-  std::vector<thenar_compared> merged;
+  keep_shortlist(candidates, cuts.first_round, cuts.longest);
+  Prints merged;
   for (const Candidate& candidate : candidates) merged.push_back(lists[candidate.entry]);
+  Shortlist(merged, cuts).take_rounds([](size_t, size_t) {});
   sort_by_score(merged);
   return merged;
 }

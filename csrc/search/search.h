@@ -15,6 +15,6 @@ struct Ranking : thenar_ranking {
 std::unique_ptr<Ranking> search(const Index& index, const Template& probe, const thenar_search_options& options);
 
 // The lists of shards that each kept a whole shortlist, made into that of one search of all their prints.
-std::vector<thenar_compared> merge_shards(const std::vector<thenar_compared>& lists, uint64_t shortlist);
+std::vector<thenar_compared> merge_shards(const std::vector<thenar_compared>& lists, const thenar_cuts& cuts);
 
 }  // namespace thenar

@@ -1,21 +1,34 @@
 #include "search/shortlisting.h"
 
 #include "base/threads.h"
+#include "search/decision.h"
 
 namespace thenar {
 namespace {
 
 constexpr uint64_t kNeverScreened = 300;  // prints
-constexpr uint64_t kForEachAsked = 4;     // an identity may have several prints
+constexpr uint64_t kUsualTop = 10;
+constexpr uint64_t kForEachAsked = 4;  // prints in the first round, since an identity may have several
 
-// The less of a print a probe shows, the less surely the screen ranks its mate.
 struct Share {
   uint64_t least, one_in;
+
+  uint64_t of(uint64_t prints) const { return std::max(least, prints / one_in); }
 };
-constexpr Share kForWholePalm{32, 10000};
-constexpr Share kForLargePiece{128, 1000};
-constexpr Share kForSmallPiece{300, 100};
-constexpr Share kForMark{1000, 40};
+
+// The less of a print a probe shows, the less surely the screen ranks its mate.
+struct Shares {
+  Share first_round, longest;
+};
+constexpr Shares kForWholePalm{{32, 10000}, {128, 2500}};
+constexpr Shares kForLargePiece{{40, 2000}, {256, 500}};
+constexpr Shares kForSmallPiece{{64, 1600}, {1000, 100}};
+constexpr Shares kForMark{{64, 1280}, {4000, 20}};
+constexpr size_t kLeastLargePiece = 90;  // minutiae
+
+// Few of a shortlist's strangers have a preview this near to the score of the best stranger, in a gallery of any size.
+constexpr float kBelowBest = 30;  // points
+constexpr float kLeastPreview = 12;
 
 constexpr size_t kScreenedAtOnce = 256;
 
@@ -33,18 +46,26 @@ Candidates filter(const Entries& entries, const thenar_ids* only, thenar_ids exc
   return candidates;
 }
 
-uint64_t shortlist_size(const Template& given, uint64_t prints, uint64_t top) {
-  if (prints <= kNeverScreened) return kEveryPrint;
+thenar_cuts cuts_for(const Template& given, uint64_t prints, const thenar_search_options& options) {
+  if (options.exhaustive || (prints <= kNeverScreened && !options.shortlist))
+    return {kEveryPrint, kEveryPrint, 0, 0, 0};
+  if (options.shortlist) return {options.shortlist, options.shortlist, 0, -HUGE_VALF, 0};
   const Template& probe = given.distinct();
-  Share share = kForLargePiece;
-  if (is_whole_palm(probe)) share = kForWholePalm;
-  if (is_small_probe(probe)) share = kForSmallPiece;
-  if (probe.source().mark) share = kForMark;
-  return std::max({share.least, prints / share.one_in, kForEachAsked * std::min(top, prints)});
+  Shares shares = kForLargePiece;
+  if (is_whole_palm(probe)) shares = kForWholePalm;
+  if (probe.minutiae().size() < kLeastLargePiece) shares = kForSmallPiece;
+  if (probe.source().mark) shares = kForMark;
+  const uint64_t top = std::min<uint64_t>(options.top, prints);
+  thenar_cuts cuts;
+  cuts.first_round = std::max(shares.first_round.of(prints), kForEachAsked * top);
+  cuts.longest = std::max(shares.longest.of(prints), cuts.first_round);
+  cuts.always_compared = kForEachAsked / 2 * std::max(top, kUsualTop);
+  cuts.least_preview = std::max(maths::decibels(prints) - kBelowBest, kLeastPreview);
+  cuts.sure = std::max(search_threshold(prints), static_cast<float>(options.threshold));
+  return cuts;
 }
 
-void screen(const Template& probe, const Entries& entries, const Parameters& p, int threads, Candidates& candidates) {
-  const FirstStage first_stage(probe, entries, p);
+void screen(const FirstStage& first_stage, const Entries& entries, int threads, Candidates& candidates) {
   const size_t count = candidates.size();
   parallel_for((count + kScreenedAtOnce - 1) / kScreenedAtOnce, threads, [&](int64_t block, int) {
     const size_t first = block * kScreenedAtOnce;
@@ -52,15 +73,15 @@ void screen(const Template& probe, const Entries& entries, const Parameters& p, 
   });
 }
 
-void keep_shortlist(Candidates& candidates, uint64_t shortlist) {
-  if (shortlist >= candidates.size()) return;
+void keep_shortlist(Candidates& candidates, uint64_t by_structures, uint64_t by_codes) {
+  const uint64_t most[kModes] = {kEveryPrint, by_structures, by_codes};
   const auto better = [](const Candidate& a, const Candidate& b) {
     return a.first_stage_score != b.first_stage_score ? a.first_stage_score > b.first_stage_score : a.id < b.id;
   };
   Candidates kept[kModes];  // heaps, with the worst on top
   for (const Candidate& candidate : candidates) {
     Candidates& heap = kept[candidate.mode];
-    const bool full = candidate.mode != kUnscreened && heap.size() == shortlist;
+    const bool full = heap.size() == most[candidate.mode];
     if (full && !better(candidate, heap.front())) continue;
     heap.push_back(candidate);
     std::push_heap(heap.begin(), heap.end(), better);
@@ -69,7 +90,10 @@ void keep_shortlist(Candidates& candidates, uint64_t shortlist) {
     heap.pop_back();
   }
   candidates.clear();
-  for (const Candidates& some : kept) candidates.insert(candidates.end(), some.begin(), some.end());
+  for (Candidates& some : kept) {
+    std::sort_heap(some.begin(), some.end(), better);
+    candidates.insert(candidates.end(), some.begin(), some.end());
+  }
 }
 
 }  // namespace thenar

@@ -14,13 +14,11 @@ constexpr uint64_t kEveryPrint = UINT64_MAX;  // in place of a shortlist's size
 // `only` is null for all.
 Candidates filter(const Entries& entries, const thenar_ids* only, thenar_ids except);
 
-// How many prints the screen passes on for this probe, where `top` candidates are asked for.
-uint64_t shortlist_size(const Template& probe, uint64_t prints, uint64_t top);
+thenar_cuts cuts_for(const Template& probe, uint64_t prints, const thenar_search_options& options);
 
-void screen(const Template& probe, const Entries& entries, const Parameters& parameters, int threads,
-            Candidates& candidates);
+void screen(const FirstStage& first_stage, const Entries& entries, int threads, Candidates& candidates);
 
-// Keeps the best of each screening mode, and all that are unscreened.
-void keep_shortlist(Candidates& candidates, uint64_t shortlist);
+// Keeps all that are unscreened, and after them the best so many of each mode, best first.
+void keep_shortlist(Candidates& candidates, uint64_t by_structures, uint64_t by_codes);
 
 }  // namespace thenar

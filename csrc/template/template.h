@@ -143,6 +143,13 @@ inline bool is_whole_palm(const Template& print) {
   return print.pose().trust == kFullPose || print.minutiae().size() >= kPalmMinutiae;
 }
 
+// The chance that another impression shows the minutia too. Thenar's own quality is that chance in percent,
+// whereas another extractor's scale is unknown, and so counts for little. An examiner marks few false minutiae.
+inline float repeats(const Template& print, const Minutia& m) {
+  if (print.generation() == kExaminer) return 0.92f;
+  return !m.quality ? 0.7f : print.extracted() ? 0.05f + 0.009f * m.quality : 0.6f + 0.002f * m.quality;
+}
+
 // These throw for a value that is not finite or is out of range.
 void check_count(size_t minutiae);
 Minutia make_minutia(double x, double y, double direction, int kind, int quality);

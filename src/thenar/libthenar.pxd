@@ -116,15 +116,20 @@ cdef extern from "thenar.h" nogil:
 
     ctypedef struct thenar_compared:
         uint64_t id
-        float score, screen_score
+        float score, screen_score, preview
         thenar_decision decision
         thenar_placement placement
         int32_t screen_mode, damaged_summary
 
+    ctypedef struct thenar_cuts:
+        uint64_t first_round, longest, always_compared
+        float least_preview, sure
+
     ctypedef struct thenar_ranking:
         thenar_decision decision
         int32_t sufficient
-        uint64_t searched, shortlist
+        uint64_t searched
+        thenar_cuts cuts
         double threshold, review
         thenar_compared* compared
         size_t count
@@ -204,7 +209,7 @@ cdef extern from "thenar.h" nogil:
     thenar_status thenar_search(
         const thenar_index*, const thenar_template* probe, const thenar_search_options*, thenar_ranking**)
     void thenar_ranking_free(thenar_ranking*)
-    thenar_status thenar_merge_shards(thenar_compared*, size_t* count, uint64_t shortlist)
+    thenar_status thenar_merge_shards(thenar_compared*, size_t* count, thenar_cuts cuts)
     thenar_status thenar_find_duplicates(const thenar_index*, const thenar_duplicate_options*)
     thenar_status thenar_segments_add(
         const char* path, const uint64_t* ids, const thenar_template* const* prints, size_t count, int threads)

@@ -1,5 +1,6 @@
 """The learned codes: the core's network against a plain one, and what a code does not depend on."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ SIZES = 896, 256, 128
 def plain_network(content, sizes, inputs):
     """The last layer's sums, from a file as `in_integers` writes it."""
     at = 0
-    for count, outputs in zip(sizes, sizes[1:], strict=False):
+    for count, outputs in itertools.pairwise(sizes):
         blocks = np.frombuffer(content, np.int8, outputs * count, at).reshape(-1, count // 4, 64, 4)
         biases = np.frombuffer(content, "<i4", outputs, at + outputs * count)
         at += outputs * (count + 4)
@@ -69,7 +70,7 @@ def test_a_code_follows_its_skin_when_turned_scaled_or_mirrored(scale, change):
 def test_the_proposals_for_a_piece_hold_most_of_its_true_pairs(templates, lean):
     rng = np.random.default_rng(1)
     palm = templates[1].lean() if lean else templates[1]
-    found = [comparison_stages(fragment(templates[0], 140, rng).as_mark(), palm) for _ in range(8)]
+    found = [comparison_stages(fragment(templates[0], 200, rng).as_mark(), palm) for _ in range(8)]
     proposed = [
         np.isin(made.pairs[["a", "b"]], made.proposals[["a", "b"]]).mean() for made in found if made.comparison.match
     ]

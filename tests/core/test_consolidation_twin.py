@@ -10,7 +10,8 @@ from thenar.matching.comparison import core_matcher
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import FIRST_EXTRACTOR
 
-ONE_TRY = Parameters(retry_below=0, small_print=0)  # and no partial-print search, which picks its own seeds
+# With no partial-print search, which picks its own seeds.
+ONE_TRY = Parameters(retry_below=0, small_print=0, survey_larger=0)
 
 
 def graded(points, seed, blocks=((),), extractor=None):

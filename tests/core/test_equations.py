@@ -72,7 +72,7 @@ def test_similarity_follows_the_equations(kernel, gate, mates, parameters):
 
 
 PINNED = [
-    (1, 40, False, "default", 0.14758531749248505, 192.50439453125),
+    (1, 40, False, "default", 0.14758531749248505, 137.05572509765625),
     (2, 800, True, "default", 0.5925450921058655, 1936.112060546875),
     (3, 800, False, "default", 0.5899525880813599, 2001.76123046875),
     (4, 800, True, "paper", 0.6638205051422119, 129.1572265625),

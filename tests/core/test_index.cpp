@@ -20,7 +20,8 @@ void an_index_finds_saves_loads_and_notices_damage() {
   thenar_index* index = nullptr;
   thenar_index* loaded = nullptr;
   OK(thenar_index_create(nullptr, &index));
-  for (uint64_t id = 1; id <= 520; ++id) add(index, id);
+  // Most are small, since codes take long to compute under emulation.
+  for (uint64_t id = 1; id <= 520; ++id) add(index, id, id == 7 || id >= 515 ? 240 : 14);
   const thenar_candidate best = best_for(index, 7);
   EXPECT(best.id == 7 && best.match &&
          best.score == compare(impression(7, 1, 240, true), impression(7, 2, 240, true)).score);
@@ -43,8 +44,10 @@ void an_index_finds_saves_loads_and_notices_damage() {
   OK(thenar_index_remove(loaded, 7));
   EXPECT(!best_for(loaded, 7).match && thenar_index_remove(loaded, 7) == THENAR_INVALID);
 
+  thenar_index_free(loaded);  // with the templates that its searches have kept
+  OK(thenar_index_load(nullptr, path.c_str(), &loaded));
   FILE* file = std::fopen(path.c_str(), "r+b");
-  std::fseek(file, -500, SEEK_END);  // in the last template, which no search has rebuilt
+  std::fseek(file, -500, SEEK_END);  // in the last template
   std::fputs("damage", file);
   std::fclose(file);
   thenar_candidate candidate;
@@ -52,14 +55,14 @@ void an_index_finds_saves_loads_and_notices_damage() {
   EXPECT(thenar_index_search(loaded, print.get(), 1, 1, 2, &candidate, &found) == THENAR_STALE_INDEX);
   EXPECT(thenar_index_verify(loaded, 1) == THENAR_STALE_INDEX);
   thenar_index_free(loaded);
-  std::filesystem::resize_file(path, 900000);
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 1000);
   EXPECT(thenar_index_load(nullptr, path.c_str(), &loaded) == THENAR_STALE_INDEX);
   std::remove(path.c_str());
   thenar_index_free(index);
 }
 
 void the_first_stage_is_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x2FB2B320;
+  constexpr uint32_t kPinned = 0x68A56D95;
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);
@@ -90,7 +93,7 @@ void an_index_changes_beside_running_searches() {
   add(index, 1);
   std::thread writer([&] {
     for (uint64_t id = 2; id < 80; ++id) {
-      add(index, id);
+      add(index, id, 30);
       if (id % 2) OK(thenar_index_remove(index, id - 1));
     }
   });
@@ -101,8 +104,8 @@ void an_index_changes_beside_running_searches() {
 }
 
 void the_inverted_index_names_a_mate_first() {
-  constexpr uint64_t kPalms = 24;
-  const int sizes[] = {0, 1, 150, 300, 900, 3000};
+  constexpr uint64_t kPalms = 12;
+  const int sizes[] = {0, 1, 150, 300, 900, 1900};
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   std::vector<uint64_t> ids(2 * kPalms);

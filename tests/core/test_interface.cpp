@@ -4,7 +4,7 @@
 namespace {
 
 void scores_are_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x1232E1AF;
+  constexpr uint32_t kPinned = 0x5A47D2CB;
   thenar_matcher* paper = nullptr;
   OK(thenar_matcher_create("paper", nullptr, 0, nullptr, &paper));
   for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
@@ -52,7 +52,7 @@ Print with_ridges(const Print& print, unsigned palm, bool mark) {
 }
 
 void partial_searches_and_ridge_checks_are_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x44EF13C2;
+  constexpr uint32_t kPinned = 0x5444D07E;
   for (size_t k = 0; const char* kernel = thenar_kernel_at(k); ++k) {
     OK(thenar_use_kernel(kernel));
     std::vector<float> values;

@@ -5,15 +5,15 @@ import zlib
 
 import numpy as np
 import pytest
-from random_minutiae import mate, scatter, turned
+from random_minutiae import scatter
 
-from thenar import Parameters, Template, UnreadableError, _core, compare
+from thenar import Parameters, Template, UnreadableError, _core, compare, comparison_stages
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import CURRENT_EXTRACTOR
 from thenar.model.waves import Waves
-from thenar.training.measures import measure_unscored
+from thenar.training.forms import fragment
 
-SIDE, PERIOD = 256, 9.5
+SIDE, PERIOD, SMOOTHING = 256, 9.5, 10  # px
 CENTRES = (np.arange(SIDE // 8) + 0.5) * 8 - 0.5
 PLACES = CENTRES - 1j * CENTRES[:, None]  # y points up
 
@@ -29,16 +29,25 @@ def phase_at(places, forks):
     return 2 * np.pi * places.imag / PERIOD + (senses * np.angle(places[..., None] - at)).sum(-1)
 
 
-def print_of(listed, forks, noise=0, mark=False, mirrored=False):
+def slope_at(places, forks):
+    """Of the phase, as a complex number. It is smoothed near a fork, as an extractor's flow and period are."""
+    at, senses = forks
+    offsets = places[..., None] - at
+    return 2j * np.pi / PERIOD + (1j * senses * offsets / (np.abs(offsets) ** 2 + SMOOTHING**2)).sum(-1)
+
+
+def print_of(listed, forks, noise=0, mark=False, mirrored=False, jitter=2):
     """A print that lists some minutiae, and has the ridges of some forks."""
     at, senses = listed
     places = (SIDE - 1 - PLACES.conj()) if mirrored else PLACES
+    at = at + np.random.default_rng(noise).normal(0, jitter * bool(noise), (len(at), 2)) @ [1, 1j]
     x = SIDE - 1 - at.real if mirrored else at.real
     direction = np.where((senses > 0) != mirrored, 0, np.pi)
     minutiae = Minutiae(x, -at.imag, direction, np.zeros(len(at)), np.full(len(at), 80))
     phase = phase_at(places, forks) + np.random.default_rng(noise).normal(0, 0.25 * bool(noise), PLACES.shape)
-    level = np.ones(PLACES.shape)
-    waves = Waves.encode(8, phase, np.pi / 2 * level, PERIOD * level, 3 * level.astype(int))
+    slope = slope_at(places, forks)
+    slope = -slope.conj() if mirrored else slope
+    waves = Waves.encode(8, phase, np.angle(slope), 2 * np.pi / np.abs(slope), np.full(PLACES.shape, 3))
     mask = np.ones((SIDE // 16,) * 2)
     return Template.assemble(
         minutiae, mask, None, size=(SIDE, SIDE), extractor=CURRENT_EXTRACTOR, mark=mark, waves=waves
@@ -50,14 +59,17 @@ def first(forks, count):
 
 
 def ridge_evidence(a, b):
-    found = measure_unscored([a, b], np.array([[0, 1]]), Parameters(), 1)
-    assert found.ridge_cues[0, 0] > 0  # the minutiae did place one print on the other
-    return found.ridge_statistic[0] - found.ridge_cues[0, 0]
+    """What they add to the best placing. Its tiles carry half of the minutiae's evidence too."""
+    made = comparison_stages(a, b, parameters=Parameters(ridges_from=0, ridges_below=1e6))
+    tiles = made.tiles[made.placings["chosen"][made.tiles["placing"]]]
+    assert len(tiles)  # the minutiae did place one print on the other
+    return tiles["evidence"].sum() - made.placings["evidence"][made.placings["chosen"]].item() / 2
 
 
 def test_the_same_ridges_turn_too_few_minutiae_into_a_match():
     forks = skin(1)
-    a, b = (print_of(first(forks, 6), forks, noise) for noise in (1, 2))
+    listed = [tuple(np.append(column[:7], column[own]) for column in forks) for own in (np.s_[7:13], np.s_[13:])]
+    a, b = (print_of(some, forks, noise, jitter=4) for noise, some in enumerate(listed, 1))
     result = compare(a, b)
     assert (result.match, result.ridges_checked) == (True, True)
     for lean in (compare(a.lean(), b), compare(a, b.lean())):
@@ -69,6 +81,14 @@ def test_other_ridges_between_the_same_minutiae_count_against():
     a, b = (print_of(shared, tuple(map(np.append, shared, skin(seed, 14))), seed) for seed in (2, 3))
     assert ridge_evidence(a, b) < 0
     assert compare(a, b).score < compare(a.lean(), b).score
+
+
+def test_ridges_make_no_match_of_four_minutiae():
+    forks = skin(1)
+    a, b = (print_of(first(forks, 4), forks, noise) for noise in (1, 2))
+    assert ridge_evidence(a, b) > 25
+    result = compare(a.as_mark(), b)
+    assert (result.match, result.sufficient) == (False, False)
 
 
 @pytest.mark.parametrize("noise", [0, 1], ids=["smooth", "rough"])
@@ -107,19 +127,12 @@ def test_the_score_is_the_same_in_either_order_and_on_every_kernel(kernel, mark)
     assert scores == {compare(a, b).score}
 
 
-def piece_of(points, seed, radius=130):
-    centre = np.random.default_rng(seed).uniform(300, 1200, 2)
-    inside = points[np.hypot(*(points[:, :2] - centre).T) < radius] - (*(centre - radius), 0)
-    return turned(mate(inside, seed, kept=0.42), seed)
-
-
-def test_the_partial_print_search_finds_pieces_that_relaxation_drops():
-    points = scatter(1, 1000)
-    palm = Template.from_minutiae(points)
-    pieces = [Template.from_minutiae(piece_of(points, seed)) for seed in range(80)]
+def test_the_partial_print_search_finds_pieces_that_relaxation_drops(templates):
+    rng = np.random.default_rng(0)
+    pieces = [fragment(templates[0], 100, rng) for _ in range(80)]
 
     def found(**changes):
-        return sum(compare(piece, palm, parameters=Parameters(**changes)).score > 25 for piece in pieces)
+        return sum(compare(piece, templates[1], parameters=Parameters(**changes)).score > 25 for piece in pieces)
 
     assert found() >= found(small_print=0) + 5
 

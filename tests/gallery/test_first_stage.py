@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from random_minutiae import pair
+from random_minutiae import pair, upper_and_lower
 from summaries import BODIES, STRUCTURES
 
-from thenar import Gallery, Pose, Template, _core
+from thenar import Gallery, Pose, Template, _core, compare
 from thenar.synthesis.sketch import Sketch
+from thenar.training import forms
 
 SEED, PALMS, SHORTLIST = 310, 120, 3
 MATES = range(0, PALMS, 15)
@@ -78,7 +79,7 @@ def test_a_gallerys_shortlist_finds_what_an_exhaustive_search_does(large):
     assert [found[0].identity for found in quick] == [str(k) for k in range(0, LARGE, 70)] * 3
 
 
-@pytest.mark.parametrize(("minutiae", "exhaustive", "count"), [(400, False, 32), (400, True, LARGE), (50, False, 300)])
+@pytest.mark.parametrize(("minutiae", "exhaustive", "count"), [(400, False, 32), (400, True, LARGE), (50, False, 20)])
 def test_a_gallery_shortlists_unless_told_not_to(large, monkeypatch, minutiae, exhaustive, count):
     gallery, wholes = large
     probe = wholes[0] if minutiae == 400 else fragment(wholes[0], minutiae)
@@ -105,7 +106,28 @@ def test_prints_that_it_cannot_judge_go_to_the_full_matcher():
     pieces = [fragment(palm(number, 1), 150) for number in range(8)]
     index = index_of([*pieces, pieces[0].as_mark(), fragment(palm(9, 1), 8)])
     assert sorted(compared(index, pieces[4].core, 1, 1)["id"]) == [4, 8, 9]
-    assert len(compared(index, palm(4, 2).core, 1, 1)) == 10  # a palm could drown a small piece
+    assert sorted(compared(index, palm(4, 2).core, 1, 1)["id"]) == [4, 8, 9]
+
+
+@pytest.mark.parametrize("posed", [False, True])
+def test_an_upper_palm_is_shortlisted_for_a_lower_one_that_it_hardly_overlaps(posed):
+    uppers, lowers = zip(*(upper_and_lower(seed, 1500, posed, overlap=160) for seed in range(0, 48, 2)), strict=True)
+    index = index_of(uppers)
+    mates = [number for number, lower in enumerate(lowers[:10]) if compare(lower, uppers[number])]
+    assert len(mates) >= 8
+    assert sum(compared(index, lowers[number].core, 1, 1)["id"][0] == number for number in mates) >= len(mates) - 1
+
+
+def test_a_preview_is_near_the_score(templates):
+    rng = np.random.default_rng(0)
+    index = index_of([templates[1], *(palm(number, 1) for number in range(4))])
+    found = np.concatenate(
+        [compared(index, forms.fragment(templates[0], 130, rng).as_mark().core, 5, 1) for _ in range(12)]
+    )
+    matches = found["score"] >= 60
+    assert matches.sum() >= 6
+    assert np.median(np.abs(found["preview"] - found["score"])[matches]) < 10
+    assert found["preview"][found["id"] > 0].max() < 30
 
 
 def test_a_print_with_no_pose_is_screened_as_a_palm_from_600_minutiae():
@@ -146,11 +168,11 @@ def test_a_screen_that_meets_damage_mends_the_cache(large, offset, minutiae):
     gallery, wholes = large
     probe = fragment(wholes[0], minutiae) if minutiae else wholes[0]
     gallery.compact()  # so that the first summary is a live one
-    before, cache = gallery.search(probe), Path(f"{gallery.path}.cache")
+    before, cache = gallery.search(probe)[0], Path(f"{gallery.path}.cache")
     with cache.open("r+b") as file:
         file.seek(offset)
         file.write(b"damage")
-    assert gallery.search(probe) == before
+    assert gallery.search(probe)[0] == before
     assert b"damage" not in cache.read_bytes()
 
 

@@ -119,6 +119,13 @@ def test_a_threshold_that_every_stranger_or_no_mate_reaches_is_refused(run, thre
         assert (refused.status, "give a score above 0" in refused.err) == (2, True)
 
 
+def test_a_calibration_whose_other_stages_have_changed_leaves_small_prints_to_the_shipped_one():
+    own = Calibration.load(answers.FOLDER.with_name("0.3.0") / "own.calibration")
+    print_ = Template.from_minutiae(POINTS)
+    result = compare(print_, print_, calibration=own)
+    assert (result.score, result.calibrated) == (compare(print_, print_).score, False)
+
+
 @pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
 def test_a_mark_is_tried_in_every_form_under_a_calibration_with_no_table_for_marks(run, reversed_mark, release):
     path = answers.FOLDER.with_name(release) / "own.calibration"
@@ -126,7 +133,8 @@ def test_a_mark_is_tried_in_every_form_under_a_calibration_with_no_table_for_mar
     print_ = Template.from_minutiae(POINTS)
     result = compare(reversed_mark, print_, calibration=own)
     assert (result.match, result.mirrored, result.calibrated) == (True, True, False)
-    assert compare(print_, print_, calibration=own).calibrated
+    palm = Template.from_minutiae(scatter(6, 700))
+    assert compare(palm, palm, calibration=own).calibrated
     Gallery("g.db").enroll("ann", print_)
     reversed_mark.save("mark.thenar")
     search = "search", "g.db", "mark.thenar", "--calibration", path

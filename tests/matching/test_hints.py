@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from random_minutiae import mate, scatter, turned
+from random_minutiae import mate, pair, scatter, turned
 
 import thenar
 from thenar import Pose, Template, ThenarError, compare
@@ -16,11 +16,11 @@ PALM = Template.from_minutiae(POINTS, pose=Pose("left", 0, (-790, -790)))
 
 def lifted(mirrored=False):
     """From the palm's hypothenar."""
-    inside = mate(POINTS[np.hypot(*(POINTS[:, :2] - (350, 1000)).T) < 150] - (200, 850, 0), 2)
+    inside = mate(POINTS[np.hypot(*(POINTS[:, :2] - (350, 1000)).T) < 200] - (150, 800, 0), 2, kept=0.8)
     points = turned(inside, np.radians(TURN))
     if mirrored:
         points = (0, 0, np.pi) + points * (-1, 1, -1)
-    return Template.from_minutiae(points + (500, 500, 0), mark=True)
+    return Template.from_minutiae(np.add(points, (500, 500, 0)), mark=True)
 
 
 def gain(mark, **hints):
@@ -52,13 +52,17 @@ def test_only_a_hint_that_narrows_the_search_gains():
     assert gain(lifted(), orientation=(TURN, 180)) == 0
 
 
-def test_strangers_do_not_score_higher_for_a_hint():
-    marks = [Template.from_minutiae(scatter(seed, 25), mark=True) for seed in range(100, 130)]
-    prints = [Template.from_minutiae(scatter(seed, 80)) for seed in range(200, 260)]
-    plain, hinted = (thenar.score_matrix(some, prints) for some in (marks, [m.with_orientation(0) for m in marks]))
-    level = np.quantile(plain, 0.97)
-    assert level > 6
-    assert (hinted >= level).sum() < 1.5 * (plain >= level).sum()
+def test_a_known_print_gains_less_since_strangers_lie_upright_too():
+    a, b = pair(1, 60)
+    assert compare(a.with_orientation(0), b).score - compare(a, b).score == pytest.approx(2, abs=0.2)
+
+
+def test_hinted_strangers_keep_the_promised_rates():
+    marks = [Template.from_minutiae(scatter(seed, 25), mark=True).with_orientation(0) for seed in range(100, 130)]
+    scores = thenar.score_matrix(marks, [Template.from_minutiae(scatter(seed, 80)) for seed in range(200, 260)])
+    assert (scores > 5).any()
+    assert (scores >= 10).mean() < 0.1
+    assert (scores >= 20).mean() < 0.01
 
 
 @pytest.mark.parametrize("format", ["thenar", "efs"])

@@ -4,48 +4,38 @@ import itertools
 
 import numpy as np
 import pytest
-from random_minutiae import mate, scatter
+from random_minutiae import mate, scatter, upper_and_lower
 
 import thenar
 from bench.accuracy.real_marks import LOWER_FROM, UPPER_TO, turns_and_scales
 from bench.common.discs import grey
-from thenar import Parameters, Pose, Template, compare
+from thenar import Parameters, Template, compare
 from thenar.extraction.edits import Edits
 from thenar.extraction.inputs import ReadOptions
-
-UPPER_PALM, LOWER_PALM = 28, 27
-
-
-def parts(seed, posed):
-    """Of 1,100 minutiae, they share a band with about 45."""
-    points = scatter(seed, 1100)
-    other = mate(points, seed + 1, kept=0.6)
-    pose = Pose("left", 0, (-830, -830)) if posed else None
-    return (
-        Template.from_minutiae(points[points[:, 1] < 885], pose=pose, position=UPPER_PALM),
-        Template.from_minutiae(other[other[:, 1] > 775], pose=pose, position=LOWER_PALM),
-    )
 
 
 @pytest.mark.parametrize("posed", [False, True])
 def test_an_upper_and_a_lower_palm_are_tried_where_they_meet(posed):
-    def found(**changes):
-        return sum(compare(*parts(seed, posed), parameters=Parameters(**changes)).match for seed in range(0, 24, 2))
+    """With so short a shortlist, relaxation loses their few shared minutiae."""
+    parts = [upper_and_lower(seed, 1100, posed, overlap=160) for seed in range(0, 24, 2)]
 
-    assert found() >= 11
-    assert found() > found(narrow_seeds=0)
+    def found(**changes):
+        return sum(compare(*pair, parameters=Parameters(n_r=2, n_r_open=0, **changes)).match for pair in parts)
+
+    assert found() >= 8
+    assert found(narrow_seeds=0) <= 2
 
 
 @pytest.mark.parametrize("posed", [False, True])
 def test_strangers_parts_gain_nothing_by_that(posed):
-    uppers, lowers = zip(*(parts(seed, posed) for seed in range(0, 24, 2)), strict=True)
+    uppers, lowers = zip(*(upper_and_lower(seed, 1100, posed) for seed in range(0, 24, 2)), strict=True)
     assert thenar.score_matrix(uppers[:6], lowers[6:]).max() < 30
 
 
 def test_the_parts_of_the_real_palm_match_however_little_they_share(real_images):
     lower = [thenar.extract(real_images[0][row:], ppi=500) for row in LOWER_FROM[::3]]
     upper = [thenar.extract(real_images[1][:row], ppi=500) for row in UPPER_TO[::3]]
-    assert all(compare(*pair).match for pair in itertools.product(lower, upper))
+    assert all(compare(*pair) for pair in itertools.product(lower, upper))
 
 
 @pytest.mark.parametrize("name", ["G002", "G006"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from random_minutiae import pair
 
-from thenar import Pose, _core
+from thenar import Pose, _core, compare
 from thenar.matching.comparison import core_matcher
 from thenar.matching.search import Ranking, Request
 
@@ -11,7 +11,7 @@ def search(prints, ids, probe, shortlist):
     index = _core.Index(core_matcher())
     index.add(list(ids), [prints[k].core for k in ids], 1)
     found = index.search(probe.core, shortlist=shortlist, exhaustive=not shortlist, among=len(prints), threads=1)
-    return Ranking(found.compared, found.sufficient, found.shortlist)
+    return Ranking(found.compared, found.sufficient, found.cuts)
 
 
 @pytest.mark.parametrize(("shortlist", "compared"), [(0, 24), (5, 11), (100, 24)])
@@ -25,15 +25,53 @@ def test_shares_of_the_prints_merge_into_the_result_of_one_search(shortlist, com
     assert (whole.compared["id"][0], len(whole.compared)) == (7, compared)
 
 
-def shortlist(top, probe, prints):
-    return Request(top).run(_core.Index(core_matcher()), probe, prints, 1).shortlist
+@pytest.fixture(scope="module")
+def fingers():
+    return [pair(k, 40)[0] for k in range(900)]
+
+
+def in_rounds(fingers, ids, probe):
+    index = _core.Index(core_matcher())
+    index.add(list(ids), [fingers[k].core for k in ids], 2)
+    return Request(10).run(index, probe, len(fingers), 2)
+
+
+def test_shares_merge_into_the_same_rounds_and_only_prints_that_were_compared_are_listed(fingers):
+    for probe in (pair(5, 40)[1], pair(5, 40)[1].as_mark(), pair(1000, 40)[1].as_mark()):
+        whole = in_rounds(fingers, range(900), probe)
+        shares = [in_rounds(fingers, range(first, 900, 3), probe) for first in range(3)]
+        assert np.array_equal(Ranking.merged(shares).compared, whole.compared)
+        assert 20 <= len(whole.compared) < 60
+        assert whole.compared["score"].tolist() == [compare(probe, fingers[k]).score for k in whole.compared["id"]]
+
+
+@pytest.mark.parametrize(("seed", "fetched"), [(5, 64), (1000, 900)], ids=["with a mate", "with none"])
+def test_a_probe_that_meets_no_sure_mate_earns_a_longer_shortlist(fingers, tmp_path, seed, fetched):
+    path = bytes(tmp_path / "segments")
+    _core.add_to_segments(path, list(range(900)), [finger.core for finger in fingers], 2)
+    index = _core.Index(core_matcher())
+    index.follow(path, list(range(900)), added=False)
+    asked = []
+    Request(10).run(
+        index,
+        pair(seed, 40)[1].as_mark(),
+        900,
+        2,
+        lambda ids: asked.extend(ids) or [fingers[k].to_bytes() for k in ids],
+    )
+    assert len(asked) == len(set(asked)) == fetched
+
+
+def rounds(top, probe, prints):
+    (cuts,) = Request(top).run(_core.Index(core_matcher()), probe, prints, 1).cuts
+    return cuts["first_round"], cuts["longest"]
 
 
 def test_a_shortlist_grows_with_the_gallery_and_with_the_candidates_asked_for():
     whole, piece, finger = (pair(1, count)[0] for count in (900, 100, 40))
-    sizes = [shortlist(10, probe, 1_000_000) for probe in (whole, piece, finger, finger.as_mark())]
-    assert sizes == [100, 1000, 10_000, 25_000]
-    assert shortlist(10, whole, 1000) == 40
-    assert shortlist(700, whole, 10_000) >= 700
-    assert shortlist(10**30, whole, 1000) >= 1000
-    assert shortlist(1, whole, 300) >= 300
+    sizes = [rounds(10, probe, 1_000_000) for probe in (whole, piece, finger, finger.as_mark())]
+    assert sizes == [(100, 400), (500, 2000), (625, 10_000), (781, 50_000)]
+    assert rounds(10, whole, 1000)[0] == 40
+    assert rounds(700, whole, 10_000)[0] >= 700
+    assert rounds(10**30, whole, 1000)[0] >= 1000
+    assert rounds(1, whole, 300)[0] >= 300

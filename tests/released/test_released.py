@@ -43,9 +43,12 @@ def test_a_users_calibration_gives_the_scores_that_it_gave(pair):
 
 def test_a_gallery_gives_the_same_candidates_before_and_after_its_migration(tmp_path):
     path = old_gallery.copy_to(tmp_path)
-    assert answers.best_candidates(path) == GIVEN["gallery"]
+    before = answers.best_candidates(path)
     thenar.Gallery(path).upgrade()
-    assert answers.best_candidates(path) == GIVEN["gallery"]
+    assert answers.best_candidates(path) == before
+    for (*names, score, match), (*given_names, _, given_match) in zip(before, GIVEN["gallery"], strict=True):
+        assert (names, match) == (given_names, given_match)
+        assert score == thenar.compare(*old_gallery.PRINTS[names[0]]).score  # fingers have a case of their own now
 
 
 def test_a_hand_model_scores_as_it_did_and_after_it_is_saved_again(tmp_path):

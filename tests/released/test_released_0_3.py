@@ -33,9 +33,15 @@ def test_a_template_opens_whole_and_stays_so_when_saved_again(name):
         assert answers_0_3.contents(template) == near(GIVEN["contents"][name])
 
 
-@pytest.mark.parametrize("pair", answers_0_3.PAIRS)
+@pytest.mark.parametrize("pair", WITHOUT_MARKS)
 def test_templates_score_to_the_bit_as_they_did(pair):
     assert answers_0_3.comparison(pair) == GIVEN["comparisons"][pair]
+
+
+@pytest.mark.parametrize("pair", [pair for pair in answers_0_3.PAIRS if pair not in WITHOUT_MARKS])
+def test_a_mark_is_now_sought_by_its_codes_and_keeps_its_decision(pair):
+    given = GIVEN["comparisons"][pair]
+    assert answers_0_3.comparison(pair) == given | {"score": pytest.approx(given["score"], abs=10)}
 
 
 @pytest.mark.parametrize("pair", WITHOUT_MARKS)

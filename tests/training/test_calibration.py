@@ -79,7 +79,7 @@ def test_too_few_pairs_are_refused(run, tmp_path):
     ("text", "message"),
     [
         ("hello", "not a Thenar calibration"),
-        ("thenar-calibration 3", "later Thenar"),
+        ("thenar-calibration 4", "later Thenar"),
         ("thenar-calibration 1 knot 3 0", "cut short"),
     ],
 )

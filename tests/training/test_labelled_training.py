@@ -6,7 +6,7 @@ from PIL import Image
 from thenar.extraction.inputs import ReadOptions
 from thenar.formats.labels import label_files
 from thenar.training.calibration import stranger_sets
-from thenar.training.reader.run import _read_skins
+from thenar.training.skins import open_skins
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def groups(tmp_path, patch):
 
 
 def test_the_reader_is_taught_at_the_labels_resolution(groups):
-    skins, _ = _read_skins(groups, ReadOptions(500), 1, lambda items, *_: items)
+    skins, _ = open_skins(groups, ReadOptions(500), 1, lambda items, *_: items)
     assert [image.shape for (image,) in skins] == [(512, 512)] * 2
 
 

@@ -47,7 +47,7 @@ class Ranking(NamedTuple):
 
     compared: np.ndarray
     sufficient: bool
-    shortlist: int
+    cuts: np.ndarray
 
     def likely(self) -> list[int]:
         """The keys of the prints that match, or are for review."""
@@ -56,9 +56,9 @@ class Ranking(NamedTuple):
     @classmethod
     def merged(cls, shards: Sequence[Self]) -> Self:
         """What one search of all the shards' prints would give."""
-        shortlist = shards[0].shortlist
-        compared = _core.merge_shards(np.concatenate([shard.compared for shard in shards]), shortlist)
-        return cls(compared, any(shard.sufficient for shard in shards), shortlist)
+        cuts = shards[0].cuts
+        compared = _core.merge_shards(np.concatenate([shard.compared for shard in shards]), cuts)
+        return cls(compared, any(shard.sufficient for shard in shards), cuts)
 
 
 class Request(NamedTuple):
@@ -82,7 +82,7 @@ class Request(NamedTuple):
             among=searched,
             fetch=fetch,
         )
-        return Ranking(found.compared, found.sufficient, found.shortlist)
+        return Ranking(found.compared, found.sufficient, found.cuts)
 
 
 class Found(NamedTuple):

@@ -22,8 +22,8 @@ from thenar.training.tails import TAIL_FROM, Knots, fit_knots
 MINUTIA_LEVELS = (3, 10, 15, TAIL_FROM)
 RIDGE_LEVELS = (15, TAIL_FROM)  # above the gate to the ridge check
 FLOOR_QUANTILE = 0.4  # of the checked pairs
-# Strangers' fingers fit best when both are upright, so a right orientation helps them more than its points allow for.
-MARGINS = {"fingers": 2, "mark": 2}  # points
+# A stranger's finger fits a mark best upright, so a right orientation helps it more than the hint's points allow for.
+MARGINS = {"mark": 2}  # points
 LEAST_PAIRS = 6000
 LEAST_IN_TABLE = 3000
 

@@ -37,7 +37,7 @@ def find_overlaps(readings: Sequence[Reading]) -> list[tuple[Template, list[Over
     for number, reading in enumerate(readings):
         if reading.source == number:
             impressions[reading.skin].append(number)
-    carried = defaultdict(list)
+    carried: dict[int, list[tuple[Template, np.ndarray, np.ndarray]]] = defaultdict(list)
     for numbers in impressions.values():
         for source, known in itertools.permutations(numbers, 2):
             carried[source] += _carried_over(readings[known].template, readings[source].template)

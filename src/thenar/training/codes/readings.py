@@ -45,8 +45,8 @@ def read_skins(
     def read_all(images: Sequence[np.ndarray], mark: bool) -> list[Template | None]:
         options = ReadOptions(PPI, mark=mark)
         results = in_parallel(lambda image: attempt(lambda one: options.read(one).template, image), images, workers)
-        results = progress(results, "Reading marks" if mark else "Reading prints", len(images))
-        return [result if isinstance(result, Template) and len(result) else None for result in results]
+        shown = progress(results, "Reading marks" if mark else "Reading prints", len(images))
+        return [result if isinstance(result, Template) and len(result) else None for result in shown]
 
     made = progress(in_parallel(synthetic, range(palms), workers), "Making palms", palms)
     owned = [(number, image) for number, images in enumerate([*skins, *made]) for image in images]

@@ -1,4 +1,12 @@
-// Products of bytes in 16-byte vectors, which every processor has.
+// Work on bytes, in the 16-byte vectors that every processor has.
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+
+inline uint64_t byte_bits(Bytes mask) {
+  typedef uint64_t Halves __attribute__((vector_size(16)));
+  const auto gathered = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
+  return gathered(((Halves)mask)[0]) | gathered(((Halves)mask)[1]) << 8;
+}
+
 typedef int32_t Sums __attribute__((vector_size(16)));
 
 // Adds to each sum the four products of its unsigned and signed bytes.
