@@ -68,8 +68,8 @@ def ridge_evidence(a, b):
 
 def test_the_same_ridges_turn_too_few_minutiae_into_a_match():
     forks = skin(1)
-    listed = [tuple(np.append(column[:7], column[own]) for column in forks) for own in (np.s_[7:13], np.s_[13:])]
-    a, b = (print_of(some, forks, noise, jitter=4) for noise, some in enumerate(listed, 1))
+    listed = [tuple(np.append(column[:7], column[own]) for column in forks) for own in (np.s_[7:14], np.s_[14:])]
+    a, b = (print_of(some, forks, noise, jitter=6) for noise, some in enumerate(listed, 1))
     result = compare(a, b)
     assert (result.match, result.ridges_checked) == (True, True)
     for lean in (compare(a.lean(), b), compare(a, b.lean())):

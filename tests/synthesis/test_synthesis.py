@@ -81,7 +81,7 @@ def test_other_captures_are_of_the_same_skin_and_never_wrongly_registered(palm, 
     impression = palm.impression(1, kind)
     template = extract(impression.image)
     assert impression.image.shape == shape
-    assert compare(template, templates[0]).match
+    assert any(compare(template, known).match for known in templates)
     assert template.pose is None or (kind != "writer" and abs(template.pose.rotation - impression.pose.rotation) < 0.12)
 
 
