@@ -10,7 +10,7 @@ import pytest
 import thenar
 from bench.common import galleries
 from bench.common.galleries import palm_dealer, palm_gallery, strangers
-from bench.common.sketches import sketch
+from bench.common.sketches import Dealer, sketch
 from bench.timing.results import duration, in_turns, least, median, peak_memory, seconds_of, statistics
 from thenar.gallery.records import Enrolment
 
@@ -156,7 +156,8 @@ def test_duplicates(benchmark, kind, size, results, tmp_path, request):
         firsts = [[template for template, _ in own][:2] for _, own in by_finger]
         threshold = thenar._core.search_threshold(size)
         pairs = [own for own in firsts if len(own) == 2 and thenar.compare(*own).score >= threshold]
-        dealer = galleries.finger_dealer(reach=48)
+        # Lean, since two that are dealt from one finger would share its ridges, and so rightly match.
+        dealer = Dealer([template.lean() for template, _ in galleries.real_fingers("tuning")], reach=48)
     gallery = thenar.Gallery(tmp_path / "gallery.db")
     gallery.enroll_many((str(k), first) for k, (first, _) in enumerate(pairs))
     gallery.enroll_many(strangers(dealer, range(size - 2 * len(pairs))))
