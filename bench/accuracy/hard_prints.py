@@ -101,9 +101,9 @@ def residue_among(label, people, residues):
 
 
 def residue(part):
-    for name, step in (("minex", 7), ("crossmatch", 2)):
-        images = [[trimmed(grey(path)) for path in pair] for pair in pairs_of(name, part)[::step][:11]]
-        residue_among(f"real {name} fingers over synthetic residue", images[:8], [first for first, _ in images[8:]])
+    for name, first, step in (("minex", 0, 7), ("minex", 2, 7), ("minex", 4, 7), ("crossmatch", 0, 2)):
+        images = [[trimmed(grey(path)) for path in pair] for pair in pairs_of(name, part)[first::step][:11]]
+        residue_among(f"real {name} fingers over synthetic residue", images[:8], [one for one, _ in images[8:]])
 
 
 def palm_residue(part):

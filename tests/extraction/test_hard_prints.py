@@ -37,6 +37,12 @@ def test_strangers_do_not_match_through_residue_and_still_match_their_mates(fing
         assert compare(scan, extract(finger(f"{name}_2"))).match
 
 
+def test_residue_is_left_out_beside_a_print_that_is_faint_itself(finger):
+    earlier = trimmed(finger("013_4_1"))
+    faded = [(255 - 0.45 * (255 - trimmed(finger(name)))).astype(np.uint8) for name in ("012_4_1", "047_6_1")]
+    assert compare(*(extract(over_residue(image, earlier, 0.2, 0, 0)) for image in faded)).score < 30
+
+
 def test_residue_is_named_and_is_no_part_of_a_print_but_may_be_a_mark(run, impressions, patch):
     earlier = impressions[1].image[700:1300, 1100:1700]
     Image.fromarray(over_residue(patch, earlier, 0.2, 0, 0)).save("over.png", dpi=(500, 500))
