@@ -9,7 +9,7 @@ alignas(64) constexpr uint32_t kFitted[] = {
 #include "fitted/codes.inc"
 };
 
-constexpr Network<kCodeInputs, 256, 32 * kCodeWords> kNetwork(kFitted);
+const Network<kCodeInputs, 256, 32 * kCodeWords> kNetwork(kFitted);
 
 bool same(const Form& a, const Form& b) { return a.scale == b.scale && a.mirrored == b.mirrored; }
 

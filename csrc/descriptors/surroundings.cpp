@@ -1,33 +1,28 @@
 #include "descriptors/surroundings.h"
 
-#include "kernels/network.h"
+#include <array>
+
+#include "kernels/kernel.h"
 
 namespace thenar {
 namespace {
 
-constexpr int kSide = 12;    // cells across the disc
 constexpr int kReach = 115;  // px
 // A point r px from the centre lies kCellsAtInfinity * r / (r + kHalfway) cells from it.
 constexpr float kCellsAtInfinity = 13.4f;
 constexpr float kHalfway = 150;
 
-constexpr int kMiddle = 64;           // the byte that stands for 0
 constexpr float kMinutiaWeight = 56;  // of a sure minutia at a cell's centre
 constexpr int kMostNeighbours = 200;
-constexpr int kSmoothing = 16;  // the sum of the weights of 3 x 3 cells
 constexpr int kClarities[] = {0, 26, 46, 60};
 constexpr float kUsualPeriod = 7.5f;  // steps
 constexpr int kPeriodSpan = 5;        // steps from the usual period that fill a byte
 
-struct Cell {
-  int index;            // in a square with a border of one cell
-  float along, across;  // px
-};
+constexpr int kSide = Disc::kSide;
+constexpr int kStride = Disc::kStride;
 
-constexpr int kStride = kSide + 2;
-
-const auto kCells = [] {
-  std::array<Cell, kSampledCells> cells;
+const Disc kDisc = [] {
+  Disc disc;
   size_t count = 0;
   for (int row = 0; row < kSide; ++row)
     for (int column = 0; column < kSide; ++column) {
@@ -35,16 +30,26 @@ const auto kCells = [] {
       const float across = row - (kSide - 1) / 2.f;
       const float radius = std::sqrt(along * along + across * across);
       const float px_per_cell = kHalfway / (kCellsAtInfinity - radius);
-      if (2 * radius <= kSide)
-        cells[count++] = {(row + 1) * kStride + column + 1, along * px_per_cell, across * px_per_cell};
+      if (2 * radius > kSide) continue;
+      disc.along[count] = along * px_per_cell;
+      disc.across[count] = across * px_per_cell;
+      disc.index[count++] = (row + 1) * kStride + column + 1;
     }
-  return cells;
+  return disc;
 }();
 
 }  // namespace
 
-Surroundings::Surroundings(const Template& print) : print_(print), grid_(print.minutiae()) {
-  if (!print.has_ridges()) return;
+Surroundings::Surroundings(const Template& print)
+    : print_(print), grid_(print.minutiae()), mask_(print.area().bits.size() / 4 + 1), ridges_(1) {
+  const Mask& area = print.area();
+  std::copy(area.bits.begin(), area.bits.end(), reinterpret_cast<uint8_t*>(mask_.data()));
+  view_ = {mask_.data(), area.left, area.top, area.shift, area.columns, area.rows, nullptr, 0, 0, 0};
+  if (print.has_ridges()) smooth_ridges(*print.ridges());
+  view_.ridges = reinterpret_cast<const uint32_t*>(ridges_.data());
+}
+
+void Surroundings::smooth_ridges(const RidgeMap& map) {
   static const auto decoded = [] {
     std::array<Four, 65536 / Wave::kPhases> table;
     for (size_t i = 0; i < table.size(); ++i) {
@@ -55,23 +60,22 @@ Surroundings::Surroundings(const Template& print) : print_(print), grid_(print.m
     }
     return table;
   }();
-  const RidgeMap& map = *print.ridges();
-  columns_ = map.columns() + 2;
-  rows_ = static_cast<int>(map.rows().size()) + 2;
-  cells_per_px_ = 1.f / map.cell();
-  ridges_.assign(static_cast<size_t>(columns_) * rows_, Four{});
+  const int columns = view_.columns = map.columns() + 2;
+  view_.rows = static_cast<int>(map.rows().size()) + 2;
+  view_.cells_per_px = 1.f / map.cell();
+  ridges_.resize(1 + static_cast<size_t>(columns) * view_.rows);
   const Wave* wave = map.waves().data();
-  for (int row = 0; row < rows_ - 2; ++row) {
-    Four* const middle = &ridges_[static_cast<size_t>(row + 1) * columns_ + map.rows()[row].first];
+  for (int row = 0; row < view_.rows - 2; ++row) {
+    Four* const middle = &ridges_[1 + static_cast<size_t>(row + 1) * columns + map.rows()[row].first];
     const int count = map.rows()[row].count;
     Four earlier{};
     Four last{};
     for (int k = 0; count && k < count + 2; ++k) {
       const Four next = k < count ? decoded[wave++->bits / Wave::kPhases] : Four{};
       const Four smoothed = earlier + last + last + next;
-      middle[k - columns_] += smoothed;
+      middle[k - columns] += smoothed;
       middle[k] += smoothed + smoothed;
-      middle[k + columns_] += smoothed;
+      middle[k + columns] += smoothed;
       earlier = last;
       last = next;
     }
@@ -79,14 +83,20 @@ Surroundings::Surroundings(const Template& print) : print_(print), grid_(print.m
 }
 
 void Surroundings::describe(const Frame& frame, uint8_t* inputs) const {
-  describe_minutiae(frame, inputs);
-  describe_ridges(frame, inputs);
+  Parts square[kStride * kStride] = {};
+  spread_minutiae(frame, square);
+  const DiscPose pose{frame.x,
+                      frame.y,
+                      frame.scale,
+                      frame.mirrored ? -1.f : 1.f,
+                      maths::rotation(frame.direction),
+                      maths::rotation(static_cast<maths::Angle>(2 * frame.direction)),
+                      maths::log(frame.scale) / (maths::log(THENAR_WAVE_PERIOD_STEP) * kPeriodSpan)};
+  active_kernel().describe_disc(view_, kDisc, pose, reinterpret_cast<const float*>(square), inputs);
 }
 
 // Each neighbour is shared out among the four cells around it.
-void Surroundings::describe_minutiae(const Frame& frame, uint8_t* inputs) const {
-  typedef float Parts __attribute__((vector_size(16)));
-  Parts square[kStride * kStride] = {};
+void Surroundings::spread_minutiae(const Frame& frame, Parts* square) const {
   const maths::Rotation turn = maths::rotation(frame.direction);
   const float sense = frame.mirrored ? -1.f : 1.f;
   const float reach = kReach * frame.scale;
@@ -114,35 +124,6 @@ void Surroundings::describe_minutiae(const Frame& frame, uint8_t* inputs) const 
         at[kStride + 1] += upper * (along - column);
         return ++count < kMostNeighbours;
       });
-  for (const Cell& cell : kCells) {
-    const Parts parts = square[cell.index] + Parts{0, kMiddle, kMiddle, 0};
-    for (int k = 0; k < 3; ++k) inputs[k] = to_input(parts[k]);
-    inputs += 8;
-  }
-}
-
-void Surroundings::describe_ridges(const Frame& frame, uint8_t* inputs) const {
-  const maths::Rotation turn = maths::rotation(frame.direction);
-  const maths::Rotation doubled = maths::rotation(static_cast<maths::Angle>(2 * frame.direction));
-  const float sense = frame.mirrored ? -1.f : 1.f;
-  const float enlarged = maths::log(frame.scale) / (maths::log(THENAR_WAVE_PERIOD_STEP) * kPeriodSpan);
-  for (const Cell& cell : kCells) {
-    const float along = frame.scale * cell.along;
-    const float across = frame.scale * sense * cell.across;
-    const float x = frame.x + along * turn.cos - across * turn.sin;
-    const float y = frame.y - along * turn.sin - across * turn.cos;
-    const bool on_skin = print_.area().covers(static_cast<int>(x), static_cast<int>(y));
-    const unsigned column = static_cast<int>(x * cells_per_px_ + 1);
-    const unsigned row = static_cast<int>(y * cells_per_px_ + 1);
-    const bool ridged = on_skin && column < static_cast<unsigned>(columns_) && row < static_cast<unsigned>(rows_);
-    const Four ridges = ridged ? ridges_[row * columns_ + column] : Four{};
-    inputs[3] = on_skin * kMiddle;
-    inputs[4] = static_cast<uint8_t>(ridges[0] / kSmoothing);
-    inputs[5] = to_input(kMiddle + (ridges[1] * doubled.cos + ridges[2] * doubled.sin) / kSmoothing);
-    inputs[6] = to_input(kMiddle + sense * (ridges[2] * doubled.cos - ridges[1] * doubled.sin) / kSmoothing);
-    inputs[7] = to_input(kMiddle + (ridges[3] - enlarged * ridges[0]) / kSmoothing);
-    inputs += 8;
-  }
 }
 
 }  // namespace thenar

@@ -9,6 +9,7 @@ namespace {
 
 #define THENAR_HAS_AVX
 #define THENAR_COUNTS_SLOWLY
+#define THENAR_WIDENS_SLOWLY
 constexpr int kWidth = 8;
 #include "vectors.inc"
 
@@ -54,8 +55,17 @@ inline uint64_t byte_bits(Bytes mask) { return static_cast<uint32_t>(_mm256_move
 
 using Sums = Ints;
 
+// Each sum is kept as two halves of 16 bits, until it is widened.
+inline Sums add_narrow_products(Sums halves, Sums inputs, Sums weights) {
+  __m256i added = _mm256_add_epi16((__m256i)halves, _mm256_maddubs_epi16((__m256i)inputs, (__m256i)weights));
+  asm("" : "+x"(added));  // or GCC regroups the additions, and runs out of registers
+  return (Sums)added;
+}
+
+inline Sums widened(Sums halves) { return (Sums)_mm256_madd_epi16((__m256i)halves, _mm256_set1_epi16(1)); }
+
 inline Sums add_products(Sums sums, Sums inputs, Sums weights) {
-  return sums + (Sums)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)inputs, (__m256i)weights), _mm256_set1_epi16(1));
+  return sums + widened((Sums)_mm256_maddubs_epi16((__m256i)inputs, (__m256i)weights));
 }
 
 inline Ints sum_of_bytes(Words bytes) { return add_products(Sums{}, (Sums)bytes, Sums{} + 0x01010101); }

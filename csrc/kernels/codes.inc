@@ -1,25 +1,52 @@
+constexpr int kSumLanes = sizeof(Sums) / sizeof(int32_t);
+constexpr int kSumVectors = kWidth == kLanes ? 4 : 2;  // as many as the registers hold, for each sample
+
+using SumTile = Sums[kSamplesAtOnce][kSumVectors];
+
+// Sets each sum to add(sum, four inputs of its sample, their weights), for the inputs from `first` to `end`.
+template <class Add>
+__attribute__((always_inline)) inline void each_four(SumTile& sums, const uint8_t* inputs, int stride,
+                                                     const int8_t* weights, int first, int end, Add add) {
+#pragma GCC unroll 4
+  for (int input = first; input < end; input += 4)
+#pragma GCC unroll 4
+    for (int s = 0; s < kSamplesAtOnce; ++s) {
+      const Sums four = Sums{} + load<int32_t>(inputs + s * stride + input);
+#pragma GCC unroll 4
+      for (int v = 0; v < kSumVectors; ++v)
+        sums[s][v] = add(sums[s][v], four, load<Sums>(weights + input * kOutputsAtOnce + v * sizeof(Sums)));
+    }
+}
+
 void apply_layer(const Layer& shared, const uint8_t* inputs, int samples, int32_t* outputs) {
-  constexpr int kSumLanes = sizeof(Sums) / sizeof(int32_t);
-  constexpr int kVectors = kWidth == kLanes ? 4 : 2;  // as many as the registers hold, for each sample
   const Layer layer = shared;
-  for (int first = 0; first < layer.outputs; first += kVectors * kSumLanes) {
+  for (int first = 0; first < layer.outputs; first += kSumVectors * kSumLanes) {
     const int within = first % kOutputsAtOnce;
     const int8_t* const weights = layer.weights + (first - within) * layer.inputs + 4 * within;
     for (int sample = 0; sample < samples; sample += kSamplesAtOnce) {
-      Sums sums[kSamplesAtOnce][kVectors];
+      const uint8_t* const own = inputs + sample * layer.inputs;
+      SumTile sums;
       for (auto& of_sample : sums)
-        for (int v = 0; v < kVectors; ++v) of_sample[v] = load<Sums>(layer.biases + first + v * kSumLanes);
-      for (int input = 0; input < layer.inputs; input += 4)
-#pragma GCC unroll 4
-        for (int s = 0; s < kSamplesAtOnce; ++s) {
-          const Sums four = Sums{} + load<int32_t>(inputs + (sample + s) * layer.inputs + input);
-#pragma GCC unroll 4
-          for (int v = 0; v < kVectors; ++v)
-            sums[s][v] =
-                add_products(sums[s][v], four, load<Sums>(weights + input * kOutputsAtOnce + v * sizeof(Sums)));
+        for (int v = 0; v < kSumVectors; ++v) of_sample[v] = load<Sums>(layer.biases + first + v * kSumLanes);
+      int input = 0;
+#ifdef THENAR_WIDENS_SLOWLY
+      const uint8_t* narrow = layer.narrow + first / kPatch * (layer.inputs / kPatch);
+      for (; input + kPatch <= layer.inputs; input += kPatch) {
+        if (!*narrow++) {
+          each_four(sums, own + input, layer.inputs, weights + input * kOutputsAtOnce, 0, kPatch, add_products);
+          continue;
         }
+        SumTile halves = {};
+        each_four(halves, own + input, layer.inputs, weights + input * kOutputsAtOnce, 0, kPatch, add_narrow_products);
+#pragma GCC unroll 4
+        for (int s = 0; s < kSamplesAtOnce; ++s)
+#pragma GCC unroll 4
+          for (int v = 0; v < kSumVectors; ++v) sums[s][v] += widened(halves[s][v]);
+      }
+#endif
+      each_four(sums, own, layer.inputs, weights, input, layer.inputs, add_products);
       for (int s = 0; s < kSamplesAtOnce; ++s)
-        for (int v = 0; v < kVectors; ++v)
+        for (int v = 0; v < kSumVectors; ++v)
           store(outputs + (sample + s) * layer.outputs + first + v * kSumLanes, sums[s][v]);
     }
   }

@@ -10,6 +10,7 @@
 #include "kernels/overlay.h"
 #include "kernels/places.h"
 #include "kernels/screen.h"
+#include "kernels/skin.h"
 #include "kernels/votes.h"
 
 namespace thenar {
@@ -154,6 +155,9 @@ struct Kernel {
   void (*count_votes)(const VoteBlock* blocks, int count, const Tolerance& within, float* votes);
   // Each pair's vote for one.
   void (*votes_for)(const VoteBlock* blocks, int count, int seed, const Tolerance& within, float* votes);
+  // `minutiae` has four floats for each cell of the disc's square, of which the last is 0.
+  void (*describe_disc)(const SkinView& skin, const Disc& disc, const DiscPose& pose, const float* minutiae,
+                        uint8_t* inputs);
 };
 
 // Those that this processor can run, fastest first.

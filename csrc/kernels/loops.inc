@@ -23,6 +23,7 @@ inline Floats power_of_two(Floats x) {
 #include "relax.inc"
 #include "scan.inc"
 #include "select.inc"
+#include "skin.inc"
 #include "votes.inc"
 #include "warp.inc"
 // These build on scan.inc.

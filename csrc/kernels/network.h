@@ -8,6 +8,28 @@
 
 namespace thenar {
 
+inline std::vector<uint8_t> narrow_patches(const Layer& layer) {
+  constexpr int kMostTotal = INT16_MAX / 127;
+  const int across = layer.inputs / kPatch;
+  std::vector<uint8_t> narrow(layer.outputs / kPatch * across, true);
+  for (int output = 0; output < layer.outputs; ++output) {
+    const int within = output % kOutputsAtOnce;
+    const int8_t* const weights = layer.weights + (output - within) * layer.inputs + 4 * within;
+    for (int patch = 0; patch < across; ++patch)
+      for (int half : {0, 2}) {
+        int positive = 0;
+        int negative = 0;
+        for (int input = patch * kPatch; input < (patch + 1) * kPatch; input += 4)
+          for (int k : {half, half + 1}) {
+            positive += std::max<int>(weights[input * kOutputsAtOnce + k], 0);
+            negative -= std::min<int>(weights[input * kOutputsAtOnce + k], 0);
+          }
+        narrow[output / kPatch * across + patch] &= std::max(positive, negative) <= kMostTotal;
+      }
+  }
+  return narrow;
+}
+
 // `fitted` is a file of csrc/fitted, which src/thenar/training/integers.py writes: each layer's weights and then its
 // biases. `kSizes` are those of the input and of each layer.
 template <int... kSizes>
@@ -20,8 +42,9 @@ class Network {
   static constexpr int kOutputs = kLayerSizes[kDepth];
 
   template <size_t kWords>
-  explicit constexpr Network(const uint32_t (&fitted)[kWords]) : fitted_(fitted) {
+  explicit Network(const uint32_t (&fitted)[kWords]) : fitted_(fitted) {
     static_assert(kWords == words_before(kDepth), "the file is of another network");
+    for (int depth = 0; depth < kDepth; ++depth) narrow_[depth] = narrow_patches(layer_at(depth));
   }
 
   // Calls describe(i, inputs) and then take(i, outputs), for each i below `count`.
@@ -50,15 +73,11 @@ class Network {
   Layer layer_at(int depth) const {
     const int outputs = kLayerSizes[depth + 1];
     return {kLayerSizes[depth], outputs, reinterpret_cast<const int8_t*>(fitted_ + words_before(depth)),
-            reinterpret_cast<const int32_t*>(fitted_ + words_before(depth + 1) - outputs)};
+            reinterpret_cast<const int32_t*>(fitted_ + words_before(depth + 1) - outputs), narrow_[depth].data()};
   }
 
   const uint32_t* fitted_;
+  std::vector<uint8_t> narrow_[kDepth];
 };
-
-// An input of a network, from a value that may lie outside its range.
-inline uint8_t to_input(float value) {
-  return static_cast<uint8_t>(std::clamp(static_cast<int>(value + 0.5f), 0, 127));
-}
 
 }  // namespace thenar

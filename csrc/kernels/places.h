@@ -32,13 +32,6 @@ constexpr uint32_t kGuards = 1u << 10 | 1u << 21 | 1u << 30;
 // The places from `low` to `low + extent`, field by field.
 struct Box {
   uint32_t low, extent;
-
-  // Whether it holds the difference of two places.
-  bool holds(uint32_t at, uint32_t origin) const {
-    using namespace place;
-    const uint32_t offset = ((at + (kGuards - low)) | kGuards) - origin;
-    return !(((offset & kFields) + (kFields - extent)) & kGuards);
-  }
 };
 
 struct Gate {

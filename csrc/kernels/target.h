@@ -14,11 +14,10 @@
 #define THENAR_END_TARGET THENAR_PRAGMA(GCC pop_options)
 #endif
 
-#define THENAR_KERNEL(name)                                                           \
-  {                                                                                   \
-      name,          encode,        unpack,        choose,        best,               \
-      best_of_many,  best_and_sums, hits,          within,        rank,               \
-      compatibility, multiply,      warp,          close_gaps,    look_up_structures, \
-      scan_prefixes, minutiae_near, find_mates,    vote,          apply_layer,        \
-      activate,      signs,         nearest_codes, sample_ridges, sum_ridge_cues,     \
-      describe_tile, count_votes,   votes_for}
+#define THENAR_KERNEL(name)                                                        \
+  {name,          encode,        unpack,        choose,        best,               \
+   best_of_many,  best_and_sums, hits,          within,        rank,               \
+   compatibility, multiply,      warp,          close_gaps,    look_up_structures, \
+   scan_prefixes, minutiae_near, find_mates,    vote,          apply_layer,        \
+   activate,      signs,         nearest_codes, sample_ridges, sum_ridge_cues,     \
+   describe_tile, count_votes,   votes_for,     describe_disc}

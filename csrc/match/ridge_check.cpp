@@ -13,7 +13,7 @@ alignas(64) constexpr uint32_t kFitted[] = {
 };
 
 // bench/fitting/ridges.py fits it, and has these numbers too. Of its outputs, only the first two are used.
-constexpr Network<kTileInputs, 64, kOutputsAtOnce> kNetwork(kFitted);
+const Network<kTileInputs, 64, kOutputsAtOnce> kNetwork(kFitted);
 constexpr float kOutputUnit = 4096;    // for each nat
 constexpr int kSharedEnough = 96;      // of the inputs that show something individual, for a tile to count in full
 constexpr float kMinutiaShare = 0.5f;  // of the minutiae's own statistic, since the tiles weigh them too

@@ -230,7 +230,13 @@ std::string write_ridges(const RidgeMap& ridges) {
     out.integer(row.first, 2);
     out.integer(row.count, 2);
   }
-  for (Wave wave : ridges.waves()) out.integer(wave.bits, 2);
+  const size_t head = out.bytes.size();
+  out.bytes.resize(head + 2 * ridges.waves().size());
+  char* at = &out.bytes[head];
+  for (Wave wave : ridges.waves()) {
+    *at++ = static_cast<char>(wave.bits);
+    *at++ = static_cast<char>(wave.bits >> 8);
+  }
   return out.bytes;
 }
 
