@@ -70,9 +70,9 @@ def test_a_code_follows_its_skin_when_turned_scaled_or_mirrored(scale, change):
 def test_the_proposals_for_a_piece_hold_most_of_its_true_pairs(templates, lean):
     rng = np.random.default_rng(1)
     palm = templates[1].lean() if lean else templates[1]
-    found = [comparison_stages(fragment(templates[0], 200, rng).as_mark(), palm) for _ in range(8)]
+    found = [comparison_stages(fragment(templates[0], 200, rng).as_mark(), palm) for _ in range(32)]
     proposed = [
         np.isin(made.pairs[["a", "b"]], made.proposals[["a", "b"]]).mean() for made in found if made.comparison.match
     ]
-    assert len(proposed) >= 4
+    assert len(proposed) >= 16
     assert np.mean(proposed) > 0.6
