@@ -51,6 +51,10 @@ def lose_halves(folder, size=100_000, count=100):
     report_loss("Half palms", ridged_gallery(folder, size), galleries.half_palms(count))
 
 
+def lose_narrow_overlaps(folder, size=100_000):
+    report_loss("Parts of palms that only meet", *galleries.parts_gallery(folder, size))
+
+
 def lose_discs(folder, size=100_000, count=100):
     report_loss("Real discs", ridged_gallery(folder, size), galleries.discs(count))
 
@@ -60,7 +64,7 @@ def lose_marks(folder, size=100_000, count=100):
 
 
 def lose_real_marks(folder, size=100_000):
-    report_loss("Real marks at each turn", *galleries.rolled_gallery(folder, size))
+    report_loss("Real marks at each turn", galleries.rolled_gallery(folder, size), galleries.real_marks())
 
 
 def lose_fingers(folder, size=100_000, every=1):
@@ -93,6 +97,7 @@ STEPS = [
     lose_palms,
     lose_fragments,
     lose_halves,
+    lose_narrow_overlaps,
     lose_discs,
     lose_marks,
     lose_real_marks,

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 import thenar
-from bench.accuracy.real_marks import mated_marks, turns_and_scales
+from bench.accuracy.real_marks import LOWER_FROM, UPPER_TO, mated_marks, turns_and_scales
 from bench.common.discs import grey, palm_discs
 from bench.common.real_data import ALL_FINGER_SETS, fingers, identity, palm_pair
 from bench.common.sketches import SEED, Dealer, sketch, turned_fragment
@@ -18,6 +18,7 @@ MATES, MODELS = 600, 500  # sketches that are enrolled, and others from which th
 BATCH = 20_000
 # Real minutiae cluster, and so agree by chance more often than scattered ones. Moving them in groups keeps that.
 GROUP, GROUP_REACH = 100, 20  # px
+PART_MODELS = 8  # palms, from whose parts the strangers are dealt
 TILINGS, TILES = 60, 4  # of real fingers; and how many along each side
 
 
@@ -99,14 +100,49 @@ def ridged_gallery(folder, size):
     return fill(folder / f"ridged-{size}.db", size, lambda: grouped_dealer(ridged_palms()), mates)
 
 
+def parts_of(first, second, overlap):
+    """Both ways across: a part of each image, such that the two share a band of about `overlap` px."""
+    rows, columns = np.array(first.shape) // 2
+    reach = overlap // 2
+    yield first[: rows + reach], second[rows - reach :]
+    yield first[:, : columns + reach], second[:, columns - reach :]
+
+
+def parts_gallery(folder, size, part="held-out"):
+    """Parts of extracted synthetic palms, and the real palm's lower part. Returns it, and the parts that meet them."""
+    images = [image for _, image in group_sources("synthetic", part)]
+    pairs = list(zip(images[::2], images[1::2], strict=True))
+    cut = [read_all(pair) for first, second in pairs[PART_MODELS:] for pair in parts_of(first, second, 400)]
+    first, second = map(grey, palm_pair())
+    real, *uppers = read_all([first[LOWER_FROM[1] :], *(second[:row] for row in UPPER_TO)])
+    mates = [("real", real), *((str(number), enrolled) for number, (enrolled, _) in enumerate(cut) if enrolled)]
+    trials = [(probe, str(number)) for number, (enrolled, probe) in enumerate(cut) if enrolled and probe]
+
+    def dealer():
+        sources = [image for pair in pairs[:PART_MODELS] for both in parts_of(*pair, 400) for image in both]
+        return grouped_dealer(list(filter(None, read_all(sources))))
+
+    gallery = fill(folder / f"parts-{part}-{size}.db", size, dealer, lambda: mates)
+    return gallery, trials + [(upper, "real") for upper in uppers]
+
+
+def sure_marks():
+    return {name: images for name, images in mated_marks().items() if name != "G005"}
+
+
 def rolled_gallery(folder, size):
-    """The real marks' prints, among rolled fingers. Returns it, and each mark at every turn and scale."""
-    marks = {name: images for name, images in mated_marks().items() if name != "G005"}
-    known = read_all([print_ for _, print_ in marks.values()])
-    path = folder / f"rolled-{size}.db"
-    gallery = fill(path, size, lambda: grouped_dealer(rolled_fingers()), lambda: zip(marks, known, strict=True))
-    views = ((name, read_all(turns_and_scales(image), mark=True)) for name, (image, _) in marks.items())
-    return gallery, [(view, name) for name, some in views for view in some]
+    """The real marks' prints, among rolled fingers."""
+
+    def mates():
+        return [(name, *read_all([print_])) for name, (_, print_) in sure_marks().items()]
+
+    return fill(folder / f"rolled-{size}.db", size, lambda: grouped_dealer(rolled_fingers()), mates)
+
+
+def real_marks():
+    """Each at every turn and scale."""
+    views = ((name, read_all(turns_and_scales(image), mark=True)) for name, (image, _) in sure_marks().items())
+    return [(view, name) for name, some in views for view in some]
 
 
 def finger_gallery(folder, size):

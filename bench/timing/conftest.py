@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -18,6 +20,15 @@ from thenar.synthesis import Palm
 
 SEED, PALMS = 6000, 20
 RESULTS = Results()
+
+# In a process of its own, so that the scheduler's time is not counted as the client's.
+CLUSTER = """
+import distributed, sys
+options = dict(host="127.0.0.1", dashboard_address=None, silence_logs=50)
+with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    sys.stdin.read()
+"""
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -93,6 +104,16 @@ def copy_of_palms(folder, size, tmp_path):
     with thenar.Gallery(tmp_path / "palms.db") as copy:
         yield copy
     shutil.rmtree(tmp_path)
+
+
+@pytest.fixture
+def client():
+    distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+    with (
+        subprocess.Popen([sys.executable, "-c", CLUSTER], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as cluster,
+        distributed.Client(cluster.stdout.readline().decode().strip()) as client,
+    ):
+        yield client
 
 
 def pytest_addoption(parser):

@@ -10,9 +10,12 @@ import json
 import pickle
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import thenar
+
+warnings.simplefilter("ignore")  # of old templates, as the sketches are
 
 INPUTS, SCRATCH = map(Path, sys.argv[1:])
 NUMBERS = itertools.count()
@@ -63,12 +66,19 @@ def extract():
     return [thenar.compare(thenar.extract(INPUTS / "palm.png"), templates("palms")[0]).match]
 
 
-def command():
-    words = [sys.executable, "-m", "thenar", "compare", INPUTS / "a.thenar", INPUTS / "b.thenar"]
-    return [subprocess.run(words, capture_output=True).returncode == 0]
+def command(*words):
+    return [subprocess.run([sys.executable, "-m", "thenar", *words], cwd=INPUTS, capture_output=True).returncode == 0]
 
 
-JOBS = {job.__name__: job for job in (compare, score_matrix, search, enroll_many, enroll, extract, command)}
+opened = functools.cache(thenar.Gallery)
+
+
+def search_in(path, probes, number):
+    """For a gallery that is there already."""
+    return [opened(path).search(templates(probes)[number])[0].match]
+
+
+JOBS = {job.__name__: job for job in (compare, score_matrix, search, search_in, enroll_many, enroll, extract, command)}
 
 print(thenar.__file__, flush=True)
 for line in sys.stdin:

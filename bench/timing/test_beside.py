@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,11 @@ import pytest
 from PIL import Image
 
 import thenar
+from bench.common import galleries
 from bench.common.galleries import palm_dealer, small_dealer, small_print
+from bench.common.real_data import palm_pair
 from bench.common.sketches import SEED, turned_fragment
-from bench.timing.results import duration, in_turns, least
+from bench.timing.results import duration, in_turns, least, seconds_of
 from thenar.synthesis import Palm
 from thenar.training.forms import fragment, with_pose
 
@@ -28,8 +31,12 @@ JOBS = [
     ("enroll", "palms", 50),
     ("enroll_many", "palms", 2000),
     ("extract",),
-    ("command",),
+    ("command", "compare", "a.thenar", "b.thenar"),
 ]
+
+
+def save(templates, path):
+    path.write_bytes(pickle.dumps([template.to_bytes() for template in templates]))
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +62,7 @@ def inputs(other, shrink, tmp_path_factory):
         "finger": second_fingers,
     }
     for name, templates in lists.items():
-        (folder / name).write_bytes(pickle.dumps([template.to_bytes() for template in templates]))
+        save(templates, folder / name)
     Image.fromarray(palms[0].impression(2).image).save(folder / "palm.png")
     firsts[0].save(folder / "a.thenar")
     seconds[0].save(folder / "b.thenar")
@@ -100,3 +107,64 @@ def test_beside(benchmark, both, job, results):
         duration(least(benchmark) / count),
         f"{least(benchmark) / before:.2f} of the other's time; {matches} of {count} match, and there {other_matches}",
     )
+
+
+def twin_of(path):
+    """The same store under another name, so that each Thenar keeps its own cache."""
+    twin = path.with_name(f"beside-{path.name}")
+    if not twin.exists():
+        twin.hardlink_to(path)
+    return twin
+
+
+def report(results, label, ours, theirs, most):
+    """`most` is the share of 0.3.0's time that is aimed at."""
+    share = np.median(ours) / np.median(theirs)
+    measured = f"{duration(np.median(ours))}; mean {duration(np.mean(ours))}"
+    relative = f"{share:.2f} of the other's {duration(np.median(theirs))}; of its mean, {sum(ours) / sum(theirs):.2f}"
+    results.add(label, measured, relative, f"at most {most:.2f}", share <= most)
+
+
+# The gallery, the probes and the target of each search among 100,000.
+SEARCHES = {
+    "A real disc as a mark": (galleries.ridged_gallery, lambda: galleries.discs(16, mark=True), 1 / 10),
+    "A fragment": (galleries.ridged_gallery, lambda: galleries.fragments(16), 1 / 3),
+    "Half a palm": (galleries.ridged_gallery, lambda: galleries.half_palms(8), 1 / 3),
+    "A palm": (galleries.ridged_gallery, lambda: galleries.whole_palms(30), 1),
+    "A real mark": (galleries.rolled_gallery, lambda: galleries.real_marks()[::3], 1 / 5),
+    "A real finger": (galleries.rolled_gallery, lambda: galleries.real_fingers("held-out")[::60], 1),
+}
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [100_000], indirect=True)
+@pytest.mark.parametrize("label", SEARCHES)
+def test_large_search(both, inputs, folder, size, label, results):
+    make_gallery, make_trials, most = SEARCHES[label]
+    with make_gallery(folder, size) as gallery:
+        paths = gallery.path, twin_of(gallery.path)
+    save(probes := [probe for probe, _ in make_trials()], inputs / label)
+    times = [
+        [seconds_of(partial(do, ("search_in", str(path), label, number))) for do, path in zip(both, paths, strict=True)]
+        for number in range(len(probes))
+    ]
+    report(results, f"{label} among {size:,}", *zip(*times[1:], strict=True), most)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("size", [100_000], indirect=True)
+@pytest.mark.parametrize("verb", ["check", "list"])
+def test_upkeep(both, folder, size, verb, results):
+    with galleries.palm_gallery(folder, size) as gallery:
+        jobs = [("command", "gallery", verb, str(path)) for path in (gallery.path, twin_of(gallery.path))]
+    both[1](("search_in", jobs[1][-1], "palm", 0))  # which builds its cache
+    ours, theirs = (seconds_of(partial(do, job)) for do, job in zip(both, jobs, strict=True))
+    report(results, f"gallery {verb}, of {size:,}", [ours], [theirs], 1 / 4)
+
+
+@pytest.mark.usefixtures("real_data")
+def test_two_real_palms(both, results):
+    job = ("command", "compare", *map(str, palm_pair()))
+    times = [[seconds_of(partial(do, job)) for do in both] for _ in range(6)]
+    report(results, "thenar compare, on two real palms", *zip(*times[1:], strict=True), 2 / 3)

@@ -1,7 +1,5 @@
 """The processor time that a search costs the client of a cluster. It should not grow with the gallery."""
 
-import subprocess
-import sys
 import time
 
 import pytest
@@ -9,26 +7,6 @@ import pytest
 import thenar
 from bench.common.galleries import fill, small_dealer, small_print
 from bench.timing.results import duration, median
-
-distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
-
-# In a process of its own, so that the scheduler's time is not counted as the client's.
-CLUSTER = """
-import distributed, sys
-options = dict(host="127.0.0.1", dashboard_address=None, silence_logs=50)
-with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-    print(cluster.scheduler_address, flush=True)
-    sys.stdin.read()
-"""
-
-
-@pytest.fixture
-def client():
-    with (
-        subprocess.Popen([sys.executable, "-c", CLUSTER], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as cluster,
-        distributed.Client(cluster.stdout.readline().decode().strip()) as client,
-    ):
-        yield client
 
 
 @pytest.mark.long

@@ -1,8 +1,11 @@
 """Searching, enrolling and keeping up galleries, on all cores."""
 
 import itertools
+import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +14,7 @@ import thenar
 from bench.common import galleries
 from bench.common.galleries import palm_dealer, palm_gallery, strangers
 from bench.common.sketches import Dealer, sketch
-from bench.timing.results import duration, in_turns, least, median, peak_memory, seconds_of, statistics
+from bench.timing.results import duration, in_turns, least, median, peak_memory, seconds_of
 from thenar.gallery.records import Enrolment
 
 PROBES = 6  # of which the first only warms up
@@ -77,7 +80,7 @@ def test_disc(time_searches, folder, size, kind, mated):
 @pytest.mark.usefixtures("real_data")
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
 def test_real_mark(time_searches, folder, size):
-    gallery, trials = galleries.rolled_gallery(folder, size)
+    gallery, trials = galleries.rolled_gallery(folder, size), galleries.real_marks()
     time_searches("A real mark", gallery, trials[:: len(trials) // PROBES])
 
 
@@ -88,22 +91,25 @@ def test_finger(time_searches, folder, size):
     time_searches("A real finger", gallery, trials[:: len(trials) // PROBES])
 
 
-@pytest.mark.parametrize("size", [10_000, long(100_000)], indirect=True)
-def test_enrolment(benchmark, size, results, tmp_path):
-    gallery = thenar.Gallery(tmp_path / "palms.db")
-    batches = range(0, size, galleries.BATCH)
-    numbers = (range(first, min(first + galleries.BATCH, size)) for first in batches)
-    benchmark.pedantic(
-        gallery.enroll_many, setup=lambda: ((strangers(palm_dealer(), next(numbers)),), {}), rounds=len(batches)
-    )
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(5000)], indirect=True)
+@pytest.mark.parametrize("way", ["Python", "the command"])
+def test_enrolment(benchmark, size, way, results, tmp_path):
+    gallery, folder = thenar.Gallery(tmp_path / "palms.db"), tmp_path / "templates"
+    prints = strangers(galleries.grouped_dealer(galleries.ridged_palms()), range(size))
+    if way == "Python":
+        benchmark.pedantic(gallery.enroll_many, (prints,))
+    else:
+        folder.mkdir()
+        for number, (_, template) in enumerate(prints):
+            template.save(folder / f"{number}_1.thenar")
+        words = [sys.executable, "-m", "thenar", "enroll", gallery.path, folder]
+        benchmark.pedantic(subprocess.run, (words,), {"capture_output": True, "check": True})
     assert len(gallery) == size
-    disk = sum(path.stat().st_size for path in tmp_path.iterdir()) / size
-    cache = (tmp_path / "palms.db.cache").stat().st_size / size
-    results.add(
-        f"Enrolling {size:,} lean palms",
-        f"{size / statistics(benchmark).total:,.0f} a second",
-        f"{disk / 1e3:.1f} KB each, of which {cache / 1e3:.1f} is cache",
-    )
+    store, cache = (Path(f"{gallery.path}{suffix}").stat().st_size / size / 1e3 for suffix in ("", ".cache"))
+    rate = size / least(benchmark)
+    sizes = f"{store:.0f} KB each in the store, and {cache:.1f} in the cache"
+    results.add(f"Enrolling {size:,} palms by {way}", f"{rate:,.0f} a second", sizes, "at least 500", rate >= 500)
 
 
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
@@ -144,7 +150,17 @@ def test_kept_images(benchmark, size, results, tmp_path):
     )
 
 
-@pytest.mark.parametrize("size", [long(2500), long(10_000)], indirect=True)
+@pytest.mark.parametrize("size", [long(250), long(1000)], indirect=True)
+def test_duplicates_of_one_person(benchmark, size, results, tmp_path):
+    """Impressions of one palm share their hashes."""
+    gallery = thenar.Gallery(tmp_path / "gallery.db")
+    gallery.enroll_many(("one", sketch(0, number)) for number in range(size))
+    gallery.enroll_many(strangers(palm_dealer(), range(50)))
+    assert not benchmark.pedantic(gallery.duplicates)
+    results.add(f"Double enrolments, with {size:,} palms of one person", f"{duration(least(benchmark) / size)} a print")
+
+
+@pytest.mark.parametrize("size", [long(10_000), long(100_000)], indirect=True)
 @pytest.mark.parametrize("kind", ["fingers", "palms"])
 def test_duplicates(benchmark, kind, size, results, tmp_path, request):
     """The fingers are real held-out pairs that a full comparison would list, among strangers dealt from the others."""

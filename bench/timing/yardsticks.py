@@ -26,8 +26,11 @@ FLAGS = {
 def build(source, flags):
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder) / "yardstick.so"
-        compiler = [os.environ.get("CXX", "c++"), "-std=c++17", "-O3", "-shared", "-fPIC"]
-        subprocess.run([*compiler, *flags, Path(__file__).with_name(source), "-o", library], check=True)
+        compiler = (
+            [os.environ.get("CC", "cc")] if source.endswith(".c") else [os.environ.get("CXX", "c++"), "-std=c++17"]
+        )
+        words = [*compiler, "-O3", "-shared", "-fPIC", Path(__file__).with_name(source), *flags, "-o", library]
+        subprocess.run(words, check=True)
         return ctypes.CDLL(str(library))
 
 

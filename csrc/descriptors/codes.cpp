@@ -37,15 +37,28 @@ std::vector<Code> encode(const Surroundings& surroundings, const std::vector<Fra
   std::vector<Code> codes(frames.size());
   kNetwork.apply(
       frames.size(), [&](size_t i, uint8_t* inputs) { surroundings.describe(frames[i], inputs); },
-      [&](size_t i, const int32_t* sums) { kernel.signs(sums, codes[i]); });
+      [&](size_t i, const int32_t* sums) { kernel.signs(sums, kCodeWords, codes[i].words); });
   return codes;
+}
+
+std::vector<uint64_t> encode_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames) {
+  const Kernel& kernel = active_kernel();
+  std::vector<uint64_t> prefixes(frames.size());
+  const auto take = [&](size_t i, const int32_t* sums) {
+    uint32_t words[2];
+    kernel.signs(sums, 2, words);
+    prefixes[i] = uint64_t{words[1]} << 32 | words[0];
+  };
+  kNetwork.apply(
+      frames.size(), [&](size_t i, uint8_t* inputs) { surroundings.describe(frames[i], inputs); }, take, kPrefixBits);
+  return prefixes;
 }
 
 std::vector<SoftPrefix> soft_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames) {
   std::vector<SoftPrefix> prefixes(frames.size());
   kNetwork.apply(
       frames.size(), [&](size_t i, uint8_t* inputs) { surroundings.describe(frames[i], inputs); },
-      [&](size_t i, const int32_t* sums) { std::copy_n(sums, kPrefixBits, prefixes[i].begin()); });
+      [&](size_t i, const int32_t* sums) { std::copy_n(sums, kPrefixBits, prefixes[i].begin()); }, kPrefixBits);
   return prefixes;
 }
 

@@ -12,6 +12,9 @@ namespace thenar {
 // One code for each frame.
 std::vector<Code> encode(const Surroundings& surroundings, const std::vector<Frame>& frames);
 
+// Only the first bits of each.
+std::vector<uint64_t> encode_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames);
+
 // The network's outputs behind the first bits of each code. The farther from 0, the surer the bit.
 using SoftPrefix = std::array<float, kPrefixBits>;
 std::vector<SoftPrefix> soft_prefixes(const Surroundings& surroundings, const std::vector<Frame>& frames);

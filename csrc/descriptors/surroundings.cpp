@@ -97,33 +97,44 @@ void Surroundings::describe(const Frame& frame, uint8_t* inputs) const {
 
 // Each neighbour is shared out among the four cells around it.
 void Surroundings::spread_minutiae(const Frame& frame, Parts* square) const {
+  const float reach = kReach * frame.scale;
+  Grid::Entry near[kMostNeighbours];
+  int count = 0;
+  grid_.around(static_cast<int>(frame.x), static_cast<int>(frame.y), static_cast<int>(reach),
+               [&](const Grid::Entry& e) {
+                 const float squared = (e.x - frame.x) * (e.x - frame.x) + (frame.y - e.y) * (frame.y - e.y);
+                 near[count] = e;
+                 count += (squared < reach * reach) & (squared != 0);  // with no branch to mispredict
+                 return count < kMostNeighbours;
+               });
+
   const maths::Rotation turn = maths::rotation(frame.direction);
   const float sense = frame.mirrored ? -1.f : 1.f;
-  const float reach = kReach * frame.scale;
-  int count = 0;
-  grid_.around(
-      static_cast<int>(frame.x), static_cast<int>(frame.y), static_cast<int>(reach), [&](const Grid::Entry& e) {
-        const float right = e.x - frame.x;
-        const float up = frame.y - e.y;
-        const float squared = right * right + up * up;
-        if (squared >= reach * reach || squared == 0) return true;
-        const float cells_per_px = kCellsAtInfinity / (std::sqrt(squared) + kHalfway * frame.scale);
-        const float along = (right * turn.cos + up * turn.sin) * cells_per_px + (kStride - 1) / 2.f;
-        const float across = sense * (up * turn.cos - right * turn.sin) * cells_per_px + (kStride - 1) / 2.f;
-        const int column = static_cast<int>(along);
-        const int row = static_cast<int>(across);
-        const maths::Rotation own = maths::rotation(e.direction - frame.direction);
-        const Parts parts =
-            Parts{1, own.cos, sense * own.sin, 0} * (kMinutiaWeight * repeats(print_, print_.minutiae()[e.index]));
-        const Parts upper = parts * (across - row);
-        const Parts lower = parts - upper;
-        Parts* const at = &square[row * kStride + column];
-        at[0] += lower * (column + 1 - along);
-        at[1] += lower * (along - column);
-        at[kStride] += upper * (column + 1 - along);
-        at[kStride + 1] += upper * (along - column);
-        return ++count < kMostNeighbours;
-      });
+  float alongs[kMostNeighbours], acrosses[kMostNeighbours];  // cells
+  for (int k = 0; k < count; ++k) {
+    const float right = near[k].x - frame.x;
+    const float up = frame.y - near[k].y;
+    const float cells_per_px = kCellsAtInfinity / (std::sqrt(right * right + up * up) + kHalfway * frame.scale);
+    alongs[k] = (right * turn.cos + up * turn.sin) * cells_per_px + (kStride - 1) / 2.f;
+    acrosses[k] = sense * (up * turn.cos - right * turn.sin) * cells_per_px + (kStride - 1) / 2.f;
+  }
+  Parts parts[kMostNeighbours];
+  for (int k = 0; k < count; ++k) {
+    const maths::Rotation own = maths::rotation(near[k].direction - frame.direction);
+    const float weight = kMinutiaWeight * repeats(print_, print_.minutiae()[near[k].index]);
+    parts[k] = Parts{1, own.cos, sense * own.sin, 0} * weight;
+  }
+  for (int k = 0; k < count; ++k) {
+    const int column = static_cast<int>(alongs[k]);
+    const int row = static_cast<int>(acrosses[k]);
+    const Parts upper = parts[k] * (acrosses[k] - row);
+    const Parts lower = parts[k] - upper;
+    Parts* const at = &square[row * kStride + column];
+    at[0] += lower * (column + 1 - alongs[k]);
+    at[1] += lower * (alongs[k] - column);
+    at[kStride] += upper * (column + 1 - alongs[k]);
+    at[kStride + 1] += upper * (alongs[k] - column);
+  }
 }
 
 }  // namespace thenar

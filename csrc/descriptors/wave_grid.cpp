@@ -1,6 +1,7 @@
 #include "descriptors/wave_grid.h"
 
 #include <array>
+#include <utility>
 
 namespace thenar {
 namespace {
@@ -31,12 +32,20 @@ std::shared_ptr<const WaveGrid> wave_grid_of(const Template& print) {
   grid->cells.resize(static_cast<size_t>(map.columns()) * rows + 1);
   grid->view = {grid->cells.data(), map.columns(), rows, map.cell()};
   const Wave* wave = map.waves().data();
-  for (int row = 0; row < rows; ++row)
+  const Mask& area = print.area();
+  const int cell = map.cell();
+  std::vector<uint32_t> on_skin(map.columns());  // all ones or zeros, for a row of the mask
+  for (int row = 0, last_mask_row = INT32_MIN; row < rows; ++row) {
+    const int y = row * cell + cell / 2;
+    const int mask_row = (y - area.top) >> area.shift;
+    if (std::exchange(last_mask_row, mask_row) != mask_row)
+      for (int column = 0; column < map.columns(); ++column)
+        on_skin[column] = -area.covers(column * cell + cell / 2, y);
+    uint32_t* const cells = &grid->cells[static_cast<size_t>(row) * map.columns()];
     for (int column = map.rows()[row].first, end = column + map.rows()[row].count; column < end; ++column, ++wave)
-      if (wave->clarity() &&
-          print.area().covers(column * map.cell() + map.cell() / 2, row * map.cell() + map.cell() / 2))
-        grid->cells[static_cast<size_t>(row) * map.columns() + column] =
-            wave->bits | kSlopes[wave->period() * Wave::kNormals + wave->normal()];
+      cells[column] = (wave->bits | kSlopes[wave->bits / Wave::kPhases % kSlopes.size()]) & on_skin[column] &
+                      -(wave->clarity() != 0);
+  }
   print.kept_wave_grid().set(grid, grid->cells.size() * sizeof(uint32_t));
   return grid;
 }

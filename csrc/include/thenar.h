@@ -350,6 +350,17 @@ typedef struct {
   void* context;
 } thenar_store;
 
+/* A shard cannot know what the others have found, so it takes one round at a time. */
+enum { THENAR_ALL_ROUNDS, THENAR_FIRST_ROUND, THENAR_LATER_ROUND };
+
+/* What became of a shortlisted print. */
+enum {
+  THENAR_SEEN,
+  THENAR_DAMAGED_SUMMARY, /* it was compared all the same; write its summary again */
+  THENAR_UNREAD,          /* its template is gone or damaged */
+  THENAR_WAITING          /* for a later round */
+};
+
 /* All zeros is the usual search. */
 typedef struct {
   const thenar_ids* only; /* search just these; NULL for all */
@@ -359,6 +370,7 @@ typedef struct {
   int32_t exhaustive;     /* skip the screen, and keep the cylinders in up to half of the machine's memory */
   int32_t threads;
   uint64_t among;   /* for one shard of a search: how many prints all the shards search together */
+  int32_t round;    /* and which round it takes */
   size_t shortlist; /* how many of the screen's best in each mode are compared, in place of its own choice */
   thenar_store store;
 } thenar_search_options;
@@ -368,18 +380,19 @@ typedef struct {
   float score;
   thenar_decision decision;
   thenar_placement placement; /* of the probe on it, for THENAR_MATCH and THENAR_REVIEW */
-  float screen_score;         /* ranks it among those that were screened in the same mode */
+  float screen_score;         /* by which the shortlist was chosen */
   float preview;              /* a quick score, which decided whether it was compared; infinite if it had none */
   int32_t screen_mode;
-  int32_t damaged_summary; /* it was compared all the same; write its summary again */
+  int32_t state;
 } thenar_compared;
 
 /* Which prints a search compares. Its shortlist grows in rounds, and most of those prints get only a preview. */
 typedef struct {
-  uint64_t first_round, longest;
-  uint64_t always_compared; /* the screen's first so many */
-  float least_preview;      /* that earns any other a comparison */
-  float sure;               /* a score after which no further round is taken */
+  uint64_t first_round;
+  uint64_t most_large, most_small; /* in all rounds: prints of 300 minutiae or more, and the others */
+  uint64_t always_compared;        /* the screen's first so many */
+  float least_preview;             /* that earns any other a comparison */
+  float sure;                      /* a score after which no further round is taken */
 } thenar_cuts;
 
 typedef struct {
@@ -400,7 +413,8 @@ THENAR_API thenar_status thenar_search(const thenar_index* index, const thenar_t
 THENAR_API void thenar_ranking_free(thenar_ranking* ranking);
 
 /* Turns the shards' lists, laid end to end, into the list that one index of all their prints would give. Until then,
- * they also hold the prints that a preview dismissed, with a score of 0. */
+ * they also hold the prints that a preview dismissed, with a score of 0. If any print in the result is THENAR_WAITING,
+ * search only those with THENAR_LATER_ROUND, put the answers in their places in the shards' lists, and merge again. */
 THENAR_API thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, thenar_cuts cuts);
 
 /* thenar_search() in short. Writes up to `top` candidates, best first, and their number. */

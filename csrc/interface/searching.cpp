@@ -65,6 +65,7 @@ thenar_status thenar_search(const thenar_index* index, const thenar_template* pr
     *given(ranking) = nullptr;
     thenar_search_options asked = options ? *options : thenar_search_options{};
     if (!(asked.threshold >= 0 && asked.threshold < HUGE_VAL)) throw Error("the threshold must be a score above 0");
+    if (asked.round < THENAR_ALL_ROUNDS || asked.round > THENAR_LATER_ROUND) throw Error("there is no such round");
     if (asked.only) checked(*asked.only);
     checked(asked.except);
     asked.threads = thread_count(asked.threads);
@@ -91,7 +92,8 @@ thenar_status thenar_index_search(const thenar_index* index, const thenar_templa
 
 thenar_status thenar_merge_shards(thenar_compared* compared, size_t* count, thenar_cuts cuts) {
   return guarded([&] {
-    if (!cuts.first_round || !cuts.longest) throw Error("the shortlist is 0; give the cuts of a shard's ranking");
+    if (!cuts.first_round || !cuts.most_large || !cuts.most_small)
+      throw Error("the shortlist is 0; give the cuts of a shard's ranking");
     given(compared, *given(count));
     const std::vector<thenar_compared> merged = merge_shards({compared, compared + *count}, cuts);
     *count = std::copy(merged.begin(), merged.end(), compared) - compared;

@@ -18,8 +18,10 @@ inline Floats least(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 inline Floats greatest(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 inline uint32_t lane_bits(Ints mask) { return _mm256_movemask_ps((__m256)mask); }
 
+// On a Zen 3, the instruction for this is slower.
 inline Words gather(const uint32_t* words, Ints at) {
-  return (Words)_mm256_i32gather_epi32(reinterpret_cast<const int*>(words), (__m256i)at, 4);
+  return Words{words[at[0]], words[at[1]], words[at[2]], words[at[3]],
+               words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
 }
 
 inline int32_t lane_sum(Ints v) {

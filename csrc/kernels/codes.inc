@@ -56,10 +56,10 @@ void activate(const int32_t* __restrict sums, int count, uint8_t* __restrict inp
   for (int k = 0; k < count; ++k) inputs[k] = static_cast<uint8_t>(std::clamp(sums[k] >> kHiddenShift, 0, 127));
 }
 
-void signs(const int32_t* sums, Code& code) {
-  code = {};
-  for (int bit = 0; bit < 32 * kCodeWords; bit += kWidth)
-    code.words[bit / 32] |= lane_bits(load<Ints>(sums + bit) > 0) << bit % 32;
+void signs(const int32_t* sums, int count, uint32_t* words) {
+  for (int word = 0; word < count; ++word) words[word] = 0;
+  for (int bit = 0; bit < 32 * count; bit += kWidth)
+    words[bit / 32] |= lane_bits(load<Ints>(sums + bit) > 0) << bit % 32;
 }
 
 void nearest_codes(const Code& shared, const CodeBlock* blocks, int count, uint32_t* nearest) {

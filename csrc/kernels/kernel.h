@@ -7,6 +7,7 @@
 #include "base/minutia.h"
 #include "kernels/block.h"
 #include "kernels/codes.h"
+#include "kernels/crowd.h"
 #include "kernels/overlay.h"
 #include "kernels/places.h"
 #include "kernels/screen.h"
@@ -141,7 +142,7 @@ struct Kernel {
   // The arrays are [sample][input] and [sample][output], padded to a multiple of kSamplesAtOnce.
   void (*apply_layer)(const Layer& layer, const uint8_t* inputs, int samples, int32_t* outputs);
   void (*activate)(const int32_t* sums, int count, uint8_t* inputs);
-  void (*signs)(const int32_t* sums, Code& code);
+  void (*signs)(const int32_t* sums, int count, uint32_t* words);
   // The nearest of `count` codes in each of the kLanes lanes, or INT32_MAX where a lane has none.
   void (*nearest_codes)(const Code& code, const CodeBlock* blocks, int count, uint32_t* nearest);
   // Leaves the samples that are out of reach as they are.
@@ -158,6 +159,7 @@ struct Kernel {
   // `minutiae` has four floats for each cell of the disc's square, of which the last is 0.
   void (*describe_disc)(const SkinView& skin, const Disc& disc, const DiscPose& pose, const float* minutiae,
                         uint8_t* inputs);
+  NeighbourSums (*count_neighbours)(const Crowd& crowd, int own, const Span* spans, int count);
 };
 
 // Those that this processor can run, fastest first.

@@ -6,6 +6,9 @@
 inline void recode(Words (&)[kPlanes + 1]) {}
 #endif
 
+inline Ints size_of(Ints v) { return v < 0 ? -v : v; }
+inline Ints at_most(Ints v, Ints most) { return v < most ? v : most; }
+
 // Adding this rounds a small float to a whole number, which is then left in the lowest bits.
 constexpr float kRound = 12582912.f;
 
@@ -18,6 +21,7 @@ inline Floats power_of_two(Floats x) {
 }
 
 #include "codes.inc"
+#include "crowd.inc"
 #include "encode.inc"
 #include "overlay.inc"
 #include "relax.inc"

@@ -47,9 +47,10 @@ class Network {
     for (int depth = 0; depth < kDepth; ++depth) narrow_[depth] = narrow_patches(layer_at(depth));
   }
 
-  // Calls describe(i, inputs) and then take(i, outputs), for each i below `count`.
+  // Calls describe(i, inputs) and then take(i, outputs), for each i below `count`. Only the first `wanted` outputs are
+  // computed, which is a multiple of kOutputsAtOnce.
   template <class Describe, class Take>
-  void apply(size_t count, Describe describe, Take take) const {
+  void apply(size_t count, Describe describe, Take take, int wanted = kOutputs) const {
     const Kernel& kernel = active_kernel();
     alignas(64) uint8_t inputs[kBatch * std::max({kSizes...})] = {};
     alignas(64) int32_t sums[kBatch * widest_layer()];
@@ -58,9 +59,11 @@ class Network {
       for (int i = 0; i < samples; ++i) describe(first + i, inputs + i * kInputs);
       for (int depth = 0; depth < kDepth; ++depth) {
         if (depth) kernel.activate(sums, samples * kLayerSizes[depth], inputs);
-        kernel.apply_layer(layer_at(depth), inputs, samples, sums);
+        Layer layer = layer_at(depth);
+        if (depth + 1 == kDepth) layer.outputs = wanted;
+        kernel.apply_layer(layer, inputs, samples, sums);
       }
-      for (int i = 0; i < samples; ++i) take(first + i, sums + i * kOutputs);
+      for (int i = 0; i < samples; ++i) take(first + i, sums + i * wanted);
     }
   }
 

@@ -20,9 +20,6 @@ __attribute__((always_inline)) inline Waves waves_at(const WaveView& view, Float
           bits >> THENAR_WAVE_CLARITY_SHIFT};
 }
 
-inline Ints size_of(Ints v) { return v < 0 ? -v : v; }
-inline Ints at_most(Ints v, Ints most) { return v < most ? v : most; }
-
 void sample_ridges(const TileRow& shared, uint32_t* samples, int stride) {
   constexpr int kNormalStep = 4;  // 256ths of a turn
   const TileRow tiles = shared;

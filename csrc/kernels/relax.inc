@@ -18,6 +18,7 @@ inline Floats inverse_sigmoid(Floats d, const Sigmoids& z, int i) {
 }
 
 void compatibility(const PairArrays& shared, const Sigmoids& sigmoids, float* rho) {
+  constexpr int kAtOnce = 48;
   const PairArrays c = shared;
   const Sigmoids z = sigmoids;
   for (int t = 0; t < c.stride; t += kWidth) {
@@ -26,21 +27,32 @@ void compatibility(const PairArrays& shared, const Sigmoids& sigmoids, float* rh
     const Floats bx = load<Floats>(c.bx + t);
     const Floats by = load<Floats>(c.by + t);
     const Floats turn = load<Floats>(c.turn + t);
-    for (int k = 0; k < c.count; ++k) {
-      const Floats ux = c.ax[k] - ax;
-      const Floats uy = c.ay[k] - ay;
-      const Floats vx = c.bx[k] - bx;
-      const Floats vy = c.by[k] - by;
-      const Floats in_a = root(ux * ux + uy * uy);
-      const Floats in_b = root(vx * vx + vy * vy);
-      const Floats longer = greatest(in_a, in_b);
-      const Floats d1 = magnitude(in_a - in_b) / least(longer, splat(z.longest));
-      const Floats d2 = wrapped_size(turn - c.turn[k]);
+    // In short loops, so that the processor can overlap the long chains of roots and divisions.
+    for (int first = 0; first < c.count; first += kAtOnce) {
+      const int count = std::min(kAtOnce, c.count - first);
+      Floats longer[kAtOnce], stretch[kAtOnce], radial[kAtOnce], product[kAtOnce];
+      for (int i = 0, k = first; i < count; ++i, ++k) {
+        const Floats ux = c.ax[k] - ax;
+        const Floats uy = c.ay[k] - ay;
+        const Floats vx = c.bx[k] - bx;
+        const Floats vy = c.by[k] - by;
+        const Floats in_a = root(ux * ux + uy * uy);
+        const Floats in_b = root(vx * vx + vy * vy);
+        longer[i] = greatest(in_a, in_b);
+        stretch[i] = magnitude(in_a - in_b) / least(longer[i], splat(z.longest));
+        radial[i] = ux * vy - uy * vx;
+        product[i] = ux * vx + uy * vy;
+      }
       // The two radial angles differ by how much more the line turned than the minutia did.
-      const Floats d3 = wrapped_size(turn - bearing(ux * vy - uy * vx, ux * vx + uy * vy));
-      const Floats product = inverse_sigmoid(d1, z, 0) * inverse_sigmoid(d2, z, 1) * inverse_sigmoid(d3, z, 2);
-      store(rho + k * c.stride + t,
-            longer > 0 ? longer * longer / (product * (longer * longer + z.near_squared)) : Floats{});
+      for (int i = 0; i < count; ++i) radial[i] = wrapped_size(turn - bearing(radial[i], product[i]));
+      for (int i = 0; i < count; ++i) product[i] = inverse_sigmoid(stretch[i], z, 0);
+      for (int i = 0; i < count; ++i) product[i] *= inverse_sigmoid(wrapped_size(turn - c.turn[first + i]), z, 1);
+      for (int i = 0; i < count; ++i) product[i] *= inverse_sigmoid(radial[i], z, 2);
+      for (int i = 0; i < count; ++i) {
+        const Floats squared = longer[i] * longer[i];
+        store(rho + (first + i) * c.stride + t,
+              longer[i] > 0 ? squared / (product[i] * (squared + z.near_squared)) : Floats{});
+      }
     }
   }
 }

@@ -116,7 +116,7 @@ int minutiae_near(const CodedMinutiae& shared, float x, float y, float radius, u
     const Floats dx = to_floats((Ints)(some & packed::kMost)) - x / packed::kStep;
     const Floats dy = to_floats((Ints)(some >> 12 & packed::kMost)) - y / packed::kStep;
     const Ints near = dx * dx + dy * dy < reach * reach;
-    if (lane_bits(near)) found += append_lanes(near, first, chosen + found);
+    found += append_lanes(near, first, chosen + found);
   }
   while (found && chosen[found - 1] >= minutiae.count) --found;
   return found;

@@ -25,19 +25,27 @@ void describe_disc(const SkinView& shared, const Disc& disc, const DiscPose& giv
   }
 
   uint32_t of_mask[kSampledCells], of_ridges[kSampledCells];
+  int32_t places[kSampledCells];
   for (int first = 0; first < kSampledCells; first += kWidth) {
     const Floats along = pose.scale * load<Floats>(disc.along + first);
     const Floats across = pose.scale * pose.sense * load<Floats>(disc.across + first);
     const Floats x = pose.x + along * pose.turn.cos - across * pose.turn.sin;
     const Floats y = pose.y - along * pose.turn.sin - across * pose.turn.cos;
-    const Ints on_skin = on_mask(skin, x, y);
     const Words column = (Words)truncate(x * skin.cells_per_px + 1);
     const Words row = (Words)truncate(y * skin.cells_per_px + 1);
-    const Ints ridged =
-        on_skin & (column < static_cast<uint32_t>(skin.columns)) & (row < static_cast<uint32_t>(skin.rows));
-    const Ints at = ridged & (Ints)(2 * (row * skin.columns + column + 1));
-    const Words lower = gather(skin.ridges, at);
-    const Words upper = gather(skin.ridges + 1, at);
+    const Ints inside = (column < static_cast<uint32_t>(skin.columns)) & (row < static_cast<uint32_t>(skin.rows));
+    store(places + first, inside & (Ints)(2 * (row * skin.columns + column + 1)));
+    store(of_mask + first, on_mask(skin, x, y));
+  }
+  uint32_t lowers[kSampledCells], uppers[kSampledCells];
+  for (int cell = 0; cell < kSampledCells; ++cell) {
+    lowers[cell] = skin.ridges[places[cell]];
+    uppers[cell] = skin.ridges[places[cell] + 1];
+  }
+  for (int first = 0; first < kSampledCells; first += kWidth) {
+    const Words on_skin = load<Words>(of_mask + first);
+    const Words lower = load<Words>(lowers + first) & on_skin;
+    const Words upper = load<Words>(uppers + first) & on_skin;
     const Ints clarity = (Ints)(lower & 0xFFFF);
     const Floats cos = to_floats((Ints)lower >> 16);
     const Floats sin = to_floats((Ints)(upper << 16) >> 16);

@@ -20,4 +20,4 @@
    compatibility, multiply,      warp,          close_gaps,    look_up_structures, \
    scan_prefixes, minutiae_near, find_mates,    vote,          apply_layer,        \
    activate,      signs,         nearest_codes, sample_ridges, sum_ridge_cues,     \
-   describe_tile, count_votes,   votes_for,     describe_disc}
+   describe_tile, count_votes,   votes_for,     describe_disc, count_neighbours}

@@ -69,12 +69,13 @@ struct Callbacks {
 
 Ranking search(const Index& index, const Template& probe, const std::optional<Ids>& only,
                const std::optional<Ids>& without, size_t top, double threshold, bool exhaustive, int threads,
-               uint64_t among, size_t shortlist, const py::object& fetch) {
+               uint64_t among, int round, size_t shortlist, const py::object& fetch) {
   Callbacks callbacks{fetch};
   const thenar_ids chosen = only ? view_of(*only) : thenar_ids{};
   const thenar_ids except = without ? view_of(*without) : thenar_ids{};
   const thenar_search_options options{
-      only ? &chosen : nullptr, except, top, threshold, exhaustive, threads, among, shortlist, callbacks.store()};
+      only ? &chosen : nullptr, except, top, threshold, exhaustive, threads, among, round, shortlist,
+      callbacks.store()};
   Ranking ranking;
   callbacks.serve(thenar_search, index, probe, &options, &ranking.raw);
   return ranking;
@@ -124,9 +125,8 @@ Array<uint8_t> keep_in_segments(Path path, const Ids& kept, bool verify) {
 
 void bind_searching(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(thenar_placement, matrix, x, y, mirrored, pairs);
-  PYBIND11_NUMPY_DTYPE(thenar_compared, id, score, decision, placement, screen_score, preview, screen_mode,
-                       damaged_summary);
-  PYBIND11_NUMPY_DTYPE(thenar_cuts, first_round, longest, always_compared, least_preview, sure);
+  PYBIND11_NUMPY_DTYPE(thenar_compared, id, score, decision, placement, screen_score, preview, screen_mode, state);
+  PYBIND11_NUMPY_DTYPE(thenar_cuts, first_round, most_large, most_small, always_compared, least_preview, sure);
   module.def("search_threshold", &thenar_search_threshold);
   module.def("search_review", &thenar_search_review);
   module.def("merge_shards", &merge_shards);
@@ -156,7 +156,7 @@ void bind_searching(py::module_& module) {
       .def("remove", [](Index& index, uint64_t id) { call(thenar_index_remove, index, id); })
       .def("follow", &follow, "path"_a, "ids"_a, py::kw_only(), "added"_a)
       .def("search", &search, "probe"_a, py::kw_only(), "only"_a = py::none(), "without"_a = py::none(), "top"_a = 0,
-           "threshold"_a = 0, "exhaustive"_a = false, "threads"_a = 0, "among"_a = 0, "shortlist"_a = 0,
+           "threshold"_a = 0, "exhaustive"_a = false, "threads"_a = 0, "among"_a = 0, "round"_a = 0, "shortlist"_a = 0,
            "fetch"_a = py::none())
       .def("find_duplicates", &find_duplicates, py::kw_only(), "ids"_a, "owners"_a, "threshold"_a, "screened"_a = 0,
            "threads"_a, "fetch"_a, "progress"_a);

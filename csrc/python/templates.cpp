@@ -103,11 +103,14 @@ py::tuple codes(const Template& print, const Array<double>& frames) {
 }
 
 py::bytes to_bytes(const Template& print) {
+  constexpr size_t kUsuallyEnough = 1 << 16;  // asking for the size would take as long as writing
+  std::string bytes(kUsuallyEnough, 0);
   size_t size = 0;
-  check(thenar_template_save(print, nullptr, 0, &size));
-  std::string bytes(size, 0);
-  check(thenar_template_save(print, bytes.data(), size, &size));
-  return bytes;
+  if (thenar_template_save(print, bytes.data(), bytes.size(), &size) != THENAR_OK) {
+    bytes.resize(size);
+    check(thenar_template_save(print, bytes.data(), size, &size));
+  }
+  return {bytes.data(), size};
 }
 
 Template from_bytes(std::string_view bytes) {

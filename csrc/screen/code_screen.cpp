@@ -14,16 +14,29 @@ constexpr float kFirstRank = 4;        // a minutia's chance of a mate falls as 
 
 constexpr float kSureAsNear = 300;  // px from an edge, that the chance of a mate makes up for
 
-constexpr size_t kLeastLarge = 300;  // minutiae; more than a finger has
+// A probe that covers much of a palm has mates enough among this share of its minutiae.
+constexpr float kScannedForLargePiece = 0.7f;
+constexpr float kScannedForLarge = 0.4f;
+
 constexpr int kVoters = 64;
 constexpr int kPeaks = 6;  // of which a lone pair is not fitted
 constexpr int kFits = 3;
 constexpr PrefixScan::Effort kToPropose{PrefixScan::kMostSought, 7, 400};
 
-constexpr float kVoteWorth = 0.007f;  // nats, on top of a fit
+constexpr float kVoteWorth = 0.012f;  // nats, on top of a fit
 constexpr float kMirrorCost = 1.5f;   // nats
+constexpr float kLargeCost = 2;       // nats; a palm has more places than a finger that fit by chance
 constexpr float kNoPeak = -100;
 constexpr Parameters kDefaults;
+
+// The screen has fewer voters than the matcher, and so can ask them to agree more closely.
+constexpr Parameters kForVotes = [] {
+  Parameters p;
+  p.survey_stretch = 0.2;
+  p.survey_reach = 400;
+  p.votes_kept = 0.6;
+  return p;
+}();
 
 // The nearest to an edge first, though a doubtful minutia counts as farther from it.
 std::vector<Sought> sought_along(Edge edge, const Template& probe, float scale) {
@@ -59,8 +72,6 @@ std::vector<Sought> choose_sought(const Template& probe, float scale) {
 
 }  // namespace
 
-bool is_large(const Template& probe) { return probe.minutiae().size() >= kLeastLarge; }
-
 CodeScreen::CodeScreen(const Template& probe, float scale, Edge edge)
     : probe_(probe),
       edge_(edge),
@@ -77,6 +88,10 @@ CodeScreen::Effort CodeScreen::effort_for(size_t enrolled) const {
   if (is_large(probe_) && enrolled < kPalmMinutiae) return {{PrefixScan::kMostSought, 0, 2 * kVoters}, kFits};
   if (enrolled < kLeastLarge && probe_.source().mark) return {{2 * kScannedAtOnce, 3, kVoters}, kFits};
   if (enrolled < kLeastLarge) return {{kScannedAtOnce, 0, kVoters / 2}, 1};
+  if (!probe_.source().mark && probe_.minutiae().size() >= kLeastLargePiece) {
+    const float share = is_large(probe_) ? kScannedForLarge : kScannedForLargePiece;
+    return {{kScannedAtOnce, 0, kVoters, static_cast<int>(share * enrolled)}, kFits};
+  }
   return {{kScannedAtOnce, 0, kVoters}, kFits};
 }
 
@@ -88,7 +103,7 @@ float CodeScreen::score(const CodedMinutiae& enrolled, Vote& vote) const {
   for (const PrefixPair* pair = pairs; pair != pairs + count; ++pair)
     vote.add({sought_[pair->sought].index, pair->enrolled, 1.f * pair->weight},
              neighbourhoods_[pair->sought].laid_on(enrolled.words[pair->enrolled]));
-  vote.count(kDefaults);
+  vote.count(kForVotes);
   float best = kNoPeak;
   for (int peaks = 0, fits = 0; peaks < kPeaks && fits < effort.fits; ++peaks) {
     const std::optional<Vote::Peak> peak = vote.take_peak();
@@ -99,7 +114,7 @@ float CodeScreen::score(const CodedMinutiae& enrolled, Vote& vote) const {
     const float evidence = neighbourhoods_[pair.sought].fit(probe_, enrolled, vote.voters());
     best = std::max(best, evidence + kVoteWorth * peak->votes - kMirrorCost * sought_[pair.sought].form.mirrored);
   }
-  return best;
+  return best - kLargeCost * (enrolled.count >= static_cast<int>(kLeastLarge));
 }
 
 void CodeScreen::propose(const CodedMinutiae& enrolled, Proposals& proposals) const {

@@ -11,7 +11,10 @@ namespace thenar {
 // Where a large probe meets a part of the palm that lies above it or below it.
 enum Edge { kNoEdge, kUpperEdge, kLowerEdge, kEdges };
 
-bool is_large(const Template& probe);  // more than a finger
+constexpr size_t kLeastLargePiece = 90;  // minutiae
+constexpr size_t kLeastLarge = 300;      // more than a finger has
+
+inline bool is_large(const Template& print) { return print.minutiae().size() >= kLeastLarge; }
 
 // Valid while the probe is.
 class CodeScreen {

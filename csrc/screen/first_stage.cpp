@@ -60,7 +60,8 @@ class FirstStage::Screens {
     if (!is_screened(slot.mark, slot.minutiae)) return kUnscreened;
     // A piece would overlap few of a palm's local structures, and so would the other part of that palm.
     const bool whole = !probe_.source().mark && is_whole_palm(probe_) && 2 * probe_.minutiae().size() >= slot.minutiae;
-    return slot.structures && whole && edge_towards(slot) == kNoEdge ? kByStructures : kByCodes;
+    if (slot.structures && whole && edge_towards(slot) == kNoEdge) return kByStructures;
+    return slot.minutiae < kLeastLarge ? kSmallByCodes : kLargeByCodes;
   }
 
   void prefetch(const Packed& entry) const {
@@ -74,10 +75,10 @@ class FirstStage::Screens {
     const Slot& slot = entry.slot;
     if (cannot_match(slot)) return kCannotMatch;
     if (mode == kUnscreened) return kAlwaysShortlisted;
-    if (!(mode == kByCodes ? entry.minutiae_are_sound() : entry.structures_are_sound())) return std::nullopt;
+    if (!(is_by_codes(mode) ? entry.minutiae_are_sound() : entry.structures_are_sound())) return std::nullopt;
     float best = kCannotMatch;
     each_scale(slot, [&](float scale) {
-      if (mode == kByCodes) {
+      if (is_by_codes(mode)) {
         best = std::max(best, by_codes(slot, scale).score(entry.minutiae(), vote));
       } else {
         const uint32_t turn = choose_gate(probe_.pose(), slot.pose(), parameters_).turn;

@@ -10,8 +10,11 @@
 
 namespace thenar {
 
-// First-stage scores are comparable only between prints that were screened in the same mode.
-enum ScreeningMode : uint32_t { kUnscreened, kByStructures, kByCodes, kModes };
+// First-stage scores are comparable between the two modes by codes. A finger is quicker to preview than a palm, so
+// each has a shortlist of its own.
+enum ScreeningMode : uint32_t { kUnscreened, kByStructures, kLargeByCodes, kSmallByCodes, kModes };
+
+inline bool is_by_codes(uint32_t mode) { return mode >= kLargeByCodes; }
 
 constexpr float kAlwaysShortlisted = std::numeric_limits<float>::infinity();
 

@@ -18,7 +18,7 @@ struct Scatters {
 };
 constexpr Scatters kOfVoters{100, 0.005f, 0};
 constexpr Scatters kRough{50, 0.005f, 75};
-constexpr Scatters kFine{16, 0.0022f, 16};
+constexpr Scatters kFine{28, 0.0022f, 16};
 
 constexpr float kTails = static_cast<float>(Parameters{}.tails);
 constexpr float kStiffness = 5000;  // px squared; it holds the turn and the scale where there are few pairs

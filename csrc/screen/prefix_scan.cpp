@@ -11,7 +11,8 @@ constexpr float kWeightLength = 30;  // of a prefix's weights as a vector, so th
 constexpr float kMostSure = 1.5f;    // times their root mean square
 constexpr float kLikeness = 4;       // the least for a pair, in standard deviations of codes with independent bits
 constexpr int kLeastWeight = 6;      // of a pair that is just so alike
-constexpr float kFatigue = 0.25f;    // how fast a weight falls with each further pair of the same minutia
+constexpr float kFatigue = 0.18f;    // how fast a weight falls with each further pair of the same minutia
+constexpr float kRankFade = 0.5f;    // and how much less the poorest enrolled minutia counts than the best
 constexpr int kWeightUnit = 4;
 constexpr int kMostWeight = 255;
 constexpr int kAtOnce = 256;  // prefixes, so that their hits fit on the stack
@@ -74,14 +75,15 @@ PrefixScan::PrefixScan(const Template& probe, const std::vector<Sought>& sought)
 int PrefixScan::find(const CodedMinutiae& enrolled, const Effort& effort, PrefixPair* pairs) const {
   const Kernel& kernel = active_kernel();
   uint16_t of_sought[kMostSought] = {};
+  const int scanned = std::min(enrolled.count, effort.enrolled);
   int count = 0;
   for (int first_sought = 0; first_sought < std::min<int>(effort.sought, twins_.size());
        first_sought += kScannedAtOnce) {
     const DistanceTable& table = tables_[first_sought / kScannedAtOnce];
-    for (int first = 0; first < enrolled.count; first += kAtOnce) {
+    for (int first = 0; first < scanned; first += kAtOnce) {
       ScanHit hits[kAtOnce];
       const int found = kernel.scan_prefixes(table, effort.slack, enrolled.prefixes + first,
-                                             std::min(kAtOnce, enrolled.count - first), hits);
+                                             std::min(kAtOnce, scanned - first), hits);
       for (const ScanHit* hit = hits; hit != hits + found; ++hit) {
         if (count > kMostPairs - kScannedAtOnce) count = keep_heaviest(pairs, count, kMostPairs / 2);
         uint64_t lanes = hit->lanes;
@@ -99,7 +101,8 @@ int PrefixScan::find(const CodedMinutiae& enrolled, const Effort& effort, Prefix
   }
   // A code of plain skin is like many others, so its pairs count for less.
   for (PrefixPair* pair = pairs; pair != pairs + count; ++pair) {
-    const float weight = kWeightUnit * pair->weight / (1 + kFatigue * (of_sought[pair->sought] - 1));
+    const float sureness = 1 - kRankFade * pair->enrolled / enrolled.count;
+    const float weight = kWeightUnit * pair->weight * sureness / (1 + kFatigue * (of_sought[pair->sought] - 1));
     pair->weight = static_cast<uint16_t>(std::clamp(static_cast<int>(weight), 1, kMostWeight));
   }
   return keep_heaviest(pairs, count, effort.pairs);

@@ -24,9 +24,10 @@ class PrefixScan {
   static constexpr int kMostPairs = 1024;
 
   struct Effort {
-    int sought;  // the first so many, in whole tables
-    int slack;   // by which a pair may be less alike than usual
-    int pairs;   // the most that are kept
+    int sought;                   // the first so many, in whole tables
+    int slack;                    // by which a pair may be less alike than usual
+    int pairs;                    // the most that are kept
+    int enrolled = kMaxMinutiae;  // the best so many are scanned
   };
 
   PrefixScan(const Template& probe, const std::vector<Sought>& sought);

@@ -1,5 +1,7 @@
 #include "screen/summary.h"
 
+#include <numeric>
+
 #include "match/warp.h"
 #include "template/grid.h"
 #include "template/positions.h"
@@ -11,6 +13,7 @@ constexpr float kKept = 0.8f;     // the share of a whole palm's minutiae
 constexpr int kRivalReach = 110;  // px
 constexpr int kPartHeight = 500;  // px; about how far an upper or a lower palm lies from the middle
 constexpr uint64_t kMostRivals = 100;
+constexpr uint16_t kInterleave = 16;
 constexpr size_t kTried = 4 * kStructures;
 constexpr float kSpacing = 170;  // px; a chosen structure lowers the merit of those this near
 constexpr float kNear = 70;      // px; a neighbour this far counts half, since its place is less certain
@@ -32,10 +35,24 @@ uint32_t pack_minutia(const Minutia& m, const Bounds& box) {
   return packed::pack((m.x - box.left) / packed::kStep, (box.bottom - m.y) / packed::kStep, coarse(m.direction()));
 }
 
-// A palm can spare those that have most better ones near them. A mark from poor skin needs the poor ones there.
-std::vector<uint16_t> choose_minutiae(const Template& print) {
+// Best first, with equals taken from all over the list. It is a counting sort, since a search does it for thousands.
+std::vector<uint16_t> by_quality(const Template& print) {
   const std::vector<Minutia>& minutiae = print.minutiae();
-  const Grid grid(minutiae);
+  std::array<uint16_t, 102> starts{};
+  for (const Minutia& m : minutiae) ++starts[101 - m.quality];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<uint16_t> order(minutiae.size());
+  for (uint16_t first = 0; first < kInterleave; ++first)
+    for (uint16_t i = first; i < minutiae.size(); i += kInterleave) order[starts[100 - minutiae[i].quality]++] = i;
+  return order;
+}
+
+// A palm can spare those that have most better ones near them. A mark from poor skin needs the poor ones there.
+std::vector<bool> spare_minutiae(const Template& print, const Grid& grid) {
+  const std::vector<Minutia>& minutiae = print.minutiae();
+  std::vector<bool> spare(minutiae.size());
+  const size_t kept = std::max(static_cast<size_t>(kKept * minutiae.size()), kPalmMinutiae);
+  if (minutiae.size() <= kept) return spare;
   std::vector<uint64_t> keys;
   for (uint32_t i = 0; i < minutiae.size(); ++i) {
     const Minutia& m = minutiae[i];
@@ -48,12 +65,10 @@ std::vector<uint16_t> choose_minutiae(const Template& print) {
     });
     keys.push_back(rivals << 32 | (100 - m.quality) << 16 | i);
   }
-  const size_t count = std::max(static_cast<size_t>(kKept * minutiae.size()), kPalmMinutiae);
-  const auto end = keys.begin() + std::min(count, keys.size());
+  const auto end = keys.begin() + std::min(kept, keys.size());
   std::nth_element(keys.begin(), end, keys.end());
-  std::vector<uint16_t> chosen(keys.begin(), end);
-  std::sort(chosen.begin(), chosen.end());
-  return chosen;
+  for (auto key = end; key != keys.end(); ++key) spare[static_cast<uint16_t>(*key)] = true;
+  return spare;
 }
 
 uint16_t neighbour_code(const Minutia& centre, const Minutia& neighbour) {
@@ -98,8 +113,7 @@ Centre rate_centre(const Template& print, const Grid& grid, uint16_t index) {
   return centre;
 }
 
-std::vector<LocalStructure> choose_structures(const Template& print, const Bounds& box) {
-  const Grid grid(print.minutiae());
+std::vector<LocalStructure> choose_structures(const Template& print, const Grid& grid, const Bounds& box) {
   std::vector<Centre> centres;
   std::vector<float> merits, x, y;
   for (uint16_t index : most_reliable(print, kTried)) {
@@ -135,8 +149,10 @@ const maths::Rotation& coarse_rotation(uint8_t direction) { return kRotations[di
 std::vector<uint16_t> indices_in(const Template& print, const CodedMinutiae& summarised) {
   const Bounds box = bounds_of(print);
   std::vector<uint16_t> indices;
-  for (uint16_t i = 0; i < print.minutiae().size() && static_cast<int>(indices.size()) < summarised.count; ++i)
-    if (pack_minutia(print.minutiae()[i], box) == summarised.words[indices.size()]) indices.push_back(i);
+  for (uint16_t i : by_quality(print))
+    if (static_cast<int>(indices.size()) < summarised.count &&
+        pack_minutia(print.minutiae()[i], box) == summarised.words[indices.size()])
+      indices.push_back(i);
   return indices;
 }
 
@@ -144,13 +160,15 @@ Summary summarise(const Template& print) {
   const Bounds box = bounds_of(print);
   Summary summary;
   std::vector<Frame> frames;
-  for (uint16_t index : choose_minutiae(print)) {
+  const Grid grid(print.minutiae());
+  const std::vector<bool> spare = spare_minutiae(print, grid);
+  for (uint16_t index : by_quality(print)) {
+    if (spare[index] || print.minutiae()[index].crowding == kUnpairable) continue;
     summary.minutiae.push_back(pack_minutia(print.minutiae()[index], box));
     frames.push_back(frame_of(print.minutiae()[index], {}));
   }
-  for (const Code& code : encode(Surroundings(print), frames))
-    summary.prefixes.push_back(uint64_t{code.words[1]} << 32 | code.words[0]);
-  if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, box);
+  summary.prefixes = encode_prefixes(Surroundings(print), frames);
+  if (print.minutiae().size() >= kFewestForStructures) summary.structures = choose_structures(print, grid, box);
   return summary;
 }
 

@@ -13,7 +13,7 @@ constexpr int kStructures = 48;
 constexpr size_t kFewestForStructures = 200;  // minutiae
 
 struct Summary {
-  std::vector<uint32_t> minutiae;  // packed, in the print's order
+  std::vector<uint32_t> minutiae;  // packed, best first
   std::vector<uint64_t> prefixes;  // of their learned codes
   // The minutiae that are likeliest to be found again, spread over the print. A small print has none.
   std::vector<LocalStructure> structures;

@@ -29,7 +29,7 @@ Rebuilt::Print TemplateBlock::operator[](size_t i) const {
   try {
     return std::make_shared<const Template>(from_bytes(static_cast<const uint8_t*>(bytes.first), bytes.size));
   } catch (const Unreadable&) {
-    return nullptr;  // the store reports it
+    return nullptr;
   }
 }
 
@@ -51,6 +51,7 @@ void compare_all(const Index& index, const std::vector<Task>& tasks, const Compa
     parallel_for(some.size(), how.threads, [&](int64_t i, int thread) {
       const Task& task = *some[i];
       const Rebuilt::Print print = prints[i];
+      if (!print) task.result->state = THENAR_UNREAD;
       if (!print || (task.is_wanted && !task.is_wanted(*print))) return;
       Comparison& found = comparisons[thread];
       matcher.compare(*task.probe, *print, 1, found);

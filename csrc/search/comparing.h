@@ -39,7 +39,7 @@ struct Comparing {
   bool keep_cylinders;  // in up to half of the machine's memory, and not in 128 MB
 };
 
-// Fills in each result's score and placement. A print that is gone or damaged scores 0.
+// Fills in each result's score and placement. A print that is gone or damaged scores 0, and is marked as unread.
 void compare_all(const Index& index, const std::vector<Task>& tasks, const Comparing& how);
 
 }  // namespace thenar

@@ -46,42 +46,69 @@ void read_all(const Index& index, const thenar_duplicate_options& options, int r
   }
 }
 
+// The prints in the order of their owners, which gives them their places in the inverted index.
+class Owners {
+ public:
+  explicit Owners(const thenar_duplicate_options& options) {
+    for (size_t i = 0; i < options.count; ++i) owners_and_ids_.emplace_back(options.owners[i], options.ids[i]);
+    std::sort(owners_and_ids_.begin(), owners_and_ids_.end());
+    for (uint32_t place = 0; place < options.count; ++place) places_[id_at(place)] = place;
+  }
+
+  uint64_t id_at(uint32_t place) const { return owners_and_ids_[place].second; }
+  uint32_t place_of(uint64_t id) const { return places_.at(id); }
+
+  InvertedIndex::Range own_places(uint64_t id) const {
+    const auto begin = owners_and_ids_.begin();
+    const auto by_owner = [](const auto& a, const auto& b) { return a.first < b.first; };
+    const auto [first, end] = std::equal_range(begin, owners_and_ids_.end(), begin[place_of(id)], by_owner);
+    return {static_cast<uint32_t>(first - begin), static_cast<uint32_t>(end - begin)};
+  }
+
+ private:
+  std::vector<std::pair<uint64_t, uint64_t>> owners_and_ids_;
+  std::unordered_map<uint64_t, uint32_t> places_;
+};
+
 struct Shortlist {
   Entries entries;
   Candidates candidates;
 };
 
-Shortlist shortlist_for(const Index& index, const InvertedIndex& inverted, const Template& probe, const Ids& own,
-                        size_t screened) {
-  if (!screened) screened = probe.minutiae().size() < kFewestLarge ? kScreenedForSmall : kScreenedForLarge;
-  Shortlist shortlist{index.entries(inverted.likeliest(probe, own, screened, kCompared)), {}};
+Shortlist shortlist_for(const Index& index, const Template& probe, const Ids& likeliest) {
+  Shortlist shortlist{index.entries(likeliest), {}};
   shortlist.candidates = filter(shortlist.entries, nullptr, {});
   screen({probe, shortlist.entries, index.matcher().parameters()}, shortlist.entries, 1, shortlist.candidates);
-  keep_shortlist(shortlist.candidates, kCompared, kCompared);
+  keep_shortlist(shortlist.candidates, {kCompared, kCompared, kCompared, 0, 0, 0});
   return shortlist;
 }
 
 }  // namespace
 
 void find_duplicates(const Index& index, const thenar_duplicate_options& options) {
-  std::unordered_map<uint64_t, uint64_t> owner_of;
-  std::unordered_map<uint64_t, Ids> ids_of;
-  for (size_t i = 0; i < options.count; ++i) owner_of[options.ids[i]] = options.owners[i];
-  Ids sorted(options.ids, options.ids + options.count);
-  std::sort(sorted.begin(), sorted.end());
-  for (uint64_t id : sorted) ids_of[owner_of[id]].push_back(id);
-
-  InvertedIndex inverted(sorted);
-  const auto enter = [&](const Batch& batch) { inverted.enter(batch.ids.data(), batch.prints, options.threads); };
+  const Owners owners(options);
+  InvertedIndex inverted(options.count);
+  const auto enter = [&](const Batch& batch) {
+    InvertedIndex::Places places;
+    for (uint64_t id : batch.ids) places.push_back(owners.place_of(id));
+    inverted.enter(places, batch.prints, options.threads);
+  };
   read_all(index, options, 0, enter);
   inverted.make_room();
   read_all(index, options, 1, enter);
+  inverted.sort_lists(options.threads);
 
   read_all(index, options, 2, [&](const Batch& batch) {
     std::vector<Shortlist> shortlists(batch.ids.size());
     parallel_for(shortlists.size(), options.threads, [&](int64_t i, int) {
-      const Ids& own = ids_of.at(owner_of.at(batch.ids[i]));
-      shortlists[i] = shortlist_for(index, inverted, *batch.prints[i], own, options.screened);
+      const Template& probe = *batch.prints[i];
+      const size_t usual = probe.minutiae().size() < kFewestLarge ? kScreenedForSmall : kScreenedForLarge;
+      const size_t screened = options.screened ? options.screened : usual;
+      Ids likeliest;
+      for (uint32_t place : inverted.likeliest(probe, owners.own_places(batch.ids[i]), screened, kCompared))
+        likeliest.push_back(owners.id_at(place));
+      std::sort(likeliest.begin(), likeliest.end());
+      shortlists[i] = shortlist_for(index, probe, likeliest);
     });
     std::deque<thenar_compared> results;
     std::vector<Task> tasks;

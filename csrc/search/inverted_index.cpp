@@ -11,7 +11,8 @@
 namespace thenar {
 namespace {
 
-constexpr size_t kLongestList = 1024;  // a commoner hash says little, and would make the time quadratic
+constexpr int kShortList = 32;      // it is read whole, and so need not be sorted
+constexpr int kLongestList = 1024;  // a commoner hash says little, and would make the time quadratic
 constexpr size_t kUsualList = 4;
 constexpr int kFewestBits = 12;
 constexpr int kMostBits = 26;
@@ -44,18 +45,14 @@ std::vector<std::pair<int64_t, uint32_t>> count_votes(const std::vector<uint32_t
 
 }  // namespace
 
-InvertedIndex::InvertedIndex(Ids ids)
-    : ids_(std::move(ids)), screened_(ids_.size()), shift_(32 - bits_for(ids_.size())), starts_((~0u >> shift_) + 2) {
-  if (ids_.size() >= starts_.size()) throw OverLimit("there are too many prints to look for duplicates among");
+InvertedIndex::InvertedIndex(size_t prints)
+    : screened_(prints), shift_(32 - bits_for(prints)), starts_((~0u >> shift_) + 2) {
+  if (prints + 1 >= starts_.size()) throw OverLimit("there are too many prints to look for duplicates among");
 }
 
-void InvertedIndex::enter(const uint64_t* ids, const std::vector<const Template*>& prints, int threads) {
-  std::vector<uint32_t> places(prints.size());
+void InvertedIndex::enter(const Places& places, const std::vector<const Template*>& prints, int threads) {
   std::vector<std::vector<uint32_t>> hashes(prints.size());
   parallel_for(prints.size(), threads, [&](int64_t i, int) {
-    const auto found = std::lower_bound(ids_.begin(), ids_.end(), ids[i]);
-    if (found == ids_.end() || *found != ids[i]) throw Error("the inverted index has no such id");
-    places[i] = static_cast<uint32_t>(found - ids_.begin());
     screened_[places[i]] = is_screened(prints[i]->source().mark, prints[i]->distinct().minutiae().size());
     hashes[i] = geometric_hashes(prints[i]->distinct(), kEnrolled);
   });
@@ -74,34 +71,47 @@ void InvertedIndex::make_room() {
   has_room_ = true;
 }
 
-Ids InvertedIndex::likeliest(const Template& given, const Ids& except, size_t count, size_t most_unscreened) const {
-  if (!has_room_) throw Error("the inverted index has listed no prints");
-  const Template& probe = given.distinct();
-  std::vector<uint32_t> named;
-  for (uint32_t hash : geometric_hashes(probe, kProbe)) {
-    const size_t start = starts_[hash >> shift_];
-    const size_t end = starts_[(hash >> shift_) + 1];
-    if (end > start + kLongestList) continue;
-    for (size_t at = start; at < end; ++at)
-      if (rest_of(postings_[at]) == rest_of(hash)) named.push_back(postings_[at] >> shift_);
+void InvertedIndex::sort_lists(int threads) {
+  constexpr size_t kAtOnce = size_t{1} << kFewestBits;
+  parallel_for((starts_.size() - 1) / kAtOnce, threads, [&](int64_t block, int) {
+    for (size_t list = block * kAtOnce; list < (block + 1) * kAtOnce; ++list)
+      if (starts_[list + 1] > starts_[list] + kShortList)
+        std::sort(&postings_[starts_[list]], postings_.data() + starts_[list + 1]);
+  });
+}
+
+InvertedIndex::Places InvertedIndex::likeliest(const Template& probe, Range own, size_t count,
+                                               size_t most_unscreened) const {
+  const auto is_own = [&](uint32_t place) { return place >= own.first && place < own.end; };
+  Places named;
+  const auto read = [&](const uint32_t* posting, const uint32_t* end, uint32_t hash) {
+    for (; posting < end; ++posting)
+      if (rest_of(*posting) == rest_of(hash) && !is_own(*posting >> shift_)) named.push_back(*posting >> shift_);
+  };
+  for (uint32_t hash : geometric_hashes(probe.distinct(), kProbe)) {
+    const uint32_t* const first = postings_.data() + starts_[hash >> shift_];
+    const uint32_t* const end = postings_.data() + starts_[(hash >> shift_) + 1];
+    const bool sorted = end - first > kShortList;
+    const uint32_t* const own_first = sorted ? std::lower_bound(first, end, own.first << shift_) : end;
+    const uint32_t* const own_end = sorted ? std::lower_bound(own_first, end, own.end << shift_) : end;
+    if ((end - first) - (own_end - own_first) > kLongestList) continue;
+    read(first, own_first, hash);
+    read(own_end, end, hash);
   }
-  if (ids_.size() <= count)
-    for (uint32_t place = 0; place < ids_.size(); ++place) named.push_back(place);
+  if (screened_.size() <= count)
+    for (uint32_t place = 0; place < screened_.size(); ++place)
+      if (!is_own(place)) named.push_back(place);
 
   std::vector<std::pair<int64_t, uint32_t>> ranked = count_votes(named);
-  const auto last = ranked.begin() + std::min(count + except.size(), ranked.size());
+  const auto last = ranked.begin() + std::min(count, ranked.size());
   std::nth_element(ranked.begin(), last, ranked.end());
   std::sort(ranked.begin(), last);
 
-  Ids ids;
+  Places places;
   size_t unscreened = 0;
-  for (auto one = ranked.begin(); one != last && ids.size() < count; ++one) {
-    const uint64_t id = ids_[one->second];
-    if (std::binary_search(except.begin(), except.end(), id)) continue;
-    if (screened_[one->second] || ++unscreened <= most_unscreened) ids.push_back(id);
-  }
-  std::sort(ids.begin(), ids.end());
-  return ids;
+  for (auto one = ranked.begin(); one != last; ++one)
+    if (screened_[one->second] || ++unscreened <= most_unscreened) places.push_back(one->second);
+  return places;
 }
 
 }  // namespace thenar

@@ -30,24 +30,29 @@ class Shortlist {
  public:
   Shortlist(Prints& prints, const thenar_cuts& cuts)
       : prints_(prints), cuts_(cuts), others_(std::count_if(prints.begin(), prints.end(), [](const auto& one) {
-          return one.screen_mode != kByCodes;
+          return !is_by_codes(one.screen_mode);
         })) {}
 
   bool earns_comparison(size_t i) const {
     return i < others_ + cuts_.always_compared || prints_[i].preview >= cuts_.least_preview;
   }
 
-  // Calls compare(first, end) for ever more of the prints until one is a sure mate, and keeps those that it compared.
+  size_t end_of_round(uint64_t length) const { return others_ + std::min<uint64_t>(length, prints_.size() - others_); }
+
+  // Calls compare(first, end) for ever more of the prints until one is a sure mate, or is left waiting for its shard.
+  // Keeps those, and all that it compared.
   template <class Compare>
   void take_rounds(Compare compare) {
     Prints kept;
-    const auto is_sure = [&](const thenar_compared& print) { return print.score >= cuts_.sure; };
+    const auto is_last = [&](const thenar_compared& one) {
+      return one.score >= cuts_.sure || one.state == THENAR_WAITING;
+    };
     for (size_t i = 0, length = cuts_.first_round; i < prints_.size(); length *= kRoundGrowth) {
-      const size_t end = others_ + std::min(length, prints_.size() - others_);
+      const size_t end = end_of_round(length);
       compare(i, end);
       for (; i < end; ++i)
         if (earns_comparison(i)) kept.push_back(prints_[i]);
-      if (std::any_of(kept.begin(), kept.end(), is_sure)) break;
+      if (std::any_of(kept.begin(), kept.end(), is_last)) break;
     }
     prints_ = std::move(kept);
   }
@@ -59,8 +64,7 @@ class Shortlist {
 };
 
 void compare_shortlist(const Index& index, const Template& probe, const Entries& entries, const FirstStage& first_stage,
-                       const Candidates& candidates, const thenar_search_options& options, bool is_shard,
-                       Ranking& ranking) {
+                       const Candidates& candidates, const thenar_search_options& options, Ranking& ranking) {
   Prints& prints = ranking.prints;
   for (const Candidate& c : candidates)
     prints.push_back({c.id,
@@ -70,13 +74,15 @@ void compare_shortlist(const Index& index, const Template& probe, const Entries&
                       c.first_stage_score,
                       kAlwaysShortlisted,
                       static_cast<int32_t>(c.mode),
-                      c.damaged});
-  Shortlist shortlist(prints, ranking.cuts);
+                      c.damaged ? THENAR_DAMAGED_SUMMARY : THENAR_SEEN});
+  thenar_cuts cuts = ranking.cuts;
+  if (options.round == THENAR_LATER_ROUND) cuts.always_compared = 0;
+  Shortlist shortlist(prints, cuts);
   const auto compare = [&](size_t first, size_t end) {
     std::vector<Task> tasks;
     for (size_t i = first; i < end; ++i) {
       tasks.push_back({&probe, &entries[candidates[i].entry], &prints[i]});
-      if (candidates[i].mode != kByCodes) continue;
+      if (!is_by_codes(candidates[i].mode)) continue;
       tasks.back().is_wanted = [&, i](const Template& print) {
         prints[i].preview = preview(first_stage, probe, entries[candidates[i].entry], print);
         return shortlist.earns_comparison(i);
@@ -85,8 +91,10 @@ void compare_shortlist(const Index& index, const Template& probe, const Entries&
     const double placed_from = std::min(ranking.threshold, ranking.review);
     compare_all(index, tasks, {options.store, options.threads, placed_from, options.exhaustive != 0});
   };
-  if (is_shard) return compare(0, prints.size());  // it cannot know what the others hold, so merging takes the rounds
-  shortlist.take_rounds(compare);
+  if (options.round == THENAR_ALL_ROUNDS) return shortlist.take_rounds(compare);
+  const size_t end = options.round == THENAR_FIRST_ROUND ? shortlist.end_of_round(cuts.first_round) : prints.size();
+  compare(0, end);
+  for (size_t i = end; i < prints.size(); ++i) prints[i].state = THENAR_WAITING;
 }
 
 void sort_by_score(Prints& prints) {
@@ -111,13 +119,12 @@ std::unique_ptr<Ranking> search(const Index& index, const Template& probe, const
   const Entries entries = entries_for(index, options.only);
   Candidates candidates = filter(entries, options.only, options.except);
   set_terms(probe, candidates.size(), options, *ranking);
-  const bool is_shard = candidates.size() < ranking->searched;
   const FirstStage first_stage(probe, entries, index.matcher().parameters());
-  if (ranking->cuts.longest != kEveryPrint) {
+  if (ranking->cuts.first_round != kEveryPrint) {
     screen(first_stage, entries, options.threads, candidates);
-    keep_shortlist(candidates, ranking->cuts.first_round, ranking->cuts.longest);
+    keep_shortlist(candidates, ranking->cuts);
   }
-  compare_shortlist(index, probe, entries, first_stage, candidates, options, is_shard, *ranking);
+  compare_shortlist(index, probe, entries, first_stage, candidates, options, *ranking);
   sort_by_score(ranking->prints);
   decide_each(index.matcher(), probe, *ranking);
   ranking->compared = ranking->prints.data();
@@ -132,7 +139,7 @@ Prints merge_shards(const Prints& lists, const thenar_cuts& cuts) {
     if (mode >= kModes) throw Error("a shard's list is not from thenar_search()");
     candidates.push_back({lists[i].id, i, ScreeningMode{mode}, lists[i].screen_score});
   }
-  keep_shortlist(candidates, cuts.first_round, cuts.longest);
+  keep_shortlist(candidates, cuts);
   Prints merged;
   for (const Candidate& candidate : candidates) merged.push_back(lists[candidate.entry]);
   Shortlist(merged, cuts).take_rounds([](size_t, size_t) {});

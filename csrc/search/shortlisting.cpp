@@ -1,6 +1,7 @@
 #include "search/shortlisting.h"
 
 #include "base/threads.h"
+#include "screen/code_screen.h"
 #include "search/decision.h"
 
 namespace thenar {
@@ -18,13 +19,12 @@ struct Share {
 
 // The less of a print a probe shows, the less surely the screen ranks its mate.
 struct Shares {
-  Share first_round, longest;
+  Share first_round, most_large, most_small;
 };
-constexpr Shares kForWholePalm{{32, 10000}, {128, 2500}};
-constexpr Shares kForLargePiece{{40, 2000}, {256, 500}};
-constexpr Shares kForSmallPiece{{64, 1600}, {1000, 100}};
-constexpr Shares kForMark{{64, 1280}, {4000, 20}};
-constexpr size_t kLeastLargePiece = 90;  // minutiae
+constexpr Shares kForWholePalm{{32, 10000}, {128, 2500}, {128, 2500}};
+constexpr Shares kForLargePiece{{40, 2000}, {1000, 100}, {1000, 100}};
+constexpr Shares kForSmallPiece{{64, 1600}, {1000, 50}, {1000, 100}};
+constexpr Shares kForMark{{64, 1280}, {4000, 20}, {16000, 4}};
 
 // Few of a shortlist's strangers have a preview this near to the score of the best stranger, in a gallery of any size.
 constexpr float kBelowBest = 30;  // points
@@ -48,8 +48,8 @@ Candidates filter(const Entries& entries, const thenar_ids* only, thenar_ids exc
 
 thenar_cuts cuts_for(const Template& given, uint64_t prints, const thenar_search_options& options) {
   if (options.exhaustive || (prints <= kNeverScreened && !options.shortlist))
-    return {kEveryPrint, kEveryPrint, 0, 0, 0};
-  if (options.shortlist) return {options.shortlist, options.shortlist, 0, -HUGE_VALF, 0};
+    return {kEveryPrint, kEveryPrint, kEveryPrint, 0, 0, 0};
+  if (options.shortlist) return {options.shortlist, options.shortlist, options.shortlist, 0, -HUGE_VALF, 0};
   const Template& probe = given.distinct();
   Shares shares = kForLargePiece;
   if (is_whole_palm(probe)) shares = kForWholePalm;
@@ -58,7 +58,8 @@ thenar_cuts cuts_for(const Template& given, uint64_t prints, const thenar_search
   const uint64_t top = std::min<uint64_t>(options.top, prints);
   thenar_cuts cuts;
   cuts.first_round = std::max(shares.first_round.of(prints), kForEachAsked * top);
-  cuts.longest = std::max(shares.longest.of(prints), cuts.first_round);
+  cuts.most_large = std::max(shares.most_large.of(prints), cuts.first_round);
+  cuts.most_small = std::max(shares.most_small.of(prints), cuts.first_round);
   cuts.always_compared = kForEachAsked / 2 * std::max(top, kUsualTop);
   cuts.least_preview = std::max(maths::decibels(prints) - kBelowBest, kLeastPreview);
   cuts.sure = std::max(search_threshold(prints), static_cast<float>(options.threshold));
@@ -73,8 +74,8 @@ void screen(const FirstStage& first_stage, const Entries& entries, int threads, 
   });
 }
 
-void keep_shortlist(Candidates& candidates, uint64_t by_structures, uint64_t by_codes) {
-  const uint64_t most[kModes] = {kEveryPrint, by_structures, by_codes};
+void keep_shortlist(Candidates& candidates, const thenar_cuts& cuts) {
+  const uint64_t most[kModes] = {kEveryPrint, cuts.first_round, cuts.most_large, cuts.most_small};
   const auto better = [](const Candidate& a, const Candidate& b) {
     return a.first_stage_score != b.first_stage_score ? a.first_stage_score > b.first_stage_score : a.id < b.id;
   };
@@ -94,6 +95,8 @@ void keep_shortlist(Candidates& candidates, uint64_t by_structures, uint64_t by_
     std::sort_heap(some.begin(), some.end(), better);
     candidates.insert(candidates.end(), some.begin(), some.end());
   }
+  const auto small = candidates.end() - kept[kSmallByCodes].size();
+  std::inplace_merge(small - kept[kLargeByCodes].size(), small, candidates.end(), better);
 }
 
 }  // namespace thenar

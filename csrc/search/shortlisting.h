@@ -18,7 +18,7 @@ thenar_cuts cuts_for(const Template& probe, uint64_t prints, const thenar_search
 
 void screen(const FirstStage& first_stage, const Entries& entries, int threads, Candidates& candidates);
 
-// Keeps all that are unscreened, and after them the best so many of each mode, best first.
-void keep_shortlist(Candidates& candidates, uint64_t by_structures, uint64_t by_codes);
+// Keeps all that are unscreened, and after them the best by structures and then by codes, best first.
+void keep_shortlist(Candidates& candidates, const thenar_cuts& cuts);
 
 }  // namespace thenar

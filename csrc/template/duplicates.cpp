@@ -2,16 +2,16 @@
 
 #include <cstdlib>
 
-#include "template/grid.h"
+#include "kernels/crowd.h"
 
 // A template is merged once, whatever matcher it meets, so these are no Parameters.
 namespace thenar {
 namespace {
 
-constexpr int kTwinRadius = 6;        // px; less than from one ridge to the next
-constexpr int kLooseRadius = 10;      // px; for copies that are scattered more widely
-constexpr int kLooseHeapRadius = 16;  // px
-constexpr int kTwinTurn = 65536 / 8;  // 45 degrees
+constexpr int kTwinRadius = 6;           // px; less than from one ridge to the next
+constexpr int kLooseRadius = kTouching;  // px; for copies that are scattered more widely
+constexpr int kLooseHeapRadius = 16;     // px
+constexpr int kTwinTurn = 65536 / 8;     // 45 degrees
 constexpr int kAnyTurn = 65536;
 constexpr int kMostVisits = 1024;  // bounds the work on a print that is one great heap
 
@@ -50,9 +50,10 @@ struct Census {
   int stacked = 0;  // with two others in nearly the same place, in any direction
 };
 
-Census take_census(const std::vector<Minutia>& minutiae, const Grid& grid) {
-  Census census;
-  for (const Minutia& m : minutiae) {
+Census take_census(const std::vector<Minutia>& minutiae, const Grid& grid, const std::vector<uint16_t>& touching) {
+  Census census{std::vector<bool>(minutiae.size())};
+  for (uint16_t own : touching) {
+    const Minutia& m = minutiae[own];
     int twins = -1;  // it will count itself
     int loose_twins = -1;
     int neighbours = -1;
@@ -65,7 +66,7 @@ Census take_census(const std::vector<Minutia>& minutiae, const Grid& grid) {
       loose_twins += alike;
       neighbours += close;
     });
-    census.has_twin.push_back(twins > 0);
+    census.has_twin[own] = twins > 0;
     census.twins += twins;
     census.loose_twins += loose_twins;
     census.most_twins = std::max(census.most_twins, twins);
@@ -97,9 +98,8 @@ Minutia mean_of(const std::vector<Minutia>& minutiae, const std::vector<int>& he
 
 }  // namespace
 
-Merged merge_duplicates(const std::vector<Minutia>& minutiae) {
-  const Grid grid(minutiae);
-  const Census census = take_census(minutiae, grid);
+Merged merge_duplicates(const std::vector<Minutia>& minutiae, const Grid& grid, const std::vector<uint16_t>& touching) {
+  const Census census = take_census(minutiae, grid, touching);
   const auto over = [&](int count, float share) { return count >= kFewestSuspect && count > share * minutiae.size(); };
   const bool stacked = over(census.stacked, kMostStacked);
   const bool throughout = stacked || over(census.twinned, kMostTwinned) || over(census.loose, kMostLoose);

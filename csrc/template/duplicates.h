@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "base/minutia.h"
+#include "template/grid.h"
 
 namespace thenar {
 
@@ -13,6 +13,6 @@ struct Merged {
 };
 
 // Replaces each heap of near-duplicates by its mean. Empty where they are no commoner than on skin.
-Merged merge_duplicates(const std::vector<Minutia>& minutiae);
+Merged merge_duplicates(const std::vector<Minutia>& minutiae, const Grid& grid, const std::vector<uint16_t>& touching);
 
 }  // namespace thenar

@@ -8,7 +8,7 @@ void Grid::build(const std::vector<Minutia>& minutiae) {
   left_ = box.left;
   top_ = box.top;
   // Cells grow until they are about as many as the minutiae, however far those are spread.
-  for (shift_ = 5;; ++shift_) {
+  for (shift_ = kLeastShift;; ++shift_) {
     columns_ = (std::max(box.right - left_, 0) >> shift_) + 1;
     rows_ = (std::max(box.bottom - top_, 0) >> shift_) + 1;
     if (columns_ * rows_ <= 2 * static_cast<int>(minutiae.size()) + 256) break;

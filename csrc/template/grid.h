@@ -16,23 +16,37 @@ class Grid {
     uint16_t index;
   };
 
+  static constexpr int kLeastShift = 5;
+  static constexpr int kLeastCell = 1 << kLeastShift;  // px
+
   Grid() = default;
   explicit Grid(const std::vector<Minutia>& minutiae) { build(minutiae); }
 
   // Keeps its storage from one build to the next. Overcrowded minutiae are left out.
   void build(const std::vector<Minutia>& minutiae);
 
-  // Visits every entry in the square around (x, y), and some beyond it, until `visit` returns false.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+  // Calls visit(first, end) with the entries of each row of cells in the square around (x, y), until it returns false.
   template <class Visit>
-  void around(int x, int y, int radius, Visit visit) const {
+  void rows_around(int x, int y, int radius, Visit visit) const {
     const int x0 = std::max(x - radius - left_, 0) >> shift_;
     const int y0 = std::max(y - radius - top_, 0) >> shift_;
     const int x1 = std::min((x + radius - left_) >> shift_, columns_ - 1);
     const int y1 = std::min((y + radius - top_) >> shift_, rows_ - 1);
     if (x0 > x1) return;
     for (int row = y0; row <= y1; ++row)
-      for (int i = starts_[row * columns_ + x0], end = starts_[row * columns_ + x1 + 1]; i < end; ++i)
-        if (!visit(entries_[i])) return;
+      if (!visit(starts_[row * columns_ + x0], starts_[row * columns_ + x1 + 1])) return;
+  }
+
+  // Visits every entry in that square, and some beyond it, until `visit` returns false.
+  template <class Visit>
+  void around(int x, int y, int radius, Visit visit) const {
+    rows_around(x, y, radius, [&](int first, int end) {
+      for (int i = first; i < end; ++i)
+        if (!visit(entries_[i])) return false;
+      return true;
+    });
   }
 
   // Visits every entry that is near the box.

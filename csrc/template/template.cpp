@@ -5,65 +5,17 @@
 
 #include "base/error.h"
 #include "template/duplicates.h"
-#include "template/grid.h"
 
 namespace thenar {
 namespace {
 
-constexpr int kCrowdRadius = 56;           // px
-constexpr int kLikeDirection = 65536 / 8;  // 45 degrees
-constexpr int kMaxNearby = 200;
 constexpr int kCertain = 100;            // the quality of a minutia that was added by hand
 constexpr size_t kMostCorners = 99;      // as in an Extended Feature Set
 constexpr double kFarthestCorner = 1e7;  // px
 
-// Minutiae cluster, at creases, cores and scars, and a pairing inside a cluster proves little.
-Texture measure_crowding(std::vector<Minutia>& minutiae) {
-  int64_t crowding = 0;
-  int64_t bend = 0;
-  int64_t neighbours = 0;
+Grid grid_of_all(std::vector<Minutia>& minutiae) {
   for (Minutia& m : minutiae) m.crowding = 0;
-  const Grid grid(minutiae);
-  for (Minutia& m : minutiae) {
-    constexpr int kSquare = kCrowdRadius * kCrowdRadius;
-    int sum = -kSquare;
-    int nearby = 0;  // it will count itself
-    grid.around(m.x, m.y, kCrowdRadius, [&](const Grid::Entry& e) {
-      const int dx = e.x - m.x;
-      const int dy = e.y - m.y;
-      const int closeness = std::max(kSquare - dx * dx - dy * dy, 0);
-      sum += std::abs(maths::difference(e.direction, m.direction())) < kLikeDirection ? closeness : 0;
-      const int across = std::abs(static_cast<int16_t>(2 * (e.direction - m.direction())));  // either sense
-      bend += closeness > 0 ? across : 0;
-      return (nearby += closeness > 0) < kMaxNearby;
-    });
-    m.crowding = nearby < kMaxNearby ? std::min<int>(16 * sum / kSquare, kUnpairable) : kUnpairable;
-    crowding += m.crowding;
-    neighbours += nearby - 1;
-  }
-  return {crowding / (16.f * std::max<size_t>(minutiae.size(), 1)),
-          bend * (90.f / 32768) / std::max<int64_t>(neighbours, 1)};
-}
-
-// In a lattice, the step from a minutia's nearest neighbour, taken again, lands on another. Such a pattern
-// fits any copy of itself, and no skin has it.
-bool is_lattice(const std::vector<Minutia>& minutiae) {
-  constexpr size_t kSamples = 24;
-  if (minutiae.size() < kSamples) return false;
-  const auto nearest = [&](int64_t x, int64_t y, int64_t beyond) {
-    std::pair<int64_t, const Minutia*> best{INT64_MAX, &minutiae[0]};
-    for (const Minutia& m : minutiae)
-      if (const int64_t square = (m.x - x) * (m.x - x) + (m.y - y) * (m.y - y); square < best.first && square > beyond)
-        best = {square, &m};
-    return best;
-  };
-  size_t regular = 0;
-  for (size_t k = 0; k < kSamples && regular + kSamples - k >= kSamples / 2; ++k) {
-    const Minutia& m = minutiae[(k * 7919 + 11) % minutiae.size()];
-    const auto [step, neighbour] = nearest(m.x, m.y, 0);
-    regular += nearest(2 * m.x - neighbour->x, 2 * m.y - neighbour->y, -1).first < step / 16;
-  }
-  return regular >= kSamples / 2;
+  return Grid(minutiae);
 }
 
 bool within(double value, double limit) { return value >= -limit && value <= limit; }
@@ -137,26 +89,28 @@ Template::Template(std::vector<Minutia> minutiae, Mask mask, Pose pose, Source s
   check(extractor_);
   check_outline(unscored_.outline);
   minutiae_.shrink_to_fit();
-  for (Minutia& m : minutiae_) m.crowding = 0;
-  Merged merged = merge_duplicates(minutiae_);
-  // Merging would blur a fine lattice, and so disguise it.
-  if (!measure() || merged.minutiae.empty()) return;
+  const Grid grid = grid_of_all(minutiae_);
+  const std::optional<Crowding> crowding = measure(grid);
+  if (!crowding) return;  // merging would blur a fine lattice, and so disguise it
+  Merged merged = merge_duplicates(minutiae_, grid, crowding->touching);
+  if (merged.minutiae.empty()) return;
   Template distinct = derive(std::move(merged.minutiae), this->mask(), pose_);
   distinct.ridges_ = ridges_;
   distinct_ = std::make_shared<const Template>(std::move(distinct));
   origins_ = std::move(merged.origins);
 }
 
-bool Template::measure() {
-  texture_ = measure_crowding(minutiae_);
+std::optional<Crowding> Template::measure(const Grid& grid) {
+  Crowding crowding = measure_crowding(minutiae_, grid);
+  texture_ = crowding.texture;
   if (!has_mask_) area_ = mask_from_hull(minutiae_);
   for (Minutia& m : minutiae_) {
     const bool placed_by_a_person = generation_ == kExaminer || (extracted() && m.quality == kCertain);
     if (has_mask_ && !placed_by_a_person && !area_.is_near(m.x, m.y)) m.crowding = kUnpairable;
   }
-  if (!is_lattice(minutiae_)) return true;
+  if (!is_lattice(minutiae_, grid)) return crowding;
   for (Minutia& m : minutiae_) m.crowding = kUnpairable;
-  return false;
+  return std::nullopt;
 }
 
 Template Template::derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) const {
@@ -167,7 +121,7 @@ Template Template::derive(std::vector<Minutia> minutiae, Mask mask, Pose pose) c
   derived.pose_ = pose;
   derived.source_ = source_;
   derived.generation_ = generation_;
-  derived.measure();
+  derived.measure(grid_of_all(derived.minutiae_));
   return derived;
 }
 

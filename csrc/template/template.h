@@ -9,6 +9,7 @@
 
 #include "base/minutia.h"
 #include "base/pose.h"
+#include "template/crowding.h"
 #include "template/kept.h"
 #include "template/mask.h"
 #include "template/ridge_map.h"
@@ -55,12 +56,6 @@ struct Extractor {
   bool operator==(const Extractor& other) const {
     return name == other.name && revision == other.revision && changes == other.changes;
   }
-};
-
-// How the minutiae lie, which bears on how alike strangers can be. Derived, never stored.
-struct Texture {
-  float crowding = 0;  // the mean of its minutiae's
-  float bend = 0;      // degrees between the ridges at neighbouring minutiae: low on palms, high on fingers
 };
 
 // What a template carries that bears on no score.
@@ -118,7 +113,7 @@ class Template {
 
  private:
   Template() = default;
-  bool measure();  // fills in what is derived; false for a lattice
+  std::optional<Crowding> measure(const Grid& grid);  // fills in what is derived; none for a lattice
 
   std::vector<Minutia> minutiae_;
   Mask area_;

@@ -154,6 +154,7 @@ class Index:
         exhaustive: bool = False,
         threads: int = 0,
         among: int = 0,
+        round: int = 0,
         shortlist: int = 0,
         fetch: _Fetch | None = None,
     ) -> Ranking: ...

@@ -112,6 +112,7 @@ cdef extern from "thenar.h" nogil:
         double threshold
         int32_t exhaustive, threads
         uint64_t among
+        int32_t round
         thenar_store store
 
     ctypedef struct thenar_compared:
@@ -119,10 +120,10 @@ cdef extern from "thenar.h" nogil:
         float score, screen_score, preview
         thenar_decision decision
         thenar_placement placement
-        int32_t screen_mode, damaged_summary
+        int32_t screen_mode, state
 
     ctypedef struct thenar_cuts:
-        uint64_t first_round, longest, always_compared
+        uint64_t first_round, most_large, most_small, always_compared
         float least_preview, sure
 
     ctypedef struct thenar_ranking:

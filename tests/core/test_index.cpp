@@ -62,7 +62,7 @@ void an_index_finds_saves_loads_and_notices_damage() {
 }
 
 void the_first_stage_is_the_same_on_every_kernel_and_processor() {
-  constexpr uint32_t kPinned = 0x68A56D95;
+  constexpr uint32_t kPinned = 0xBEC70F10;
   thenar_index* index = nullptr;
   OK(thenar_index_create(nullptr, &index));
   for (uint64_t id = 1; id <= 6; ++id) add(index, id, 1100, id % 2);

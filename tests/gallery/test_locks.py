@@ -13,6 +13,7 @@ from crashes import print_of
 
 from thenar import Gallery
 from thenar.base.files import exclusive
+from thenar.gallery import cache
 
 START = """
 import os, pathlib, signal, sys, threading, time, numpy, thenar, thenar.base.files, thenar.base.parallel
@@ -97,3 +98,26 @@ def test_nothing_enrolled_during_compactions_is_lost(gallery):
     while thread.is_alive():
         gallery.compact()
     assert (len(gallery), gallery.check()) == (40, [])
+
+
+def test_summaries_are_built_in_turns_that_let_others_in_and_an_interruption_loses_none(tmp_path, people, monkeypatch):
+    gallery = Gallery(tmp_path / "g.db")
+    gallery.enroll_many((str(k), first) for k, (first, _) in enumerate(people[:10]))
+    gallery._cache.file.path.unlink()
+    monkeypatch.setattr(cache, "BATCH", 2)
+    monkeypatch.setattr(cache, "TURN", 0)
+    monkeypatch.setattr(cache.time, "sleep", lambda _: Gallery(gallery.path).enroll("late", people[11][0]))
+    totals = []
+
+    def stopping(batches, _, total):
+        totals.append(total)
+        for done, batch in enumerate(batches):
+            if (len(totals), done) == (1, 1):
+                raise KeyboardInterrupt
+            yield batch
+
+    with pytest.raises(KeyboardInterrupt):
+        Gallery(gallery.path, progress=stopping).search(people[9][1])
+    assert len(gallery) == 11
+    assert Gallery(gallery.path, progress=stopping).search(people[9][1])[0].identity == "9"
+    assert totals == [5, 3]

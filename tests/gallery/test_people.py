@@ -86,6 +86,19 @@ def test_the_inverted_index_leads_to_double_enrolments(tmp_path, monkeypatch, ki
     assert sorted(found) == [(str(k), f"{k} again", "match") for k in range(1, 6)]
 
 
+def test_a_persons_many_prints_hide_no_double_enrolment_of_them(tmp_path, monkeypatch):
+    """Their hashes make long lists in the inverted index, of which the person's own part is passed over."""
+    monkeypatch.setattr(duplicates, "SCREENED", 2)
+    first, second = pair(1, 70)
+    gallery = Gallery(tmp_path / "g.db")
+    for shift in range(120):
+        owner = "ann" if shift % 2 else f"stranger {shift}"
+        own = first.minutiae + np.array([shift, 0, 0]) if shift % 2 else pair(2 * shift + 4, 70)[0].minutiae
+        gallery.enroll(owner, thenar.Template.from_minutiae(own))
+    gallery.enroll("anne", second)
+    assert [(one.first.identity, one.second.identity) for one in gallery.duplicates()] == [("ann", "anne")]
+
+
 def test_real_double_enrolments(data, tmp_path):
     read = {path.stem: path for path in fingers("minex", "held-out") if path.stem[4:6] in ("02", "07")}
     again = sorted({name[:3] for name in read})[:3]

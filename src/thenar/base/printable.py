@@ -5,7 +5,10 @@ UNDECODED = range(0xDC80, 0xDD00)  # how Python holds the bytes of a file name t
 
 def printable(text: object) -> str:
     """With backslash escapes for whatever could steer a terminal, or break a picture or a page."""
-    return "".join(character if character.isprintable() else _escape(character) for character in str(text))
+    shown = str(text)
+    if shown.isprintable():
+        return shown
+    return "".join(character if character.isprintable() else _escape(character) for character in shown)
 
 
 def _escape(character: str) -> str:

@@ -18,7 +18,7 @@ from thenar.base.errors import ClusterError
 from thenar.base.parallel import chunks, in_parallel
 from thenar.cluster.holding import Layout, Shard, Share, Task, serve
 from thenar.cluster.watch import call_worker, wait_for_a_worker, worker_threads
-from thenar.matching.search import Found, Generation, Ranking, Request
+from thenar.matching.search import FIRST_ROUND, LATER_ROUND, Found, Generation, Ranking, Request, Selection
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import Parameters
 from thenar.model.template import Template
@@ -59,6 +59,10 @@ class Plan:
     shares: dict[str, np.ndarray]  # each worker's keys; empty unless they were listed
 
 
+class _KeysNeededError(Exception):
+    """The workers cannot answer without the lists of their keys."""
+
+
 class Shards:
     """The client's side."""
 
@@ -88,19 +92,33 @@ class Shards:
 
     def _search(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
         """The keys are listed only after a removal, a change of workers, or a race with another client."""
+        try:
+            return self._take_rounds(plan, probes, request)
+        except _KeysNeededError:
+            return self._take_rounds(self._plan(listed=True), probes, request)
+
+    def _take_rounds(self, plan: Plan, probes: Sequence[Template], request: Request) -> Found:
         count = request.among.count(plan.layout.generation.prints)
-        task = Task(self._settings, probes, request, count)
+        answers = self._ask_all(plan, Task(self._settings, probes, request._replace(round=FIRST_ROUND), count))
+
+        def later_round(probe: Template, keys: np.ndarray) -> list[Ranking]:
+            task = Task(self._settings, [probe], request._replace(among=Selection(keys), round=LATER_ROUND), count)
+            return [answer.rankings[0] for answer in self._ask_all(plan, task)]
+
+        by_probe = zip(probes, zip(*(answer.rankings for answer in answers), strict=True), strict=True)
+        rankings = [Ranking.merged(shares, functools.partial(later_round, probe)) for probe, shares in by_probe]
+        likely = [key for ranking in rankings for key in ranking.likely()]
+        if likely and not plan.shares and self._prints.removed(likely):  # its key may have been corrupted
+            raise _KeysNeededError
+        return Found(count, rankings, sum(answer.outdated for answer in answers))
+
+    def _ask_all(self, plan: Plan, task: Task) -> list[Share]:
         ask = functools.partial(self._ask_by_keys if plan.shares else self._ask, plan, task)
         workers = plan.layout.workers
         answers = [answer for answer in in_parallel(ask, workers, min(len(workers), MAX_THREADS)) if answer]
         if len(answers) < len(workers):
-            return self._search(self._plan(listed=True), probes, request)
-        by_probe = zip(*(answer.rankings for answer in answers), strict=True)
-        rankings = list(map(Ranking.merged, by_probe))
-        likely = [key for ranking in rankings for key in ranking.likely()]
-        if likely and not plan.shares and self._prints.removed(likely):  # its key may have been corrupted
-            return self._search(self._plan(listed=True), probes, request)
-        return Found(count, rankings, sum(answer.outdated for answer in answers))
+            raise _KeysNeededError
+        return answers
 
     def _ask(self, plan: Plan, task: Task, worker: str) -> Share | None:
         """None if the worker cannot answer without the list of its keys."""

@@ -3,9 +3,11 @@
 import os
 import sys
 import threading
+import time
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -18,10 +20,11 @@ from thenar.base.parallel import Progress, attempt, chunks, in_parallel, silent
 from thenar.gallery.cache_file import BATCH, CacheFile
 from thenar.gallery.store import Store, draft_of
 from thenar.gallery.transaction import Transaction
-from thenar.matching.search import Found, Generation, Request, remove_from
+from thenar.matching.search import DAMAGED_SUMMARY, UNREAD, Found, Generation, Ranking, Request, remove_from
 from thenar.model.template import CURRENT_EXTRACTOR, Template
 
 ATTEMPTS = 3
+TURN, PAUSE = 20, 0.3  # seconds for which building the file holds the write lock, and then lets others have it
 NO_KEYS = np.zeros(0, np.uint64)
 
 Result = TypeVar("Result")
@@ -57,14 +60,14 @@ class Cache:
     def search(self, probes: Sequence[Template], request: Request, threads: int) -> Found:
         def search_each(state: State) -> Found:
             count = request.among.count(state.generation.prints)
-            rankings = [request.run(state.core, probe, count, threads, self.fetch) for probe in probes]
+            rankings = [request.run(state.core, probe, count, threads, self._fetch_unchecked) for probe in probes]
+            if unread := _keys_of(rankings, UNREAD):
+                self.fetch(unread)  # so that the store notes why
             return Found(count, rankings, state.outdated)
 
         found = self.with_index(search_each, threads)
-        for ranking in found.rankings:
-            if keys := ranking.compared["id"][ranking.compared["damaged_summary"] != 0].tolist():
-                self._mend_summaries(keys, threads)
-                break
+        if keys := _keys_of(found.rankings, DAMAGED_SUMMARY):
+            self._mend_summaries(keys, threads)
         return found
 
     def with_index(self, work: Callable[[State], Result], threads: int) -> Result:
@@ -89,11 +92,18 @@ class Cache:
                 self._note_gap()
             return [templates.get(key) or db.nameless(key) for key in keys]
 
+    def _fetch_unchecked(self, keys: list[int]) -> list[bytes]:
+        """A search reads thousands. The core tests each one's own checksum, and the store those that are ranked."""
+        with self._store.reading() as db:
+            return list(map(db.unchecked_template, keys))
+
     def check(self, threads: int) -> None:
         """Mend the file if it needs it, and can be written."""
         if self._is_writable():
             with self._store.reading(alone=True) as db:
-                self._mend(db, threads, verify=True)
+                self._prune(db, verify=True)
+            with self._lock:
+                self._complete(threads)
 
     def compact(self, threads: int) -> None:
         """The old file serves until the new one is whole."""
@@ -124,11 +134,9 @@ class Cache:
         with self._store.reading() as db:
             state = self._follow(db)
         if not state and self._is_writable():
-            with suppress(FileError), self._store.reading(alone=True) as db:
-                state = self._follow(db)  # a removal may have been under way
-                if not state:
-                    self._mend(db, threads)
-                    state = self._follow(db)
+            with suppress(FileError):
+                self._complete(threads)
+                state = self._state
         if not state:  # the folder is read-only, or the disk is full
             with self._store.reading() as db:
                 self._follow(db)
@@ -171,31 +179,48 @@ class Cache:
         if self._is_writable():
             with suppress(FileError), self._store.reading(alone=True) as db:
                 if db.removed(keys) != keys:
-                    self._mend(db, threads, verify=True)
+                    for some, templates in self._missing(db, self._prune(db, verify=True), threads):
+                        self.file.add(some, templates, threads)
 
-    def _mend(self, db: Transaction, threads: int, verify: bool = False) -> None:
-        """For the holder of the write lock."""
+    def _complete(self, threads: int) -> None:
+        """Adds what the file lacks. What is added stays, so another search may share the work or take it up later."""
+        turns = self._in_turns(threads)
+        with closing(turns):
+            if batches := next(turns, 0):
+                for _ in self._shown(turns, batches):
+                    pass
+
+    def _in_turns(self, threads: int) -> Generator[int, None, None]:
+        """Before each batch, it yields how many are left."""
+        while True:
+            with self._store.reading(alone=True) as db:
+                if self._follow(db):  # a removal may have been under way, or another search may have finished
+                    return
+                batches = _batches(db, self._prune(db))
+                deadline = time.monotonic() + TURN
+                while batches:
+                    yield len(batches)
+                    self.file.add(*_parsed(db, batches.popleft(), threads), threads)
+                    if time.monotonic() > deadline:
+                        break
+                if not batches:
+                    self._follow(db)
+                    return
+            time.sleep(PAUSE)
+
+    def _prune(self, db: Transaction, verify: bool = False) -> np.ndarray:
+        """For the holder of the write lock. Returns the keys that the file still holds."""
         self._release_file()
-        held = self.file.erase_all_but(db.all_keys(), verify)
-        for keys, templates in self._missing(db, held, threads):
-            self.file.add(keys, templates, threads)
         self._state = None
+        return self.file.erase_all_but(db.all_keys(), verify)
 
     def _missing(self, db: Transaction, held: np.ndarray, threads: int) -> Iterator[tuple[list[int], list[Template]]]:
         """The readable prints that are not held, in batches."""
-        keys = db.keys_in_order()
-        keys = keys[~np.isin(keys, held)]
-        batches = [keys[first : first + BATCH] for first in range(0, len(keys), BATCH)]
-        for some in self._progress(batches, "Summarising prints", len(batches)) if len(batches) > 1 else batches:
-            contents = db.templates(some.tolist())
-            parts = in_parallel(_parse, chunks(list(contents.values()), 32), threads)
-            templates = {}
-            for key, result in zip(contents, chain.from_iterable(parts), strict=True):
-                if isinstance(result, Template):
-                    templates[key] = result
-                else:
-                    db.load(key, parse=True)  # so that the store remembers it
-            yield list(templates), list(templates.values())
+        batches = _batches(db, held)
+        return (_parsed(db, keys, threads) for keys in self._shown(batches, len(batches)))
+
+    def _shown(self, batches: Iterable[Result], count: int) -> Iterable[Result]:
+        return self._progress(batches, "Summarising prints", count) if count > 1 else batches
 
     def _is_writable(self) -> bool:
         return self._store.is_writable() and self.file.is_writable()
@@ -208,6 +233,28 @@ class Cache:
         """Windows neither deletes nor replaces a file that is mapped."""
         if sys.platform == "win32":
             self._let_go()
+
+
+def _keys_of(rankings: list[Ranking], state: int) -> list[int]:
+    return sorted({key for ranking in rankings for key in ranking.keys_of(state).tolist()})
+
+
+def _batches(db: Transaction, held: np.ndarray) -> deque[list[int]]:
+    keys = db.keys_in_order()
+    return deque(chunks(keys[~np.isin(keys, held)].tolist(), BATCH))
+
+
+def _parsed(db: Transaction, keys: list[int], threads: int) -> tuple[list[int], list[Template]]:
+    """Those that are readable."""
+    contents = db.templates(keys)
+    parts = in_parallel(_parse, chunks(list(contents.values()), 32), threads)
+    templates = {}
+    for key, result in zip(contents, chain.from_iterable(parts), strict=True):
+        if isinstance(result, Template):
+            templates[key] = result
+        else:
+            db.load(key, parse=True)  # so that the store remembers it
+    return list(templates), list(templates.values())
 
 
 def _parse(contents: list[bytes]) -> list[Template | ThenarError]:

@@ -15,6 +15,7 @@ from thenar.gallery.store import draft_of
 from thenar.model.template import Template
 
 BATCH = 1024  # prints
+APPENDED = 128  # prints; few, so that storing and summarising overlap within each commit of a command
 MAGIC = b"THENAR INDEX"
 
 
@@ -43,7 +44,7 @@ class CacheFile:
 
         def append(key: int, template: Template) -> None:
             waiting[key] = template
-            if len(waiting) == BATCH:
+            if len(waiting) == APPENDED:
                 if running:
                     running.pop().result()
                 running.append(pool.submit(self.add, list(waiting), list(waiting.values()), threads))

@@ -283,7 +283,7 @@ class EnrolmentDatabase:
 
     def check(self, *, workers: int = -1) -> list[str]:
         """What is wrong with the store, if anything. If nothing is, the cache is tested and mended."""
-        problems = self._problems()
+        problems = self._problems(workers)
         if not problems:
             self._cache.check(threads(workers))
         return problems
@@ -308,15 +308,15 @@ class EnrolmentDatabase:
 
     def compact(self, *, workers: int = -1) -> None:
         """Give back the disk space of removed prints. If this fails, the store and the cache serve as before."""
-        if problems := self._problems():  # what is left of a print may still be of use in restoring it
+        if problems := self._problems(workers):  # what is left of a print may still be of use in restoring it
             raise DamagedStoreError(f"{self.path}: a damaged gallery is not compacted; " + problems[0])
         self._cache.compact(threads(workers))
         self._store.compact()
 
-    def _problems(self) -> list[str]:
+    def _problems(self, workers: int) -> list[str]:
         # Holding the write lock makes writers wait at their start. At their commit they would keep readers out too.
         with self._store.reading(alone=self._store.is_writable()) as db:
-            return db.problems()
+            return db.problems(threads(workers))
 
     def collecting(self) -> tuple[Self, Notices]:
         """The same gallery, for a front that gives its warnings as part of a result, and where they then go."""

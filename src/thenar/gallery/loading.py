@@ -2,18 +2,23 @@
 
 import hashlib
 import sqlite3
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.base.messages import api
+from thenar.base.parallel import attempt, in_parallel
 from thenar.gallery import schema
 from thenar.gallery.connections import is_damage
 from thenar.gallery.facts import Facts, position_of
 from thenar.gallery.records import CONTENTS, FACTS, Digests, Enrolment, RawPrint, Row, decode, select
 from thenar.model.template import Template
+
+CHECKED_AT_ONCE = 64  # prints, by one thread
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Loader:
             self.damage[key] += f" (it matches the probe, at {score:.0f})"
 
     def templates(self, keys: list[int]) -> dict[int, bytes]:
-        """Leaves out those that are gone or damaged. A search needs thousands, so it loads only the doubtful whole."""
+        """Leaves out those that are gone or damaged. It serves thousands, so it loads only the doubtful whole."""
         query = (
             "SELECT CAST(identity AS BLOB), CAST(template AS BLOB), content "
             f"FROM prints JOIN {CONTENTS} USING (print) WHERE key = ? AND identity NOTNULL AND template NOTNULL"
@@ -90,6 +95,14 @@ class Loader:
             elif (found := self.load(key)) and found.template:
                 templates[key] = found.template
         return templates
+
+    def unchecked_template(self, key: int) -> bytes:
+        """Empty if it is gone, or its page is damaged."""
+        query = f"SELECT CAST(template AS BLOB) FROM prints JOIN {CONTENTS} USING (print) WHERE key = ?"
+        with suppress(sqlite3.DatabaseError):
+            for (template,) in self._db.execute(query, (signed(key),)):
+                return template or b""
+        return b""
 
     def nameless(self, key: int) -> bytes:
         """The template of a print whose identity is damaged, so that a search can say whether it matches."""
@@ -128,9 +141,10 @@ class Loader:
     def _keys(self, query: str, *values: object) -> np.ndarray:
         return np.fromiter((key for (key,) in self._db.execute(query, values)), np.int64).view(np.uint64)
 
-    def problems(self) -> list[str]:
+    def problems(self, threads: int = 1) -> list[str]:
         """Everything that is wrong with the file and its prints."""
-        problems = sorted(filter(None, map(self._problem_of, map(int, self.keys_in_order()))))
+        doubtful = set(self.keys_in_order().tolist()) - self._plainly_sound(threads)
+        problems = sorted(filter(None, map(self._problem_of, doubtful)))
         lost = "print NOT IN (SELECT print FROM prints WHERE print NOTNULL) AND identity != zeroblob(length(identity))"
         try:
             problems += [line for (line,) in self._db.execute("PRAGMA integrity_check") if line != "ok"]
@@ -142,6 +156,33 @@ class Loader:
             problems.append(f"the file is damaged ({error}); restore the gallery")
         return problems
 
+    def _plainly_sound(self, threads: int) -> set[int]:
+        """The keys of the sound prints that keep no image, from one pass. It ends at a damaged page."""
+        tags = defaultdict[int, set[int]](set)
+        sound = set[int]()
+
+        def is_sound(record: RawPrint) -> bool:
+            found = self._checked(record)
+            if not (found.row and found.template and found.facts) or found.facts.image:
+                return False
+            template = attempt(Template.from_bytes, found.template)
+            return isinstance(template, Template) and self._has_tags(tags[record.key], found.facts, template)
+
+        def sound_among(records: list[RawPrint]) -> list[int]:
+            return [record.key for record in records if is_sound(record)]
+
+        with suppress(sqlite3.DatabaseError):
+            for key, tag in self._db.execute("SELECT key, tag FROM tags"):
+                tags[key].add(tag)
+            records = select(self._db, "ORDER BY print")
+            batches = iter(lambda: list(islice(records, CHECKED_AT_ONCE)), [])
+            for keys in in_parallel(sound_among, batches, threads):
+                sound.update(keys)
+        return sound
+
+    def _has_tags(self, stored: set[int], facts: Facts, template: Template) -> bool:
+        return not self._tagged or stored == set(map(self._digests.tag, facts.tags(position_of(template))))
+
     def _problem_of(self, key: int) -> str:
         try:
             number, held = self.enrolment(key)
@@ -152,7 +193,7 @@ class Loader:
             if not is_damage(error):
                 raise
             return f"the print with key {key}: a page of its facts is damaged; restore the gallery"
-        if self._tagged and tags != set(map(self._digests.tag, held.facts.tags(position_of(held.template)))):
+        if not self._has_tags(tags, held.facts, held.template):
             return f"{held.row(number).title}: its tags are damaged, so filters miss it; restore the gallery"
         return ""
 

@@ -149,7 +149,7 @@ class Digests:
             record.recipe,
             *([record.facts] if record.facts else []),  # which hold the image's digest
         )
-        return self._hash(b"".join(len(field).to_bytes(4) + field for field in fields))
+        return self._hash(b"".join([len(field).to_bytes(4) + field for field in fields]))
 
     def _hash(self, content: bytes) -> bytes:
         return hashlib.blake2b(content, digest_size=16, key=self.salt).digest()

@@ -111,8 +111,8 @@ class Transaction(Loader):
 
     def rows(self, identity: str | None, unsolved: bool) -> list[Row]:
         """Every print of one kind, or one identity's, in order. Templates are not read."""
-        condition = () if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
-        records = sorted(select(self._db, *condition, templates=False), key=lambda record: record.print)
+        whose, *values = ("",) if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
+        records = select(self._db, f"{whose} ORDER BY print", *values, templates=False)
         marks = set(self.tagged({UNSOLVED}).tolist())
         of_kind = (record for record in records if (record.key in marks) == bool(unsolved))
         return [row for record in of_kind if (row := self._checked(record, templates=False).row)]

@@ -10,6 +10,8 @@ from thenar.matching.decisions import DECISIONS
 from thenar.model.template import Template
 
 MOST_CANDIDATES = 2**31
+ALL_ROUNDS, FIRST_ROUND, LATER_ROUND = range(3)  # these and the states are as in thenar.h
+SEEN, DAMAGED_SUMMARY, UNREAD, WAITING = range(4)
 
 Fetch = Callable[[list[int]], list[bytes]]  # the stored template of each key; empty for one that is gone
 
@@ -53,12 +55,23 @@ class Ranking(NamedTuple):
         """The keys of the prints that match, or are for review."""
         return self.compared["id"][self.compared["decision"] >= DECISIONS.index("review")].tolist()
 
+    def keys_of(self, state: int) -> np.ndarray:
+        return np.sort(self.compared["id"][self.compared["state"] == state])
+
     @classmethod
-    def merged(cls, shards: Sequence[Self]) -> Self:
-        """What one search of all the shards' prints would give."""
+    def merged(cls, shards: Sequence[Self], later_round: Callable[[np.ndarray], Sequence[Self]]) -> Self:
+        """What one search of all the shards' prints would give, from their first rounds and any that it needs."""
         cuts = shards[0].cuts
-        compared = _core.merge_shards(np.concatenate([shard.compared for shard in shards]), cuts)
-        return cls(compared, any(shard.sufficient for shard in shards), cuts)
+        sufficient = any(shard.sufficient for shard in shards)
+        lists = np.concatenate([shard.compared for shard in shards])
+        while True:
+            ranking = cls(_core.merge_shards(lists, cuts), sufficient, cuts)
+            waiting = ranking.keys_of(WAITING)
+            if not len(waiting):
+                return ranking
+            answers = later_round(waiting)
+            sufficient = sufficient or any(answer.sufficient for answer in answers)
+            lists = np.concatenate([lists[~np.isin(lists["id"], waiting)], *(answer.compared for answer in answers)])
 
 
 class Request(NamedTuple):
@@ -66,6 +79,7 @@ class Request(NamedTuple):
     threshold: float | None = None
     exhaustive: bool = False
     among: Selection = Selection()
+    round: int = ALL_ROUNDS
 
     def run(
         self, index: _core.Index, probe: Template, searched: int, threads: int, fetch: Fetch | None = None
@@ -80,6 +94,7 @@ class Request(NamedTuple):
             exhaustive=self.exhaustive,
             threads=threads,
             among=searched,
+            round=self.round,
             fetch=fetch,
         )
         return Ranking(found.compared, found.sufficient, found.cuts)

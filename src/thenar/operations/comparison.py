@@ -1,10 +1,13 @@
 """Are these two prints of the same skin?"""
 
+import operator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from thenar.base.files import refuse_overwrite, write_private
+from thenar.base.parallel import in_parallel
 from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.prints import Print
 from thenar.matching import comparison as matching
@@ -79,8 +82,8 @@ def compare(
     refuse_overwrite(plot, paths_of(a, b))
     refuse_overwrite(report, paths_of(a, b))
     entries = a.choose(options), b.choose(options.for_references())
-    first = a.decode(options, entries[0])
-    second = b.decode(options.for_references(), entries[1])
+    jobs = partial(a.decode, options, entries[0]), partial(b.decode, options.for_references(), entries[1])
+    first, second = in_parallel(operator.call, jobs, workers)
     comparison = matching.compare(
         first.template,
         second.template,
