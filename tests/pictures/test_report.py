@@ -13,7 +13,8 @@ from random_minutiae import pair, scatter, turned
 import thenar
 from thenar import Gallery, Template
 from thenar.formats.images import encode_png
-from thenar.pictures.exhibits import Exhibit, side_by_side
+from thenar.pictures.exhibits import Exhibit, Pairs, side_by_side
+from thenar.pictures.figures import ORANGE
 from thenar.pictures.report import score_in_words
 
 HOSTILE = "<script>alert(1)<&script>"
@@ -32,8 +33,9 @@ def test_a_placement_undoes_the_turn_and_the_mirror(degrees, mirrored):
     assert (result.mirrored, result.placement.rotation) == (mirrored, pytest.approx(degrees, abs=0.5))
     assert result.placement.centre == pytest.approx((800, 800), abs=60)
 
-    drawings = side_by_side(Exhibit("", probe), Exhibit("", reference), result)[:2]
-    first, second = (np.array(re.findall(r'<text x="(.+?)" y="(.+?)">', svg), float) for svg in drawings)
+    drawings = side_by_side(Exhibit("", probe), Exhibit("", reference), result, Pairs.of(result))[:2]
+    numbered = (svg.rpartition(f'stroke="{ORANGE}"')[2] for svg in drawings)
+    first, second = (np.array(re.findall(r'<circle cx="(.+?)" cy="(.+?)"', svg), float) for svg in numbered)
     assert len(first) > 20
     assert abs(first - second).max() < 3
 

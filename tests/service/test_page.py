@@ -1,74 +1,28 @@
-"""An examiner's whole walk through the page, in Chromium. THENAR_SCREENSHOTS names a folder for pictures of it."""
+"""Marking up, searching and enrolling on the page."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browser import DROP, HOSTILE, opened, photograph, picture, press, saved, says, upload
+from playwright.sync_api import expect
 from servers import READ_TOKEN, TOKEN, serving
 
 import thenar
 from thenar.formats.images import encode_png
 from thenar.synthesis import Palm
 
-HOSTILE = "<img src=x onerror=document.title='taken'>"
-LAPTOP, TABLET = {"width": 1366, "height": 800}, {"width": 820, "height": 1180}
-DROP = """async ([name, bytes]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium, as the command `chromium`")
     with serving(tmp_path_factory.mktemp("demo"), command=("demo", "--serve")) as server:
         yield server
         assert "Traceback" not in server.errors
 
 
 @pytest.fixture
-def page(demo):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(viewport=LAPTOP)
-        expect.set_options(timeout=60_000)
-        faults = []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith((demo.url, "data:", "blob:")) or faults.append(sent.url))
+def page():
+    with opened() as page:
         yield page
-        assert faults == []
-        assert (page.title(), page.locator("img").count()) == ("Thenar", 0)
-
-
-def says(page, words):
-    expect(page.get_by_role("status")).to_contain_text(re.compile(words))
-
-
-def press(page, button):
-    page.get_by_role("button", name=button, exact=True).press("Enter")
-
-
-def saved(page, button):
-    with page.expect_download() as download:
-        press(page, button)
-    return Path(download.value.path()).read_bytes()
-
-
-def picture(page, canvas):
-    return page.locator(canvas).evaluate("canvas => canvas.toDataURL()")
-
-
-def photograph(page, name):
-    if folder := os.environ.get("THENAR_SCREENSHOTS"):
-        for label, size in (("tablet", TABLET), ("laptop", LAPTOP)):
-            page.set_viewport_size(size)
-            page.evaluate("document.querySelector('#zoom-fit').click()")
-            page.screenshot(path=Path(folder, f"{name}-{label}.png"), full_page=True)
 
 
 def mark_up(page):
@@ -106,6 +60,7 @@ def test_the_whole_walk(demo, page):
     says(page, "The mark has")
     plain = picture(page, "#mark")
     page.get_by_label("Ridges").check()
+    says(page, "The ridges are shown")
     assert picture(page, "#mark") != plain
     page.get_by_label("Ridges").uncheck()
     minutiae = mark_up(page)
@@ -125,27 +80,29 @@ def test_the_whole_walk(demo, page):
     expect(page.locator("#print")).to_be_hidden()
     photograph(page, "overlay")
 
-    assert len(thenar.extract(saved(page, "Save markup as EFS"))) == minutiae
-    page.get_by_label("Case name").fill(f"case {HOSTILE}")
-    press(page, "File as unsolved")
+    assert len(thenar.extract(saved(page, "Save as EFS"))) == minutiae
+    page.get_by_label("Case", exact=True).fill(f"case {HOSTILE}")
+    press(page, "File the mark")
     says(page, "It is filed as case <img")
 
-    press(page, "Enrol a print")
-    palm = encode_png(Palm(0, 0).impression(2).image)
-    page.locator("#print-file").set_input_files({"name": f"{HOSTILE}.png", "mimeType": "image/png", "buffer": palm})
-    expect(page.locator("#print-verdict")).to_contain_text("Good")
+    press(page, "Enrol a person")
+    upload(page, "#print-file", **{f"{HOSTILE}.png": encode_png(Palm(0, 0).impression(2).image)})
+    expect(page.locator("#uploads")).to_contain_text("Good")
     page.get_by_label("Identity").fill(HOSTILE)
-    page.get_by_label("Facts").fill(f"{HOSTILE}")
+    page.get_by_label("Facts").fill(HOSTILE)
     page.get_by_label("Identity").press("Enter")
-    says(page, "Enrolled 1 print as <img")
-    expect(page.locator("#findings")).to_contain_text(f"It fits the unsolved mark case {HOSTILE}: match")
+    says(page, "Enrolled 0 prints")
+    expect(page.locator("#uploads")).to_contain_text("someone else's, as it matches print 1 of synthetic person 1")
     photograph(page, "enrolment")
+    press(page, "Enrol anyway")
+    says(page, "Enrolled 1 print as <img")
+    expect(page.locator("#findings")).to_contain_text(f"fits the unsolved mark case {HOSTILE}: match")
 
     press(page, "Search a mark")
     page.get_by_label("Only where").fill(HOSTILE)
     press(page, "Search")
     says(page, "Candidate 1 of 1: <img src=x .*, match")
-    report = saved(page, "Save report").decode()
+    report = saved(page, "Save search report").decode()
     assert "1. &lt;img src=x" in report
     assert "<img" not in report
     assert re.search(r"Minutiae edited<td>deleted: \d+; added: [\d.,-]+\n", report)
@@ -161,7 +118,7 @@ def test_signing_in_and_the_read_only_token(demo, page):
     press(page, "Try the synthetic mark")
     says(page, "The mark has")
     expect(page.get_by_role("button", name="Search", exact=True)).to_be_enabled()
-    expect(page.get_by_role("button", name="File as unsolved")).to_be_disabled()
+    expect(page.get_by_role("button", name="File the mark")).to_be_disabled()
 
     page.evaluate(DROP, ["notes.txt", list(b"no print")])
     expect(page.get_by_role("alert")).to_be_visible()
@@ -184,9 +141,9 @@ def test_a_files_own_minutiae_outlast_an_outline_and_its_mark_is_not_enrolled(de
     press(page, "Undo")
     expect(page.locator("#mark-caption")).to_contain_text("48 minutiae, as the file gives them")
 
-    press(page, "Enrol a print")
+    press(page, "Enrol a person")
     page.locator("#print-file").set_input_files(record)
     expect(page.locator("#new-print-caption")).to_contain_text("print 2 of 2")
     page.get_by_label("Identity").fill("known")
-    press(page, "Enrol")
+    press(page, "Check and enrol")
     says(page, "Enrolled 1 print as known")

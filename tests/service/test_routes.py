@@ -111,8 +111,10 @@ def test_markup_changes_the_template_and_survives_as_efs(client, image):
 
 
 def test_an_image_that_cannot_be_read_can_still_be_seen(client):
-    seen = client.post("/v1/view", files={"print": ("blank", encode_png(np.full((300, 300), 255, np.uint8)))}).json()
-    assert (seen["error"]["kind"], seen["layers"]["image"][:15]) == ("no_ridges", "data:image/png;")
+    files = {"print": ("blank", encode_png(np.full((300, 300), 255, np.uint8)))}
+    seen = client.post("/v1/view", files=files).json()
+    assert (seen["error"]["kind"], seen["has_image"]) == ("no_ridges", True)
+    assert client.post("/v1/pixels", files=files).content.endswith(b"\xff" * 300 * 300)
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")

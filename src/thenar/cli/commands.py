@@ -23,6 +23,7 @@ PLACES = {
     "demo": "synthesis:demo",
     "info": "inspection:info",
     "gallery": "gallery:app",
+    "case": "cases:app",
     "hand": "hand:app",
     "train": "training:app",
 }

@@ -4,10 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
+from thenar.base.printable import counted
 from thenar.cli import options as o
 from thenar.cli.output import finish
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import ReadOptions
+from thenar.gallery.conflicts import Conflict
 from thenar.gallery.facts import parse_meta
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
@@ -24,6 +26,9 @@ def enroll(
     meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Store this fact; may be repeated.")] = None,
     keep_images: Annotated[bool, Option("--keep-images", help="Store each print's image too.")] = False,
     unsolved: Annotated[bool, Option("--unsolved", help="File the inputs as marks of unknown origin.")] = False,
+    check: Annotated[
+        bool, Option("--check", help="Hold back a print that is another's, or does not match its person's own.")
+    ] = False,
     number: o.Number = None,
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
@@ -33,9 +38,9 @@ def enroll(
 ) -> None:
     """Add prints to a gallery, creating it if need be, and name the unsolved marks that they hit.
 
-    Exits with 2 if any input failed.
+    Exits with 2 if any input failed, or was held back.
     """
-    filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved)
+    filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, check)
     with (
         Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
         o.executor(workers, scheduler, unencrypted) as executor,
@@ -49,7 +54,16 @@ def enroll(
         line += f", {len(done.left_out)} left out"
     if done.passed_over:
         line += f", {len(done.passed_over)} passed over"
-    finish(done, as_json, [*map(_recapture_line, done.recapture), *map(hit_line, done.hits), line])
+    if done.conflicts:
+        line += f"; {counted(len(done.conflicts), 'conflict')}. If a file is right, enrol it without --check"
+    findings = [*map(_recapture_line, done.recapture), *map(hit_line, done.hits), *map(_conflict_line, done.conflicts)]
+    finish(done, as_json, [*findings, line])
+
+
+def _conflict_line(one: Conflict) -> str:
+    how = "matches" if one.reason == "another identity" else "does not match"
+    held = f"print {one.print} of {one.identity} (score {one.score:.1f})"
+    return f"conflict: {one.probe}, for {one.enrolled_as}, {how} {held}"
 
 
 def _recapture_line(poor: enrolment.Recapture) -> str:

@@ -6,6 +6,7 @@ FLAGS = {
     "afresh": "--afresh",
     "best": "--best",
     "card": "--card",
+    "check": "--check",
     "choice": "--choice",
     "convention": "--convention",
     "distances": "--distances",
@@ -31,6 +32,7 @@ FLAGS = {
     "workers": "--workers",
 }
 COMMANDS = {
+    "Gallery.cases": "case list",
     "Gallery.enroll": "enroll",
     "Gallery.prints": "gallery list",
     "Gallery.refresh": "gallery refresh",

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from thenar.base.errors import ThenarError
 from thenar.base.messages import setting
 from thenar.base.printable import counted
+from thenar.formats.depth import deep_samples
+from thenar.formats.images import square_pixels
 from thenar.formats.reading import Source
 from thenar.formats.record import Box, Record
+from thenar.formats.signatures import kind_of
 from thenar.model.positions import SLAPS, UNKNOWN_FINGER, position_name
 from thenar.model.template import Template
 
@@ -41,6 +46,16 @@ class Entry:
     source: Source  # with a path, its content
     within: int | None = None
     box: Box | None = None
+    in_colour: Record | None = None  # the record before any colour was mixed to grey
+
+    def samples(self) -> np.ndarray:
+        """Its image in square pixels, with its own colour and, from a file of one image, its own depth."""
+        record = self.in_colour or self.record
+        pixels = square_pixels(record, colour=True)
+        if not isinstance(self.source, bytes) or self.number or record.format == "raw" or record.aspect != 1:
+            return pixels
+        deep = deep_samples(self.source, pixels) if kind_of(self.source) == "image" else None
+        return pixels if deep is None else deep
 
     def positioned(self, template: Template, position: int | None) -> Template:
         """A finger cut from a slap keeps its own position, unless the position given for the slap contradicts it."""

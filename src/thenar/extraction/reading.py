@@ -97,14 +97,21 @@ class ReadOptions:
         name = name or name_of(source)
         with naming(name, UnreadableError):
             source = read_bytes(source) if isinstance(source, str | os.PathLike) else source
-            records = [self._in_grey(record) for record in read_records(source, self.hints())]
+            records = read_records(source, self.hints())
         if len(records) == 1:
-            return [Entry(name, None, records[0], self.ppi, source)]
+            return [Entry(name, None, self._in_grey(records[0]), self.ppi, source, in_colour=records[0])]
         # One figure cannot be right for records that differ, so it serves only those that state none.
         mixed = len({record.declared_ppi for record in records} - {None}) > 1
         return [
-            Entry(f"{name}, print {n} ({label_of(r)})", n, r, None if mixed and r.declared_ppi else self.ppi, source)
-            for n, r in enumerate(records, 1)
+            Entry(
+                f"{name}, print {number} ({label_of(record)})",
+                number,
+                self._in_grey(record),
+                None if mixed and record.declared_ppi else self.ppi,
+                source,
+                in_colour=record,
+            )
+            for number, record in enumerate(records, 1)
         ]
 
     def _in_grey(self, record: Record) -> Record:

@@ -206,28 +206,45 @@ def grey_pixels(image: "PilImage") -> np.ndarray:
 
 def image_pixels(image: "PilImage", upright: bool = True) -> np.ndarray:
     """Grey, or RGB if it has colour. On white where it is transparent, and with `upright` turned as its EXIF asks."""
-    from PIL import Image, ImageOps
-    from PIL.TiffImagePlugin import TiffImageFile
+    from PIL import Image
 
-    from thenar.formats import tiff
-
-    check_size(*image.size)
-    page = image if isinstance(image, TiffImageFile) else None
+    if image.mode.startswith(("I", "F")):
+        return array_pixels(deep_grey(image, upright))
     with _decoding():
-        if page and page.tile:  # it is not decoded yet
-            tiff.mend_layout(page)
-            with _no_size_warning():
-                page.load_prepare()
-        if upright:
-            image = ImageOps.exif_transpose(image)
-        if image.mode.startswith(("I", "F")):
-            values = tiff.deep_values(page, np.asarray(image)) if page else np.asarray(image)
-            return array_pixels(_inverted(values) if page and tiff.is_negative(page) else values)
+        image = _prepared(image, upright)
         if image.mode == "LAB":
             image = image.getchannel("L")
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.asarray(image.convert("RGB" if _has_colour(image) else "L"))
+
+
+def deep_grey(image: "PilImage", upright: bool = True) -> np.ndarray:
+    """The values of an image of more than 8 bits, with black the lowest."""
+    from PIL.TiffImagePlugin import TiffImageFile
+
+    from thenar.formats import tiff
+
+    with _decoding():
+        values = np.asarray(_prepared(image, upright))
+        if not isinstance(image, TiffImageFile):
+            return values
+        values = tiff.deep_values(image, values)
+        return _inverted(values) if tiff.is_negative(image) else values
+
+
+def _prepared(image: "PilImage", upright: bool) -> "PilImage":
+    from PIL import ImageOps
+    from PIL.TiffImagePlugin import TiffImageFile
+
+    from thenar.formats import tiff
+
+    check_size(*image.size)
+    if isinstance(image, TiffImageFile) and image.tile:  # it is not decoded yet
+        tiff.mend_layout(image)
+        with _no_size_warning():
+            image.load_prepare()
+    return ImageOps.exif_transpose(image) if upright else image
 
 
 def _has_colour(image: "PilImage") -> bool:

@@ -22,6 +22,7 @@ from thenar.gallery.records import (
     select,
     write_checksum,
     write_tags,
+    zero,
 )
 from thenar.gallery.transaction import Transaction
 from thenar.model.template import Template
@@ -32,6 +33,7 @@ PERSONAL = {CONTENTS: ("identity", "name", "template"), FACTS: ("facts", "image"
 
 class Insertion(NamedTuple):
     key: int | None  # None if the identity had the print already, with all these facts
+    number: int  # the print's, either way
     replaced: list[int]  # the keys of the prints that gave way to it
     new: bool = False  # false if it is the same print as before, even with more facts
     beside_marks: bool = False  # whether the gallery has unsolved marks, which the print may fit
@@ -44,6 +46,8 @@ class Change(Transaction):
         super().__init__(db, len(schema.STEPS), damaged_keys)
         self._added = False
         self.erased: list[int] = []  # the keys
+        self._successors: dict[int, int | None] = {}  # for the number of each erased print, that of any in its place
+        self._erased_names: set[str] = set()
 
     def insert(self, enrolment: Enrolment, yielding: bool = False) -> Insertion:
         """Add a print, as `sameness.decide` says. One that is `yielding` changes no value that a copy of it has."""
@@ -63,7 +67,8 @@ class Change(Transaction):
             for record, one in zip(records, held, strict=True):
                 if one.is_copy and one.same_source:  # so that the source need not be extracted next time
                     write_checksum(self._db, record._replace(recipe=new.recipe), self._digests)
-            return Insertion(None, [], beside_marks=beside_marks)
+            number = next(record.print for record, one in zip(records, held, strict=True) if one.is_copy)
+            return self._placed(enrolment, Insertion(None, number, [], beside_marks=beside_marks), [])
 
         replaced = [records[place] for place in decision.replaced]
         for found in map(self._checked, replaced):
@@ -74,9 +79,38 @@ class Change(Transaction):
         facts = replace(facts, image=hashlib.sha256(image).hexdigest() if image else "")
         erased = self.erase(replaced)
         new = new._replace(facts=facts.encode(), source=self._source_of(new.row.identity, facts))
-        self._append(new, image)
+        number = self._append(new, image)
         write_tags(self._db, new.key, facts.tags(position_of(enrolment.template)), self._digests)
-        return Insertion(new.key, erased, decision.new, beside_marks)
+        return self._placed(enrolment, Insertion(new.key, number, erased, decision.new, beside_marks), replaced)
+
+    def _placed(self, enrolment: Enrolment, insertion: Insertion, replaced: list[RawPrint]) -> Insertion:
+        """Notes what the cases must know of it."""
+        for number in filter(None, [*(record.print for record in replaced), enrolment.succeeds]):
+            self._successors[number] = insertion.number
+        if insertion.new and insertion.beside_marks and not enrolment.succeeds:
+            self.case_log.note_unsought(insertion.number)
+        return insertion
+
+    def finish(self) -> None:
+        """Makes the cases follow the prints that were replaced, and forget those that were erased."""
+
+        def last(number: int | None) -> int | None:
+            while number in self._successors and number is not None:
+                number = self._successors[number]
+            return number
+
+        successors = {old: last(old) for old in self._successors}
+        self.case_log.follow(successors, [name for name in self._erased_names if not len(self.keys_of(name))])
+
+    def forget(self, records: list[RawPrint]) -> None:
+        """Erases them, and the name of anybody who is left with no print."""
+        people = (record for record in records if self.is_unsolved(record.row.identity) is False)
+        self._erased_names |= {record.row.identity for record in people}
+        self.erase(records)
+
+    def number_of(self, enrolment: Enrolment) -> int | None:
+        """Of the identity's print with this template, if it has one."""
+        return next((record.print for record in self._copies(self._record_of(enrolment))), None)
 
     def completed(self, enrolment: Enrolment) -> Enrolment:
         """With the position that the reading which it corrects was given, if it has none of its own."""
@@ -96,12 +130,10 @@ class Change(Transaction):
             self._revise(KEY_BITS)
             if self.key_of(record.print) is None:  # a damaged number may be that of somebody else's print
                 self._zero(record.print)
+                self._successors[record.print] = None
         keys = [record.key % 2**64 for record in records]
         self.erased += keys
         return keys
-
-    def has_print(self, enrolment: Enrolment) -> bool:
-        return bool(self._copies(self._record_of(enrolment)))
 
     def _image_for(self, template: Template, held: Loaded) -> bytes:
         """The image of the print that it replaces. A finger that is cut from a card again may lie in another box."""
@@ -137,7 +169,7 @@ class Change(Transaction):
         source = self._source_of(self.spelling(enrolment.identity), enrolment.facts)
         return list(select(self._db, "WHERE source = ?", source))
 
-    def _append(self, new: RawPrint, image: bytes) -> None:
+    def _append(self, new: RawPrint, image: bytes) -> int:
         added = self._db.execute(
             f"INSERT INTO {CONTENTS} VALUES (NULL, ?, ?, ?)", (new.identity, new.name, new.template)
         )
@@ -150,6 +182,7 @@ class Change(Transaction):
         if not self._added:
             self._revise(schema.ADDITION_BITS)
         self._added = True
+        return new.print
 
     def _revise(self, bits: int) -> None:
         """Draws the revision's lowest bits anew. They are random, so that a restored backup repeats no revision."""
@@ -179,10 +212,7 @@ class Change(Transaction):
     def _zero(self, number: int) -> None:
         for table, columns in PERSONAL.items():
             for column in columns:
-                query = f"SELECT 1 FROM {table} WHERE print = ? AND typeof({column}) IN ('blob', 'text')"
-                if self._db.execute(query, (number,)).fetchall():  # else it is absent or damaged, and holds nothing
-                    with self._db.blobopen(table, column, number) as blob:
-                        blob.write(bytes(len(blob)))
+                zero(self._db, table, column, number)
 
 
 def _is_same(held: RawPrint, new: RawPrint) -> bool:

@@ -9,8 +9,12 @@ from thenar.base.errors import BusyError
 from thenar.gallery.change import PERSONAL
 from thenar.gallery.connections import PATIENCE, connected
 from thenar.gallery.journals import is_logged, locking_log
+from thenar.gallery.records import CASE_TEXTS
 
 PAGES_AT_ONCE = 1024  # between chances to interrupt it
+LIVE = {table: f"WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = {table}.print)" for table in PERSONAL} | {
+    CASE_TEXTS: "WHERE entry IN (SELECT entry FROM case_entries)"
+}
 
 
 class _Overtaken(Exception):
@@ -28,7 +32,7 @@ def copy_live_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
         copy.execute(definition)
         tables += [name] if kind == "table" else []
     for table in ("sqlite_sequence", *tables):  # the first keeps print numbers from being used again
-        live = f"WHERE EXISTS (SELECT 1 FROM prints WHERE prints.print = {table}.print)" if table in PERSONAL else ""
+        live = LIVE.get(table, "")
         rows = db.execute(f'SELECT * FROM "{table}" NOT INDEXED {live}')  # in order, so that each is appended
         places = ", ".join("?" for _ in rows.description)
         copy.executemany(f'INSERT INTO "{table}" VALUES ({places})', (row for row in rows))  # Ctrl-C acts between rows

@@ -129,7 +129,7 @@ class EnrolmentDatabase:
         with self._changing() as db:
             records = self._chosen(db, identity, prints, look_alikes, "erase")
             shown = still_shown(db, records)
-            db.erase(records)
+            db.forget(records)
         self._warn(ErasureWarning, shown)
         return len(records)
 
@@ -153,7 +153,9 @@ class EnrolmentDatabase:
         with self._changing() as db:
             records = self._chosen(db, identity, prints, False, "rename")
             with naming(self.path):
-                moved = [db.enrolment(record.key)[1]._replace(identity=new) for record in records]
+                moved = [
+                    db.enrolment(record.key)[1]._replace(identity=new, succeeds=record.print) for record in records
+                ]
             db.erase(records)
             if moved and not join and len(db.keys_of(new)):
                 raise ThenarError(
@@ -257,15 +259,15 @@ class EnrolmentDatabase:
             raise NotFoundError(f"{self.path}: there is no print {number}; " + api("Gallery.prints") + " lists them")
         return key
 
-    def reading_of(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> Template | None:
-        """The identity's sound print that has these facts, and was read from their source in this way, if any."""
+    def reading_of(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> tuple[int, Template] | None:
+        """The number and template of the identity's print that has these facts, and was read in this way."""
         if not self._store.exists():
             return None
         with self._store.reading() as db:
             db.check_kind(identity, facts.unsolved)
             held = db.reading_of(identity, bytes.fromhex(facts.source), recipe)
-        if held and held.template and held.facts and not facts.adds_to(held.facts):
-            return Template.from_bytes(held.template) if held.facts.image or not with_image else None
+        if held and held.row and held.template and held.facts and not facts.adds_to(held.facts):
+            return (held.row.print, Template.from_bytes(held.template)) if held.facts.image or not with_image else None
         return None
 
     def create(self) -> bool:

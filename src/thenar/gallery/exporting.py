@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from thenar.base.errors import DamagedStoreError, ThenarError, UnreadableError, naming
 from thenar.base.files import write_private
@@ -19,6 +19,7 @@ from thenar.gallery.facts import Facts, checked_meta, position_of
 from thenar.gallery.kept import keep_source
 from thenar.gallery.records import Enrolment
 from thenar.gallery.store import Store
+from thenar.model.cases import CaseEntry, entry_from_json
 from thenar.model.identities import check_new_identity
 from thenar.model.template import Template
 
@@ -54,8 +55,11 @@ def export(store: Store, folder: Path, progress: Progress) -> Export:
                 damage.append(error.message)
                 with suppress(DamagedStoreError):  # it may be only the image
                     listed.append(_write_print(folder, *db.enrolment(key, with_image=False)))
+        entries = [entry.to_json() for entry in db.case_log.entries()]
+        damage += db.case_log.damage
     write_private(folder / TABLE, _table(listed))
-    write_private(folder / LISTING, json.dumps({"format": FORMAT, "prints": listed, "damage": damage}).encode())
+    listing = {"format": FORMAT, "prints": listed, "case_entries": entries, "damage": damage}
+    write_private(folder / LISTING, json.dumps(listing).encode())
     return Export(len(listed), damage)
 
 
@@ -87,14 +91,22 @@ def _as_text(cell: object) -> str:
     return FORMULA.sub(r"\1'", shown)
 
 
-def read_listing(folder: Path) -> tuple[list[dict[str, Any]], list[str]]:
-    """The prints, and the damage that the export met."""
+class Listing(NamedTuple):
+    prints: list[dict[str, Any]]
+    numbers: list[int]  # that they had
+    case_entries: list[CaseEntry]
+    damage: list[str]  # that the export met
+
+
+def read_listing(folder: Path) -> Listing:
     with naming(folder / LISTING, UnreadableError):
         try:
             listing = json.loads((folder / LISTING).read_bytes())
             if listing["format"] == FORMAT:
-                return list(listing["prints"]), list(map(str, listing["damage"]))
-        except (ValueError, LookupError, TypeError, RecursionError):
+                numbers = [int(one["print"]) for one in listing["prints"]]
+                entries = list(map(entry_from_json, listing.get("case_entries", [])))
+                return Listing(list(listing["prints"]), numbers, entries, list(map(str, listing["damage"])))
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             pass
         raise UnreadableError("this is no export of a gallery, or a damaged one; export it again")
 

@@ -1,31 +1,39 @@
 """Whose palm is this?"""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from thenar import _core
-from thenar.base.errors import DamageWarning, OutdatedWarning, ThenarError, naming
+from thenar.base.errors import DamagedStoreError, DamageWarning, NotFoundError, OutdatedWarning, ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.parallel import chunks, threads
 from thenar.formats.reading import Source
 from thenar.gallery import duplicates, exporting, merging, people, refreshing
-from thenar.gallery.candidates import Candidate, Ranker, Search
+from thenar.gallery.candidates import Basis, Candidate, Ranker, Search
+from thenar.gallery.case_log import carried
+from thenar.gallery.cases import Case, read_cases
 from thenar.gallery.change import Change
 from thenar.gallery.database import EnrolmentDatabase
 from thenar.gallery.duplicates import Duplicate
-from thenar.gallery.facts import PEOPLE, Facts, Filter, Meta, Where, checked_meta
+from thenar.gallery.facts import PEOPLE, Facts, Filter, Meta, Where, checked_meta, position_of
 from thenar.gallery.hits import MOST_HITS, Added, AddedOne, Hit
 from thenar.gallery.kept import keep_source
-from thenar.gallery.records import Enrolment
+from thenar.gallery.records import Enrolment, Row
 from thenar.gallery.refreshing import outdated_line
 from thenar.matching.comparison import THRESHOLD, Comparison, compare, core_of
 from thenar.matching.decisions import check_threshold
 from thenar.matching.search import Request
+from thenar.model.cases import CaseEntry, QueuedHit
 from thenar.model.template import Template
 
 PROBES_AT_ONCE = 16  # an exhaustive search returns a score for every print
+SOUGHT_AT_ONCE = 256  # prints, among the unsolved marks, between commits of their hits
 ATTEMPTS = 2  # at a search, while the gallery keeps changing
 
 
@@ -106,21 +114,80 @@ class Gallery(EnrolmentDatabase):
         return Added(sum(insertion.new for insertion in insertions)).with_hits(self.hits_of(enrolments, workers))
 
     def hits_of(self, prints: Iterable[Enrolment], workers: int = -1) -> list[Hit]:
-        """The unsolved marks that enrolled prints fit."""
+        """The unsolved marks that enrolled prints fit. Each hit then waits in its case."""
         if not self.count(unsolved=True):
             return []
         hits = []
         damage = []
-        for one in prints:
-            (found,) = self.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
-            own = {row.print for row in self.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
-            for mark in found.candidates:
-                fits = mark.decision in ("match", "review")
-                if fits and not (mark.print in own and self._has_minutiae_of(mark.print, one.template)):
-                    hits.append(Hit.of(mark, one))
-            damage += found.damage
+        remaining = iter(prints)
+        while some := list(islice(remaining, SOUGHT_AT_ONCE)):
+            found = [self._marks_fitting(one, workers) for one in some]
+            self._queue(some, [fits for fits, _ in found])
+            hits += [hit for fits, _ in found for hit in fits]
+            damage += [line for _, lines in found for line in lines]
         self._warn(DamageWarning, damage, stacklevel=4)
         return hits
+
+    def _marks_fitting(self, one: Enrolment, workers: int) -> tuple[list[Hit], list[str]]:
+        """With the damage that the search met."""
+        (found,) = self.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
+        own = {row.print for row in self.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
+        fitting = (mark for mark in found.candidates if mark.decision in ("match", "review"))
+        others = (
+            mark for mark in fitting if not (mark.print in own and self._has_minutiae_of(mark.print, one.template))
+        )
+        return [Hit.of(mark, one) for mark in others], found.damage
+
+    def _queue(self, prints: list[Enrolment], hits: list[list[Hit]]) -> None:
+        with self._changing() as db:
+            for one, its_hits in zip(prints, hits, strict=True):
+                if (number := db.number_of(one)) is None:  # it has been removed since
+                    continue
+                db.case_log.note_sought(number)
+                db.case_log.add(
+                    QueuedHit(mark=hit.print, print=number, score=hit.score, decision=hit.decision)
+                    for hit in its_hits
+                    if db.key_of(hit.print) is not None
+                )
+
+    def cases(self, name: str | None = None) -> list[Case]:
+        """Every case, or the one of that name. Hits that a crash left unsought are found first."""
+        with self._store.reading() as db:
+            unsought = [key for key in map(db.key_of, db.case_log.unsought()) if key is not None]
+        if unsought and self._store.is_writable():
+            self.hits_of(self._still_there(unsought))
+        with self._store.reading() as db:
+            cases = read_cases(db, name)
+        self._warn(DamageWarning, [*db.damage.values(), *db.case_log.damage])
+        return cases
+
+    def record(self, entry: CaseEntry, check: Callable[[Case], None] = lambda case: None) -> None:
+        """Add an entry to its mark's case, for good once this returns. `check` sees the case first, and may raise."""
+        with self._changing() as db:
+            mark = db.row_of(entry.mark)
+            cases = read_cases(db, mark.identity) if mark else []
+            if not cases or (entry.print is not None and not db.row_of(entry.print)):
+                raise NotFoundError(f"{self.path}: the mark or the print has been changed meanwhile; open it again")
+            check(cases[0])
+            db.case_log.add([entry])
+
+    def revise(self, number: int, template: Template) -> int:
+        """Put another template in a print's place, with the same image and facts. Returns its new number."""
+        with self._changing() as db:
+            with naming(self.path):
+                _, held = db.enrolment(self._key_of(db, number))
+            if held.template == template:
+                return number
+            if held.template.size != template.size:
+                raise ThenarError(f"{self.path}: print {number} is of another image; add this one beside it")
+            edited = held.facts.edited or held.template.minutiae.tolist() != template.minutiae.tolist()
+            db.erase(db.numbered(number))
+            same_part = np.array_equal(held.template.outline, template.outline)
+            image = keep_source(held.image, template) if held.image and not same_part else held.image
+            revised = Enrolment(
+                held.identity, template, held.name, replace(held.facts, edited=edited), image, succeeds=number
+            )
+            return self._insert(db, [revised])[0].number
 
     def _has_minutiae_of(self, number: int, template: Template) -> bool:
         return self.template(number).minutiae.tolist() == template.minutiae.tolist()
@@ -276,6 +343,26 @@ class Gallery(EnrolmentDatabase):
         number, best = max(comparisons.items(), key=lambda one: (one[1].score, one[1].decision == "inconclusive"))
         return Verification(best, number)
 
+    def candidate(self, row: Row, probe: Template, threshold: float = THRESHOLD) -> Candidate:
+        """One of `prints`, compared with a probe."""
+        held = self.stored(row.print, with_image=False)
+        basis = Basis(probe, held.template, self.parameters, self.calibration)
+        found = compare(
+            probe, held.template, threshold=threshold, parameters=self.parameters, calibration=self.calibration
+        )
+        position = position_of(held.template)
+        return Candidate(
+            row.identity,
+            found.score,
+            found.match,
+            row.print,
+            row.name,
+            found.decision,
+            position,
+            held.facts.meta,
+            basis,
+        )
+
     def duplicates(self, *, threshold: float | None = None, workers: int = -1) -> list[Duplicate]:
         """The pairs of identities that seem to be one person, best first. Nothing is changed."""
         check_threshold(threshold)
@@ -299,7 +386,7 @@ class Gallery(EnrolmentDatabase):
                 for record in db.numbered(number):
                     _, held = db.enrolment(record.key)
                     db.erase([record])
-                    yield held._replace(template=template)
+                    yield held._replace(template=template, succeeds=number)
 
         with self._changing(bulk=True) as db:
             self._insert(db, renewed(db))
@@ -325,16 +412,19 @@ class Gallery(EnrolmentDatabase):
             raise ThenarError(f"{source}: a gallery cannot be merged into itself; name another")
         with merging.opened(Path(source), prefix) as incoming, self._changing(create=True, bulk=True) as db:
             merging.check_names(db, incoming, join)
-            prints = self._progress(incoming.read(), "Merging", incoming.count)
+            prints = self._progress(incoming.read(), "Merging", len(incoming.numbers))
             insertions = self._insert(db, prints, workers, yielding=True)
+            numbers = {old: one.number for old, one in zip(incoming.numbers, insertions, strict=True)}
+            db.case_log.add(carried(incoming.case_entries, numbers))
         keys = [one.key for one in insertions if one.key is not None and one.new]
         self._warn(DamageWarning, incoming.damage)
         return Added(len(keys)).with_hits(self.hits_of(self._still_there(keys), workers))
 
     def _still_there(self, keys: list[int]) -> Iterator[Enrolment]:
         for key in keys:
-            with self._store.reading() as db:
-                held = db.enrolment(key, with_image=False)[1] if db.load(key) else None
+            held = None
+            with self._store.reading() as db, suppress(DamagedStoreError):  # it is gone, or `check` will name it
+                _, held = db.enrolment(key, with_image=False)
             if held:
                 yield held
 

@@ -1,7 +1,7 @@
 """The unsolved marks that new prints fit."""
 
 from dataclasses import dataclass, fields
-from typing import Self
+from typing import Any, Self
 
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.records import Enrolment
@@ -17,9 +17,9 @@ class Hit(Candidate):
     enrolled_as: str
 
     @classmethod
-    def of(cls, mark: Candidate, print_: Enrolment) -> Self:
+    def of(cls, mark: Candidate, print_: Enrolment, **more: Any) -> Self:
         values = {one.name: getattr(mark, one.name) for one in fields(mark)}
-        return cls(**values, basis=vars(mark)["_basis"], probe=print_.name, enrolled_as=print_.identity)
+        return cls(**values, **more, basis=vars(mark)["_basis"], probe=print_.name, enrolled_as=print_.identity)
 
 
 class Added(int):

@@ -13,6 +13,7 @@ from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.base.messages import api
 from thenar.base.parallel import attempt, in_parallel
 from thenar.gallery import schema
+from thenar.gallery.case_log import CaseLog
 from thenar.gallery.connections import is_damage
 from thenar.gallery.facts import Facts, position_of
 from thenar.gallery.records import CONTENTS, FACTS, Digests, Enrolment, RawPrint, Row, decode, select
@@ -42,6 +43,7 @@ class Loader:
         self.damage: dict[int, str] = {}  # a line for each damaged print that this transaction has loaded, by key
         self.revision, self.salt = schema.about(db)
         self._digests = Digests(self.salt)
+        self.case_log = CaseLog(db, self._digests)
 
     def load(self, key: int, parse: bool = False) -> Loaded | None:
         """None if there is no such print. `parse` also finds an intact template that this release cannot read."""
@@ -147,6 +149,8 @@ class Loader:
         problems = sorted(filter(None, map(self._problem_of, doubtful)))
         lost = "print NOT IN (SELECT print FROM prints WHERE print NOTNULL) AND identity != zeroblob(length(identity))"
         try:
+            self.case_log.entries()
+            problems += self.case_log.damage
             problems += [line for (line,) in self._db.execute("PRAGMA integrity_check") if line != "ok"]
             for (number,) in self._db.execute(f"SELECT print FROM {CONTENTS} WHERE {lost}"):
                 problems.append(f"print {number}: its entry is lost, so no search finds it; restore the gallery")

@@ -18,6 +18,7 @@ from thenar.model.template import EXAMINER, Template
 
 # What the file calls these tables and columns. A released format fixes the names.
 CONTENTS, FACTS, CHECKSUMS = "vault", "dossiers", "seals"
+CASE_TEXTS = "case_texts"
 COLUMNS = {"values": "essence", "checksum": "seal"}
 
 
@@ -42,6 +43,7 @@ class Enrolment(NamedTuple):
     facts: Facts = Facts()
     image: bytes = b""
     recipe: bytes = b""  # a digest of how it was extracted, if that was just now
+    succeeds: int = 0  # the number of the print that was just erased to make way for it
 
     def row(self, number: int) -> Row:
         return Row(number, self.identity, self.name)
@@ -94,6 +96,14 @@ def _query(templates: bool) -> str:
 def write_checksum(db: sqlite3.Connection, record: RawPrint, digests: "Digests") -> None:
     values = record.key, record.likeness, record.values, record.recipe, digests.checksum(record)
     db.execute(f"INSERT OR REPLACE INTO {CHECKSUMS} VALUES (?, ?, ?, ?, ?)", values)
+
+
+def zero(db: sqlite3.Connection, table: str, column: str, row: int) -> None:
+    """Overwrites a value where it lies, which leaves no copy of it."""
+    query = f"SELECT 1 FROM {table} WHERE rowid = ? AND typeof({column}) IN ('blob', 'text')"
+    if db.execute(query, (row,)).fetchall():  # else it is absent or damaged, and holds nothing
+        with db.blobopen(table, column, row) as blob:
+            blob.write(bytes(len(blob)))
 
 
 def write_tags(db: sqlite3.Connection, key: int, tags: Iterable[Tag], digests: "Digests") -> None:

@@ -54,6 +54,19 @@ STEPS = (
         statements=("CREATE INDEX tagged ON tags (tag)",),
         fill=tag_all,
     ),
+    # `case_texts` is personal too. `unsought` has the prints that are yet to be searched among the unsolved marks.
+    Step(
+        "0.4.0",
+        tables=(
+            "case_texts (entry INTEGER PRIMARY KEY AUTOINCREMENT, content BLOB)",
+            "case_entries (entry INTEGER PRIMARY KEY, mark INTEGER, print INTEGER, checksum BLOB)",
+            "unsought (print INTEGER PRIMARY KEY)",
+        ),
+        statements=(
+            "CREATE INDEX entries_by_mark ON case_entries (mark, print)",
+            "CREATE INDEX entries_by_print ON case_entries (print)",
+        ),
+    ),
 )
 FIRST_CHECKSUMMED, FIRST_TAGGED = 2, 3  # versions
 ADDITION_BITS = 36  # of the revision, which an enrolment draws anew; only an erasure changes those above them

@@ -64,7 +64,8 @@ class Store:
             with locking_log(db, self.path):
                 with private_journal(self.path):
                     schema.migrate(db, version)
-                    yield Change(db, self._damaged_keys)
+                    yield (change := Change(db, self._damaged_keys))
+                    change.finish()
                 patiently(lambda: db.execute("COMMIT"))
 
     def compact(self) -> None:

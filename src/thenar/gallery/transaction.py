@@ -43,6 +43,9 @@ class Transaction(Loader):
         owners = [numbers.setdefault(owner, len(numbers)) for _, owner in rows]
         return np.array([key for key, _ in rows], np.int64).view(np.uint64), np.array(owners, np.uint64)
 
+    def numbers_in_order(self) -> list[int]:
+        return [number for (number,) in self._db.execute("SELECT print FROM prints ORDER BY print")]
+
     def all_keys(self) -> np.ndarray:
         """Sorted."""
         return np.sort(self._keys("SELECT key FROM prints"))
@@ -109,9 +112,17 @@ class Transaction(Loader):
         found = self._db.execute("SELECT key FROM prints WHERE print = ?", (number,)).fetchone()
         return found[0] % 2**64 if found else None
 
+    def row_of(self, number: int) -> Row | None:
+        return next((self._checked(record, templates=False).row for record in self.numbered(number)), None)
+
     def rows(self, identity: str | None, unsolved: bool) -> list[Row]:
         """Every print of one kind, or one identity's, in order. Templates are not read."""
-        whose, *values = ("",) if identity is None else ("WHERE owner = ?", self._digests.of(self.spelling(identity)))
+        whose = ""
+        values: list[object] = []
+        if identity is not None:
+            whose, values = "WHERE owner = ?", [self._digests.of(self.spelling(identity))]
+        elif unsolved:  # they are few among many
+            whose, values = "WHERE key IN (SELECT key FROM tags WHERE tag = ?)", [self._unsolved_tag]
         records = select(self._db, f"{whose} ORDER BY print", *values, templates=False)
         marks = set(self.tagged({UNSOLVED}).tolist())
         of_kind = (record for record in records if (record.key in marks) == bool(unsolved))

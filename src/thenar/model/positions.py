@@ -40,6 +40,7 @@ NAMES = {
 }
 
 UNKNOWN_POSITIONS = UNKNOWN_FINGER, UNKNOWN_SKIN, UNKNOWN_PALM = 0, 18, 20
+VAGUE_POSITIONS = {*UNKNOWN_POSITIONS, 19, 29, 30}  # two prints with one of these need not be of the same skin
 FINGER_CODES = {*range(18), 19, *range(40, 55)}
 PALM_CODES = {*range(20, 39), *range(81, 87)}
 PLAIN_THUMBS = {11: 1, 12: 6}

@@ -1,5 +1,6 @@
 """What Thenar keeps of one print."""
 
+import hashlib
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, get_args
 
@@ -359,6 +360,10 @@ class Template:
 
     def to_bytes(self) -> bytes:
         return self.core.to_bytes()
+
+    def digest(self) -> str:
+        """The SHA-256 of its file."""
+        return hashlib.sha256(self.to_bytes()).hexdigest()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:

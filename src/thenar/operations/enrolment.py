@@ -18,6 +18,7 @@ from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.formats.folders import passed_over
 from thenar.formats.labels import hand_name
 from thenar.formats.owners import Sample, label_people
+from thenar.gallery.conflicts import Conflict, find_conflicts
 from thenar.gallery.facts import Facts, checked_meta
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
@@ -42,6 +43,7 @@ class Filing:
     meta: dict[str, str] = field(default_factory=dict)
     keep_images: bool = False
     unsolved: bool = False
+    check: bool = False  # a print that conflicts with an enrolled one is not stored
 
 
 PLAIN = Filing()
@@ -65,6 +67,12 @@ class Enrolled(Result):
     recapture: list[Recapture]
     hits: list[Hit]
     left_out: list[str]  # the reason for each print in a file that may be someone else's
+    conflicts: list[Conflict]
+    numbers: list[int]  # of the prints, whether they were new or not
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.failures or self.conflicts)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -73,6 +81,7 @@ class Enrolled(Result):
             "present": self.present,
             "recapture": [asdict(poor) | {"reasons": list(poor.reasons)} for poor in self.recapture],
             "hits": list(map(candidate_json, self.hits)),
+            "conflicts": list(map(candidate_json, self.conflicts)),
             "failed": len(self.failures),
             "failures": [failure.message for failure in self.failures],
             "left_out": self.left_out,
@@ -85,7 +94,7 @@ class _Prepared:
     """What became of one input's prints."""
 
     enrolments: list[Enrolment] = field(default_factory=list)
-    present: list[Enrolment] = field(default_factory=list)
+    present: dict[int, Enrolment] = field(default_factory=dict)  # by number
     recapture: list[Recapture] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -145,6 +154,8 @@ def enroll(
 
     One that is there already is extracted again only by other settings or another release, and then replaces the old.
     """
+    if filing.unsolved and filing.check:
+        raise ThenarError(setting("check", True) + " is for people's prints; search with a mark to learn whose it is")
     if filing.unsolved and options.mark is None:
         options = replace(options, mark=True)
     position = options.position  # which an input's own overrules
@@ -159,6 +170,8 @@ def enroll(
     failures: list[ThenarError] = []
     recapture: list[Recapture] = []
     hits: list[Hit] = []
+    conflicts: list[Conflict] = []
+    numbers: list[int] = []
     waiting: list[Enrolment] = []
     present: list[Enrolment] = []
 
@@ -167,9 +180,14 @@ def enroll(
         one = replace(one, position=position) if one.position is None else one
         return _prepare(gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
 
+    def conflicts_of(prepared: _Prepared) -> list[Conflict]:
+        checked = [*prepared.enrolments, *prepared.present.values()] if filing.check else []
+        return [conflict for one in checked for conflict in find_conflicts(gallery, one, executor.workers)]
+
     def commit() -> None:
         insertions = gallery.insert(waiting) if waiting else []
         for enrolment, insertion in zip(waiting, insertions, strict=True):
+            numbers.append(insertion.number)
             if insertion.new and insertion.replaced:
                 counts["replaced"] += 1
                 notes.append(f"{enrolment.name}: replaced the template that {enrolment.identity} had from it")
@@ -184,13 +202,18 @@ def enroll(
     committed = time.monotonic()
     with closing(in_parallel(prepare, inputs, executor.slots)) as batch:  # Ctrl-C in a commit must stop the jobs too
         for prepared in executor.progress(batch, "Enrolling", len(inputs)):
-            present += prepared.present
+            present += prepared.present.values()
+            numbers += prepared.present
             notes += prepared.notes + prepared.left_out
             left_out += prepared.left_out
             failures += prepared.failures
-            recapture += prepared.recapture
-            waiting += prepared.enrolments
-            if len(waiting) + len(present) >= BATCH or time.monotonic() > committed + COMMIT_INTERVAL:
+            found = conflicts_of(prepared)
+            conflicts += found
+            if not found:  # a file's prints are one person's, so one conflict puts them all in doubt
+                recapture += prepared.recapture
+                waiting += prepared.enrolments
+            due = len(waiting) + len(present) >= BATCH or time.monotonic() > committed + COMMIT_INTERVAL
+            if due or filing.check:  # the next file is checked against this one too
                 commit()
                 committed = time.monotonic()
     commit()
@@ -201,6 +224,8 @@ def enroll(
         recapture,
         hits,
         left_out,
+        conflicts,
+        numbers,
         notes=notes,
         failures=failures + damage_failures(gallery.path, notices[DamageWarning]),
     )
@@ -235,7 +260,8 @@ def _prepare(
             with naming(entry.name):
                 held = gallery.reading_of(identity, facts, recipe, with_image=keeps)
             if held:
-                prepared.present.append(Enrolment(identity, held, stored_name, facts))
+                number, template = held
+                prepared.present[number] = Enrolment(identity, template, stored_name, facts)
                 continue
             print_ = one.decode(options, entry)
             if not len(print_.template):
@@ -270,4 +296,4 @@ def _own_entries(entries: list[Entry], identity: str, unsolved: bool) -> tuple[l
 
 def _kept_image(entry: Entry, template: Template) -> bytes:
     with naming(entry.name):
-        return keep_record(entry.record, entry.source if entry.number is None else None, template)
+        return keep_record(entry.in_colour or entry.record, entry.source if entry.number is None else None, template)

@@ -6,14 +6,16 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import PurePath
 
+import numpy as np
+
 from thenar import _core
 from thenar.base.errors import DamagedStoreError
 from thenar.extraction.inputs import ReadOptions, with_image
 from thenar.extraction.options import declared
 from thenar.extraction.prints import Print
+from thenar.formats.images import square_pixels
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
-from thenar.gallery.kept import pixels_of
 from thenar.matching.comparison import Comparison, compare
 from thenar.model.calibration import Calibration
 from thenar.model.parameters import DEFAULTS
@@ -34,9 +36,14 @@ def stored_exhibit(gallery: Gallery, number: int) -> Exhibit:
         held = gallery.stored(number)
     except DamagedStoreError:
         return Exhibit(f"print {number}, whose entry is damaged", gallery.template(number))
-    source = functools.partial(pixels_of, held.image) if held.image else None
+    source = functools.partial(_in_grey, held.image, held.template.ppi) if held.image else None
     print_ = Print(held.name or f"print {number}", held.template, source=source)
     return exhibit_of(print_, held.facts.file or held.facts.image)
+
+
+def _in_grey(image: bytes, ppi: float) -> np.ndarray:
+    """As extraction saw it, since a mark may show only in colour."""
+    return square_pixels(ReadOptions(ppi).records(image)[0].record)
 
 
 def lead_of(gallery: Gallery, rank: int, probe: Exhibit, candidate: Candidate) -> report.Lead:
@@ -61,9 +68,10 @@ def comparison_page(
     return page("Comparison", f"{a.name} with {b.name}", [report.lead_page(lead)], settings)
 
 
-def page(title: str, subject: str, parts: Sequence[str], settings: report.Rows) -> str:
+def page(title: str, subject: str, parts: Sequence[str], settings: report.Rows, lead: bool = True) -> str:
+    """One that is only a `lead` opens with that warning."""
     now = datetime.datetime.now(datetime.UTC)
-    return report.report(f"{title} of {subject}", f"Made on {now:%Y-%m-%d at %H:%M} UTC", parts, settings)
+    return report.report(f"{title} of {subject}", f"Made on {now:%Y-%m-%d at %H:%M} UTC", parts, settings, lead)
 
 
 def settings_of(options: ReadOptions, calibration: Calibration | None) -> list[tuple[str, str]]:

@@ -5,9 +5,12 @@ from typing import Any
 
 from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
+from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
 from thenar.operations.comparison import Compared
 from thenar.operations.inputs import Input, notes_on
+from thenar.operations.results import Result
+from thenar.operations.search import candidate_json
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,27 @@ class Verified(Compared):
 
     def to_json(self) -> dict[str, Any]:
         return {"identity": self.identity, "print": self.print, **super().to_json()}
+
+
+@dataclass(frozen=True)
+class OwnPrints(Result):
+    """One person's prints as the candidates for a probe."""
+
+    threshold: float
+    candidates: list[Candidate]  # best first
+
+    def to_json(self) -> dict[str, Any]:
+        candidates = list(map(candidate_json, self.candidates))
+        return {"threshold": self.threshold, "decision": self.candidates[0].decision, "candidates": candidates}
+
+
+def rank_prints(gallery: Gallery, identity: str, probe: Input, options: ReadOptions) -> OwnPrints:
+    """At the threshold of a verification."""
+    gallery.require(identity)
+    template = probe.read(options).template
+    threshold = gallery.verify(identity, template).threshold
+    candidates = [gallery.candidate(row, template, threshold) for row in gallery.prints(identity)]
+    return OwnPrints(threshold, sorted(candidates, key=lambda one: -one.score))
 
 
 def verify(

@@ -1,15 +1,16 @@
 """The page by which an examiner checks a comparison or a search."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from thenar.base.printable import counted
 from thenar.matching.comparison import Comparison
 from thenar.model.positions import position_name
 from thenar.pictures import pages
-from thenar.pictures.exhibits import MOST_NUMBERED, Exhibit, numbered_pairs, side_by_side
+from thenar.pictures.exhibits import MOST_NUMBERED, Exhibit, Pairs, side_by_side
 
 Rows = Sequence[Sequence[str]]
 
@@ -32,9 +33,9 @@ class Lead:
     facts: Rows = ()
 
 
-def report(title: str, subtitle: str, parts: Sequence[str], settings: Rows) -> str:
+def report(title: str, subtitle: str, parts: Sequence[str], settings: Rows, lead: bool) -> str:
     closing = pages.section([pages.heading("To repeat this"), pages.table(settings)])
-    return pages.page(title, subtitle, [pages.notice(WARNING), *parts, closing])
+    return pages.page(title, subtitle, [pages.notice(WARNING), *parts, closing] if lead else [*parts, closing])
 
 
 def ranking(heading: str, words: str, leads: Sequence[Lead]) -> str:
@@ -46,7 +47,8 @@ def ranking(heading: str, words: str, leads: Sequence[Lead]) -> str:
 def lead_page(lead: Lead, prints: int | None = None) -> str:
     """`prints` is how many were searched."""
     comparison = lead.comparison
-    probe, reference, locator = side_by_side(lead.probe, lead.reference, comparison)
+    pairs = Pairs.of(comparison)
+    probe, reference, locator = side_by_side(lead.probe, lead.reference, comparison, pairs)
     laid = "turned and scaled to lie as the probe does"
     if comparison.mirrored:
         laid += ", and mirrored"
@@ -55,14 +57,16 @@ def lead_page(lead: Lead, prints: int | None = None) -> str:
         (probe, f"{lead.probe.name}, shown by {lead.probe.shown_by}"),
         (reference, f"{lead.reference.name}, shown by {lead.reference.shown_by}, {laid}"),
     ]
-    facts = pages.table([*lead.facts, *_placement_rows(comparison)])
+    facts = pages.table([*lead.facts, *placement_rows(comparison)])
     parts = [
         pages.heading(f"{lead.title}: {lead.decision}{caution}"),
         pages.paragraph(score_in_words(lead.score, prints, comparison.calibrated)),
         pages.beside([pages.figure(*figure) for figure in figures]),
         pages.paragraph(_legend(comparison)),
         pages.beside([facts, pages.figure(locator, "Where the probe lies on the whole print")], narrow_last=True),
-        _pair_list(lead),
+        pair_list(
+            "Each pair's x and y in the probe's own pixels, and then in the print's:", pairs.numbered_points(comparison)
+        ),
         pages.table([*provenance("Probe", lead.probe), *provenance("Print", lead.reference)], small=True),
     ]
     return pages.section(parts, new_page=prints is not None)
@@ -96,7 +100,7 @@ def provenance(role: str, exhibit: Exhibit) -> list[tuple[str, str]]:
     return [
         (f"{role} read as", read),
         (f"{role}'s file, SHA-256", exhibit.digest or "not known"),
-        (f"{role}'s template, SHA-256", hashlib.sha256(template.to_bytes()).hexdigest()),
+        (f"{role}'s template, SHA-256", template.digest()),
     ]
 
 
@@ -112,7 +116,7 @@ def _legend(comparison: Comparison) -> str:
     return f"The minutiae of the {counted(count, 'pair')} are orange{some}. Unpaired ones are blue."
 
 
-def _placement_rows(comparison: Comparison) -> list[tuple[str, str]]:
+def placement_rows(comparison: Comparison) -> list[tuple[str, str]]:
     placement = comparison.placement
     if not placement:
         return []
@@ -130,8 +134,6 @@ def _placement_rows(comparison: Comparison) -> list[tuple[str, str]]:
     return [row for row in rows if row[1]]
 
 
-def _pair_list(lead: Lead) -> str:
-    points = lead.comparison.points[numbered_pairs(lead.comparison, lead.probe.template)]
+def pair_list(introduction: str, points: np.ndarray) -> str:
     items = ["{:.0f}, {:.0f} – {:.0f}, {:.0f}".format(*pair) for pair in points]
-    introduction = "Each pair's x and y in the probe's own pixels, and then in the print's:"
     return pages.numbered(introduction, items) if items else ""

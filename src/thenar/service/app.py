@@ -29,7 +29,7 @@ from thenar.service.uploads import received
 
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 NO_TELEMETRY: Any = dict.fromkeys(["tracing", "metrics", "logs", "operation_spans", "auto_configure"], False)
-AUDITED = {"prints", "look_alikes", "unsolved", "keep_images"}  # fields
+AUDITED = {"prints", "look_alikes", "unsolved", "keep_images", "check", "conclusion", "blind", "replaces"}  # fields
 PATH_PARAMETERS = {"id": {"type": "string", "minLength": 1}, "number": {"type": "integer", "minimum": 1}}
 TEXTS = {"type": "object", "properties": {"kind": {"type": "string"}, "message": {"type": "string"}}}
 ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}}

@@ -25,7 +25,11 @@ STATUSES = {
     "busy": 503,
     "out_of_memory": 503,
 }  # any other kind is the server's own fault
-CALLS = {"Gallery.prints": "GET /v1/identities", "Gallery.enroll": "POST /v1/identities/{id}/prints"}
+CALLS = {
+    "Gallery.cases": "GET /v1/cases",
+    "Gallery.prints": "GET /v1/identities",
+    "Gallery.enroll": "POST /v1/identities/{id}/prints",
+}
 
 
 class Unauthorised(ThenarError):

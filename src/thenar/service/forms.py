@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, WithJsonSchema, create_model
 
+from thenar.base.errors import ThenarError
 from thenar.extraction.edits import Edits
 from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.options import declared
@@ -14,6 +15,8 @@ from thenar.formats.reading import parse_size
 from thenar.formats.text import Convention
 from thenar.gallery.facts import parse_meta, parse_settings
 from thenar.matching.comparison import THRESHOLD
+from thenar.model.cases import Conclusion, Finding, Markup, parse_pairs
+from thenar.model.views import Channel, Ruler, View
 from thenar.operations.enrolment import Filing
 from thenar.operations.inputs import Input
 from thenar.operations.search import Terms
@@ -22,6 +25,7 @@ MOST_CANDIDATES = 1000
 
 File = Annotated[InstanceOf[Input], WithJsonSchema({"type": "string", "format": "binary"})]
 Number = Annotated[int, Field(ge=1, le=10_000)]
+PrintNumber = Annotated[int, Field(ge=1, lt=2**63)]
 
 
 class Form(BaseModel):
@@ -48,13 +52,21 @@ class Reading(_PlainOptions):
     orientation: str | None = Field(None, description="DEGREES[,WITHIN]: its turn counter-clockwise from fingers up.")
     position: str | None = Field(None, description='Such as 2 or "left hypothenar", in place of the file\'s.')
 
+    ruler: str | None = Field(None, description="X1,Y1,X2,Y2,MM: two points and their true distance, in place of ppi.")
+
+    def measured(self) -> Ruler | None:
+        if self.ruler and self.ppi:
+            raise ThenarError('the fields "ruler" and "ppi" both set the resolution; give one')
+        return Ruler.parse(self.ruler) if self.ruler else None
+
     def options(self) -> ReadOptions:
+        ruler = self.measured()
         return ReadOptions(
             region=None if self.region is None else parse_polygon(self.region),
             size=None if self.size is None else parse_size(self.size),
             orientation=self.orientation,
             position=self.position,
-            **self.model_dump(include=set(_PlainOptions.model_fields)),
+            **self.model_dump(include=set(_PlainOptions.model_fields)) | ({"ppi": ruler.ppi} if ruler else {}),
         )
 
 
@@ -83,9 +95,55 @@ class Enrolling(OnePrint):
     meta: list[str] = Field([], description="KEY=VALUE, to store with the print.")
     keep_images: bool = Field(False, description="Store the image too.")
     unsolved: bool = Field(False, description="File it as a mark of unknown origin.")
+    check: bool = Field(False, description="Hold it back if it is another's, or does not match its person's own.")
 
     def filing(self) -> Filing:
-        return Filing(parse_meta(self.meta), self.keep_images, self.unsolved)
+        return Filing(parse_meta(self.meta), self.keep_images, self.unsolved, self.check)
+
+
+class Viewing(Form):
+    """How the examiner had adjusted the view."""
+
+    brightness: float = 0
+    contrast: float = 1
+    invert: bool = False
+    channel: Channel = "all"
+    rotation: float = Field(0, description="Degrees counter-clockwise.")
+    mirror: bool = False
+
+    def view(self) -> View:
+        return View(**self.model_dump(include=set(Viewing.model_fields)))
+
+
+class FilingMark(OnePrint, Viewing):
+    replaces: PrintNumber | None = Field(None, description="The filed mark whose template this is, with new edits.")
+
+    def markup(self) -> Markup:
+        return Markup(mark=self.replaces or 0, view=self.view(), ruler=self.measured())
+
+
+class Blind(Form):
+    blind: bool = Field(False, description="Leave out the scores, the conclusions and the candidates' names.")
+
+
+class Concluding(Viewing):
+    conclusion: Finding
+    mark: PrintNumber
+    print: PrintNumber
+    by: str = Field(description="The examiner.")
+    note: str = ""
+    blind: bool = Field(False, description="It verifies another's conclusion, which was not seen.")
+    rejected: str = Field("", description='Pairs of the matcher\'s, as "X,Y,X,Y ..." from its key "points".')
+    added: str = Field("", description="The examiner's own pairs, in the same form.")
+
+    def entry(self) -> Conclusion:
+        plain = self.model_dump(include={"conclusion", "mark", "print", "by", "note", "blind"})
+        return Conclusion(**plain, rejected=parse_pairs(self.rejected), added=parse_pairs(self.added), view=self.view())
+
+
+class Reporting(Blind):
+    mark: PrintNumber | None = None
+    print: PrintNumber | None = None
 
 
 class Comparing(Reading):
@@ -100,6 +158,10 @@ class Comparing(Reading):
 
 class OneProbe(Marked):
     probe: File
+
+
+class Fitting(OneProbe, Blind):
+    pairs: str = Field("", description="An examiner's own, which may lay the prints otherwise.")
 
 
 class Verifying(OneProbe):
@@ -125,5 +187,5 @@ class Listing(Form):
 
 
 class Removing(Form):
-    prints: list[Annotated[int, Field(ge=1, lt=2**63)]] = Field([], description="Erase only these prints.")
+    prints: list[PrintNumber] = Field([], description="Erase only these prints.")
     look_alikes: bool = Field(False, description="Erase every identity that looks like it.")

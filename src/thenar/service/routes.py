@@ -9,7 +9,9 @@ from starlette.responses import Response
 
 from thenar.base.errors import NotFoundError
 from thenar.gallery.gallery import Gallery
-from thenar.operations import comparison, enrolment, inspection, upkeep, verification, viewing, writing
+from thenar.model.cases import parse_pairs
+from thenar.model.positions import NAMES
+from thenar.operations import cases, comparison, enrolment, inspection, upkeep, verification, viewing, writing
 from thenar.operations import search as searching
 from thenar.operations.executor import Executor
 from thenar.service import forms
@@ -109,9 +111,11 @@ def report(form: forms.Searching, call: Call) -> Response:
     searched = _search(form, call, report=True)
     if searched.unread:
         raise searched.unread[0]
-    return Response(
-        searched.page, media_type=HTML, headers={"Content-Disposition": 'attachment; filename="report.html"'}
-    )
+    return _download(searched.page)
+
+
+def _download(page: str) -> Response:
+    return Response(page, media_type=HTML, headers={"Content-Disposition": 'attachment; filename="report.html"'})
 
 
 def _search(form: forms.Searching, call: Call, report: bool) -> searching.Searched:
@@ -124,7 +128,7 @@ def enroll(form: forms.Enrolling, call: Call) -> Response:
     """Add a file's prints to an identity, for good once this answers, as `thenar enroll` does."""
     inputs = [(call.identity, form.chosen(form.print))]
     done = enrolment.enroll(call.gallery, inputs, form.options(), filing=form.filing(), executor=call.executor)
-    return call.say.result(done, answered=bool(done.enrolled or done.replaced or done.present))
+    return call.say.result(done, answered=bool(done.numbers or done.conflicts))
 
 
 @route("POST", "/v1/identities/{id:path}/verify", forms.Verifying)
@@ -132,6 +136,14 @@ def verify(form: forms.Verifying, call: Call) -> Response:
     """Say whether a print is that of one enrolled person, as `thenar verify` does."""
     probe = form.chosen(form.probe)
     return call.say.result(verification.verify(call.gallery, call.identity, probe, form.options(), form.threshold))
+
+
+@route("POST", "/v1/identities/{id:path}/candidates", forms.OneProbe)
+def rank_prints(form: forms.OneProbe, call: Call) -> Response:
+    """Compare a probe with each print of one person, and list them best first."""
+    return call.say.result(
+        verification.rank_prints(call.gallery, call.identity, form.chosen(form.probe), form.options())
+    )
 
 
 @route("GET", "/v1/identities", forms.Listing)
@@ -153,16 +165,71 @@ def remove(form: forms.Removing, call: Call) -> Response:
     return call.say.result(upkeep.remove(call.gallery, call.identity, prints=prints, look_alikes=form.look_alikes))
 
 
+@route("GET", "/v1/cases", forms.Blind)
+def list_cases(form: forms.Blind, call: Call) -> Response:
+    """List the cases, as `thenar case list` does."""
+    return call.say.result(cases.list_cases(call.gallery, blind=form.blind))
+
+
+@route("POST", "/v1/cases/{id:path}/marks", forms.FilingMark, changes=True)
+def file_mark(form: forms.FilingMark, call: Call) -> Response:
+    """File a mark under a case, with its image and how it was looked at."""
+    mark = form.chosen(form.print)
+    filed = cases.file_mark(call.gallery, call.identity, mark, form.options(), form.markup(), executor=call.executor)
+    return call.say.result(filed)
+
+
+@route("POST", "/v1/cases/{id:path}/conclusions", forms.Concluding, changes=True)
+def conclude(form: forms.Concluding, call: Call) -> Response:
+    """Add a conclusion, as `thenar case conclude` does."""
+    return call.say.result(cases.conclude(call.gallery, call.identity, form.entry()))
+
+
+@route("POST", "/v1/cases/{id:path}/report", forms.Reporting, gives=HTML)
+def report_case(form: forms.Reporting, call: Call) -> Response:
+    """Give the page that `thenar case report` saves."""
+    return _download(
+        cases.report(call.gallery, call.identity, mark=form.mark, print_=form.print, blind=form.blind).page
+    )
+
+
+@route("GET", "/v1/cases/{id:path}", forms.Blind)
+def show_case(form: forms.Blind, call: Call) -> Response:
+    """Give a case's marks, hits and conclusions, as `thenar case show` does."""
+    return call.say.result(cases.show(call.gallery, call.identity, blind=form.blind))
+
+
 @route("POST", "/v1/view", forms.OnePrint)
 def view(form: forms.OnePrint, call: Call) -> Response:
-    """Give a print's image, skin, ridges and minutiae, for drawing. One that cannot be read still gives its image."""
+    """Give a print's template, skin and minutiae, for drawing. One that cannot be read gives the reason."""
     return call.say.result(viewing.view(form.chosen(form.print), form.options()))
 
 
-@route("POST", "/v1/prints/{number}/fit", forms.OneProbe)
-def fit(form: forms.OneProbe, call: Call) -> Response:
+@route("POST", "/v1/pixels", forms.OnePrint, gives=BYTES)
+def pixels(form: forms.OnePrint, call: Call) -> Response:
+    """Give a print's image at its own resolution, depth and colour, or else its ridges, for drawing."""
+    return Response(viewing.pixels(form.chosen(form.print), form.options()), media_type=BYTES)
+
+
+@route("GET", "/v1/prints/{number}", forms.Form)
+def stored(form: forms.Form, call: Call) -> Response:
+    """Give an enrolled print or a filed mark, for drawing."""
+    return call.say.result(viewing.stored(call.gallery, call.number))
+
+
+@route("GET", "/v1/prints/{number}/pixels", forms.Form, gives=BYTES)
+def stored_pixels(form: forms.Form, call: Call) -> Response:
+    """Give its kept image, or else its ridges, for drawing."""
+    return Response(viewing.stored_pixels(call.gallery, call.number), media_type=BYTES)
+
+
+@route("POST", "/v1/prints/{number}/fit", forms.Fitting)
+def fit(form: forms.Fitting, call: Call) -> Response:
     """Give an enrolled print for drawing, and how the probe lies on it."""
-    return call.say.result(viewing.fit(call.gallery, call.number, form.chosen(form.probe), form.options()))
+    probe = form.chosen(form.probe)
+    return call.say.result(
+        viewing.fit(call.gallery, call.number, probe, form.options(), blind=form.blind, added=parse_pairs(form.pairs))
+    )
 
 
 @route("GET", "/v1/sample", forms.Form, gives=BYTES)
@@ -177,4 +244,12 @@ def sample(form: forms.Form, call: Call) -> Response:
 def status(form: forms.Form, call: Call) -> Response:
     """Say how many prints and unsolved marks there are, and what this token may do."""
     counts = {"prints": call.gallery.count(), "unsolved": call.gallery.count(unsolved=True)}
-    return Json({"gallery": call.gallery.path.name, **counts, "token": call.role, "sample": bool(call.sample)})
+    return Json(
+        {
+            "gallery": call.gallery.path.name,
+            **counts,
+            "token": call.role,
+            "sample": bool(call.sample),
+            "positions": NAMES,
+        }
+    )

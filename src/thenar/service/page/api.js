@@ -84,9 +84,16 @@ export function counted(count, noun, plural = `${noun}s`) {
 
 export const scoreOf = (candidate) => `score ${candidate.score.toFixed(1)}`;
 
-export function printsPath(identity) {
-  if (/^\.\.?$/.test(identity)) throw new Error("A name of dots alone cannot be sent. Choose another.");
-  return `v1/identities/${encodeURIComponent(identity)}/prints`;
+export function pathOf(collection, name) {
+  if (/^\.\.?$/.test(name)) throw new Error("A name of dots alone cannot be sent. Choose another.");
+  return `v1/${collection}/${encodeURIComponent(name)}`;
+}
+
+export function showView(name) {
+  for (const view of ["search", "cases", "enrol"]) {
+    byId(`${view}-view`).hidden = view !== name;
+    byId(`to-${view}`).setAttribute("aria-pressed", view === name);
+  }
 }
 
 export async function showGallery() {

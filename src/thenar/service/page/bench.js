@@ -1,7 +1,9 @@
 // The mark and a candidate, side by side or overlaid. Both are drawn in the mark's frame.
 
-import { byId } from "./api.js";
+import { currentView } from "./adjustments.js";
+import { byId, work } from "./api.js";
 import * as draw from "./drawing.js";
+import { drawLabels } from "./labels.js";
 import { Camera, Pane } from "./pane.js";
 
 const LAYERS = ["image", "skin", "ridges", "minutiae"];
@@ -9,84 +11,96 @@ const LAYERS = ["image", "skin", "ridges", "minutiae"];
 export class Bench {
   camera = new Camera();
   markup = null;
-  fit = null;
+  pairing = null;
 
-  constructor(tool) {
-    new Pane(byId("mark"), this.camera, (...canvas) => this.paintMark(...canvas), tool);
-    new Pane(byId("print"), this.camera, (...canvas) => this.paintPrint(...canvas));
-    for (const id of [...LAYERS.map((layer) => `show-${layer}`), "overlay", "blend"])
+  // `tools` are for the mark's pane and the print's.
+  constructor(tools) {
+    new Pane(byId("mark"), this.camera, (...canvas) => this.paintMark(...canvas), tools[0]);
+    new Pane(byId("print"), this.camera, (...canvas) => this.paintPrint(...canvas), tools[1]);
+    for (const id of [...LAYERS.map((layer) => `show-${layer}`), "overlay", "blend", "adjustments"])
       byId(id).addEventListener("input", () => this.redraw());
     byId("zoom-in").onclick = () => this.camera.zoomBy(1);
     byId("zoom-out").onclick = () => this.camera.zoomBy(-1);
     byId("zoom-fit").onclick = () => this.camera.fit();
+    byId("zoom-own").onclick = () => this.markup && this.camera.zoomTo(1 / this.markup.layers.scale);
   }
 
   get show() {
     return Object.fromEntries(LAYERS.map((layer) => [layer, byId(`show-${layer}`).checked]));
   }
 
-  // Where no minutiae paired, the middle of the print is laid on that of the mark.
-  async compareWith(fit) {
-    const layers = await draw.loadLayers(fit.layers);
-    const middle = ({ bounds }, axis) => (bounds[0][axis] + bounds[1][axis]) / 2;
-    const shift = (axis) => middle(layers, axis) - middle(this.markup.layers, axis);
-    const [[a, c, e], [b, d, f]] = fit.matrix ?? [[1, 0, shift(0)], [0, 1, shift(1)]];
-    const back = new DOMMatrix([a, b, c, d, e, f]).inverse();
-    const first = !this.fit;
-    this.fit = { ...fit, layers, back, sides: [fit.probe_minutiae, draw.carried(layers.minutiae, back)] };
+  compareWith(pairing) {
+    const first = !this.pairing;
+    this.pairing = pairing;
     this.redraw();
-    if (first) this.camera.fit();
+    if (!first) return;
+    this.camera.bounds = this.markup.layers.bounds;
+    this.camera.fit();
   }
 
   redraw() {
-    const overlaid = Boolean(this.fit) && byId("overlay").checked;
-    byId("overlay").disabled = !this.fit;
+    const compared = Boolean(this.pairing);
+    const overlaid = compared && byId("overlay").checked;
+    byId("overlay").disabled = !compared;
     byId("blend").hidden = !overlaid;
-    byId("print-pane").hidden = !this.fit || overlaid;
-    byId("bench").classList.toggle("compared", Boolean(this.fit));
+    byId("print-pane").hidden = !compared || overlaid;
+    byId("bench").classList.toggle("compared", compared);
+    const { rotation, mirror } = currentView();
+    Object.assign(this.camera, { rotation, mirror }).redraw();
+    const lacking = [this.markup?.layers, this.pairing?.layers].filter((one) => one?.has_ridges && !one.ridges);
+    if (this.show.ridges && lacking.length) work("Fetching the ridges", () => this.loadRidges(lacking));
+  }
+
+  async loadRidges(lacking) {
+    for (const layers of lacking) await layers.loadRidges();
     this.camera.redraw();
+    return "The ridges are shown as they were read.";
   }
 
   paintMark(context, unit) {
-    const { markup, show } = this;
+    const { markup, pairing, show } = this;
     if (!markup) return;
-    draw.drawGround(context, unit, markup.layers, show);
-    if (this.fit && byId("overlay").checked) {
-      this.paintPrintGround(context, unit, Number(byId("blend").value));
-      if (show.minutiae) draw.drawMinutiae(context, unit, this.paired(1), draw.PURPLE);
+    const { layers } = markup;
+    draw.drawGround(context, unit, layers, show, currentView());
+    if (pairing && byId("overlay").checked) {
+      context.globalAlpha = Number(byId("blend").value);
+      this.paintPrintGround(context, unit);
+      context.globalAlpha = 1;
+      if (show.minutiae) draw.drawMinutiae(context, unit, pairing.standing(1), draw.PURPLE);
     }
     draw.drawOutline(context, unit, markup.region, true);
     draw.drawOutline(context, unit, markup.corners, false);
-    if (this.fit) return this.paintPairs(context, unit, 0);
+    draw.drawOutline(context, unit, markup.ruler.map((point) => layers.fromSource(point)), false, draw.ORANGE);
+    if (markup.orientation) draw.drawArrow(context, unit, layers.bounds, markup.orientation[0]);
+    if (pairing) return this.paintPairs(context, unit, 0);
     if (!show.minutiae) return;
     draw.drawMinutiae(context, unit, markup.kept, draw.BLUE);
-    draw.drawMinutiae(context, unit, markup.added, draw.PURPLE, 5);
+    draw.drawMinutiae(context, unit, markup.placed, draw.PURPLE, 5);
   }
 
   paintPrint(context, unit) {
-    if (!this.fit) return;
-    this.paintPrintGround(context, unit, 1);
+    if (!this.pairing) return;
+    this.paintPrintGround(context, unit);
     this.paintPairs(context, unit, 1);
   }
 
-  paintPrintGround(context, unit, opacity) {
-    const { a, b, c, d, e, f } = this.fit.back;
+  paintPrintGround(context, unit) {
+    const { a, b, c, d, e, f } = this.pairing.back;
     context.save();
     context.transform(a, b, c, d, e, f);
-    draw.drawGround(context, unit, this.fit.layers, { ...this.show, skin: false }, opacity);
+    draw.drawGround(context, unit, this.pairing.layers, { ...this.show, skin: false });
     context.restore();
-  }
-
-  paired(side) {
-    return this.fit.pairs.map((pair) => this.fit.sides[side][pair[side]]);
   }
 
   paintPairs(context, unit, side) {
     if (!this.show.minutiae) return;
-    const paired = this.paired(side);
-    const taken = new Set(paired);
-    draw.drawMinutiae(context, unit, this.fit.sides[side].filter((one) => !taken.has(one)), draw.BLUE, 3);
-    draw.drawMinutiae(context, unit, paired, draw.ORANGE, 5);
-    draw.drawNumbers(context, unit, this.fit.numbered.map((k) => paired[k]));
+    const { pairing } = this;
+    const taken = new Set(pairing.pairs.map((pair) => pair[side]));
+    const started = pairing.started?.side === side ? [pairing.started.point] : [];
+    draw.drawMinutiae(context, unit, pairing.sides[side].filter((one) => !taken.has(one)), draw.BLUE, 3);
+    draw.drawMinutiae(context, unit, pairing.standing(side), draw.ORANGE, 5);
+    draw.drawCrosses(context, unit, [...pairing.rejected].map((k) => pairing.pairs[k][side]));
+    draw.drawSquares(context, unit, [...pairing.added.map((pair) => pair[side]), ...started]);
+    drawLabels(context, pairing.labels(side));
   }
 }

@@ -1,6 +1,8 @@
-// The list that a search gives, and stepping through it.
+// A list of prints to compare with the mark, and stepping through it.
 
-import { askJson, byId, counted, element, scoreOf, work } from "./api.js";
+import { byId, counted, element, scoreOf, work } from "./api.js";
+import { Pairing } from "./pairing.js";
+import { mayLeave } from "./unsaved.js";
 
 const VERDICTS = {
   match: "A candidate reaches the threshold. It is a lead for an examiner, not an identification.",
@@ -9,70 +11,96 @@ const VERDICTS = {
   inconclusive: "Nobody matches, but the mark is too poor to rule anybody out.",
 };
 
+export function verdictOf(found) {
+  const size = `${counted(found.searched, "print")} searched, with a threshold of ${found.threshold.toFixed(0)}.`;
+  const damage = found.damage?.length ? ` ${counted(found.damage.length, "print")} could not be read.` : "";
+  const old = found.outdated ? ` The gallery holds ${counted(found.outdated, "old template")} to refresh.` : "";
+  const verdict = found.candidates.length ? VERDICTS[found.decision] : "Nothing was searched, so nobody is ruled out.";
+  return `${verdict} ${size}${damage}${old}`;
+}
+
 export class Candidates {
-  found = null;
+  listed = [];
   current = -1;
 
-  constructor(bench) {
-    this.bench = bench;
+  constructor(bench, concluding) {
+    Object.assign(this, { bench, concluding });
     byId("previous").onclick = () => this.step(-1);
     byId("next").onclick = () => this.step(1);
   }
 
   clear() {
-    this.found = this.bench.fit = null;
-    byId("results").hidden = true;
+    this.listed = [];
+    this.bench.pairing = null;
+    byId("results").hidden = byId("more").hidden = true;
+    this.concluding.close();
     this.bench.redraw();
   }
 
-  async list(found, probe) {
+  // A blind candidate has only its number. `first` is the one to open.
+  async list(listed, probe, verdict, first = 0) {
     this.clear();
-    Object.assign(this, { found, probe });
-    const size = `${counted(found.searched, "print")} searched, with a threshold of ${found.threshold.toFixed(0)}.`;
-    const damage = found.damage.length ? ` ${counted(found.damage.length, "print")} could not be read.` : "";
-    const old = found.outdated ? ` The gallery holds ${counted(found.outdated, "old template")} to refresh.` : "";
-    const verdict = found.candidates.length ? VERDICTS[found.decision] : "Nothing was searched, so nobody is ruled out.";
-    byId("verdict").textContent = `${verdict} ${size}${damage}${old}`;
-    byId("candidates").replaceChildren(...found.candidates.map((one, rank) => this.item(one, rank)));
+    Object.assign(this, { probe });
+    this.extend(listed);
+    byId("verdict").textContent = verdict;
     byId("results").hidden = false;
-    return found.candidates.length ? this.open(0) : "There was no print to search.";
+    return listed.length ? this.open(first) : "There was no print to search.";
+  }
+
+  extend(listed) {
+    const open = this.bench.pairing?.number;
+    this.listed = listed;
+    this.current = listed.findIndex((one) => one.print === open);
+    byId("candidates").replaceChildren(...listed.map((one, rank) => this.item(one, rank)));
   }
 
   item(candidate, rank) {
-    const words = `${scoreOf(candidate)}, ${candidate.decision}`;
-    const button = element("button", element("b", `${rank + 1}. ${candidate.identity}`), element("span", words));
-    button.dataset.decision = candidate.decision;
-    button.onclick = () => work("Fetching the candidate", () => this.found && this.open(rank));
+    const words = candidate.blind ? "to verify" : `${scoreOf(candidate)}, ${candidate.decision}`;
+    const button = element("button", element("b", `${rank + 1}. ${titleOf(candidate)}`), element("span", words));
+    button.dataset.decision = candidate.decision ?? "";
+    button.setAttribute("aria-current", rank === this.current);
+    button.onclick = () => this.choose(() => rank);
     return element("li", button);
   }
 
   step(way) {
-    work("Fetching the candidate", () => {
-      const count = this.found?.candidates.length;
-      return count ? this.open((this.current + way + count) % count) : "";
-    });
+    this.choose((count) => (this.current + way + count) % count);
+  }
+
+  choose(rankAmong) {
+    if (mayLeave(this.concluding.unsaved))
+      work("Fetching the candidate", () => (this.listed.length ? this.open(rankAmong(this.listed.length)) : ""));
   }
 
   async open(rank) {
-    const { found } = this;
-    const candidate = found.candidates[rank];
-    const fit = await askJson(`v1/prints/${candidate.print}/fit`, { probe: this.probe });
-    if (found !== this.found) return ""; // the mark was edited meanwhile
+    const { listed, bench } = this;
+    const candidate = listed[rank];
+    const pairing = await Pairing.load(candidate.print, this.probe, bench.markup.layers, Boolean(candidate.blind));
+    if (listed !== this.listed) return ""; // the mark was edited meanwhile
     this.current = rank;
     byId("candidates").querySelectorAll("button").forEach((one, k) => one.setAttribute("aria-current", k === rank));
-    const facts = [
-      counted(fit.pairs.length, "pair"),
-      fit.regions.length && `on the ${fit.regions.join(" and the ")}`,
-      fit.rotation !== null && `turned ${Math.abs(fit.rotation).toFixed(0)}°`,
-      fit.mirrored && "mirrored",
-      !fit.calibrated && "uncalibrated",
-      candidate.positions_differ && "the positions differ",
-      ...Object.entries(candidate.meta).map((fact) => fact.join("=")),
-    ];
-    const described = facts.filter(Boolean).join(", ");
-    const name = candidate.name || `print ${candidate.print}`;
-    byId("print-caption").textContent = `${candidate.identity}: ${name}, shown by ${fit.shown_by}; ${described}`;
-    await this.bench.compareWith(fit);
-    return `Candidate ${rank + 1} of ${found.candidates.length}: ${candidate.identity}, ${candidate.decision}.`;
+    const shown = `${candidate.name || `print ${candidate.print}`}, shown by ${pairing.layers.shownBy}`;
+    const facts = candidate.blind ? "" : `; ${factsOf(candidate, pairing.fit)}`;
+    byId("print-caption").textContent = `${candidate.blind ? "" : `${candidate.identity}: `}${shown}${facts}`;
+    await this.concluding.open(pairing);
+    bench.compareWith(pairing);
+    const decision = candidate.blind ? "to verify blind" : candidate.decision;
+    return `Candidate ${rank + 1} of ${listed.length}: ${titleOf(candidate)}, ${decision}.`;
   }
+}
+
+const titleOf = (candidate) => (candidate.blind ? `print ${candidate.print}` : candidate.identity);
+
+function factsOf(candidate, fit) {
+  const facts = [
+    scoreOf(fit),
+    counted(fit.pairs.length, "pair"),
+    fit.regions.length && `on the ${fit.regions.join(" and the ")}`,
+    fit.rotation !== null && `turned ${Math.abs(fit.rotation).toFixed(0)}°`,
+    fit.mirrored && "mirrored",
+    !fit.calibrated && "uncalibrated",
+    fit.positions_differ && "the positions differ",
+    ...Object.entries(candidate.meta ?? {}).map((fact) => fact.join("=")),
+  ];
+  return facts.filter(Boolean).join(", ");
 }

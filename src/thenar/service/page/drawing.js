@@ -4,45 +4,15 @@ export const BLUE = "#0072b2";
 export const ORANGE = "#e05a00";
 export const GREEN = "#00a060";
 export const PURPLE = "#a0309f";
-
-async function imageOf(url) {
-  if (!url) return null;
-  const image = new Image();
-  image.src = url;
-  await image.decode();
-  return image;
-}
-
-export async function loadLayers(layers) {
-  const [image, ridges, mask] = await Promise.all([layers.image, layers.ridges, layers.skin?.image].map(imageOf));
-  const bounds = layers.bounds ?? [[0, 0], [image?.width ?? 500, image?.height ?? 500]];
-  return { ...layers, image, ridges, bounds, edge: mask && edgeOf(mask, layers.skin) };
-}
-
-function edgeOf(mask, { left, top, cell }) {
-  const { width, height } = mask;
-  const context = new OffscreenCanvas(width, height).getContext("2d");
-  context.drawImage(mask, 0, 0);
-  const { data } = context.getImageData(0, 0, width, height);
-  const inside = (x, y) => x >= 0 && y >= 0 && x < width && y < height && data[4 * (y * width + x)] > 127;
-  const steps = [];
-  for (let y = 0; y <= height; y++)
-    for (let x = 0; x <= width; x++) {
-      const corner = `M${left + x * cell} ${top + y * cell}`;
-      if (inside(x, y) !== inside(x - 1, y)) steps.push(`${corner}v${cell}`);
-      if (inside(x, y) !== inside(x, y - 1)) steps.push(`${corner}h${cell}`);
-    }
-  return new Path2D(steps.join(""));
-}
+const GREY = "#444";
 
 // With no image, the stored ridges stand in for it.
-export function drawGround(context, unit, layers, show, opacity = 1) {
-  const image = show.image && (layers.image ?? layers.ridges);
+export function drawGround(context, unit, layers, show, adjustments) {
+  const image = show.image && layers.image;
+  if (image) image.draw(context, layers.scale, adjustments);
   context.save();
-  context.globalAlpha = opacity;
-  if (image) context.drawImage(image, -0.5, -0.5);
-  context.globalAlpha = image ? 0.75 * opacity : opacity;
-  if (show.ridges && layers.ridges) context.drawImage(layers.ridges, -0.5, -0.5);
+  if (image) context.globalAlpha *= 0.75;
+  if (show.ridges || (show.image && !image)) layers.ridges?.draw(context, 1);
   context.restore();
   if (show.skin && layers.edge) {
     context.strokeStyle = GREEN;
@@ -66,22 +36,35 @@ export function drawMinutiae(context, unit, minutiae, colour, size = 4) {
   }
 }
 
-export function drawNumbers(context, unit, points) {
-  context.font = "bold 12px system-ui, sans-serif";
-  context.lineWidth = 3;
-  context.strokeStyle = "white";
-  context.fillStyle = "black";
-  points.forEach(([x, y], k) => {
-    context.save();
-    context.transform(unit, 0, 0, unit, x, y);
-    context.strokeText(k + 1, 7, -6);
-    context.fillText(k + 1, 7, -6);
-    context.restore();
-  });
+function drawShapes(context, unit, points, shape, colour) {
+  const side = 12 * unit;
+  const path = new Path2D(points.map(([x, y]) => `M${x - side / 2} ${y - side / 2}${shape(side)}`).join(""));
+  for (const [style, width] of [["#fffb", 4.5], [colour, 2.2]]) {
+    context.strokeStyle = style;
+    context.lineWidth = width * unit;
+    context.stroke(path);
+  }
 }
 
-export function drawOutline(context, unit, corners, closed) {
-  context.strokeStyle = context.fillStyle = PURPLE;
+export function drawSquares(context, unit, points) {
+  drawShapes(context, unit, points, (side) => `h${side}v${side}h${-side}z`, PURPLE);
+}
+
+export function drawCrosses(context, unit, points) {
+  drawShapes(context, unit, points, (side) => `l${side} ${side}m${-side} 0l${side} ${-side}`, GREY);
+}
+
+// In the corner of the bounds, pointing to the fingertips.
+export function drawArrow(context, unit, [[left, top]], degrees) {
+  context.save();
+  context.transform(unit, 0, 0, unit, left + 30 * unit, top + 30 * unit);
+  context.rotate((-degrees * Math.PI) / 180);
+  drawShapes(context, 1, [[6, 6]], () => "m0 22v-44m-9 11l9 -11l9 11", GREEN);
+  context.restore();
+}
+
+export function drawOutline(context, unit, corners, closed, colour = PURPLE) {
+  context.strokeStyle = context.fillStyle = colour;
   context.lineWidth = 2 * unit;
   context.beginPath();
   for (const corner of corners) context.lineTo(...corner);

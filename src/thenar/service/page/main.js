@@ -1,18 +1,8 @@
 // Signing in, choosing a view, and dropping files.
 
-import { byId, showGallery, useToken, work } from "./api.js";
+import { byId, showGallery, showView, useToken, work } from "./api.js";
+import { listCases } from "./cases.js";
 import "./enrol.js";
-import "./search.js";
-
-let view = null;
-
-function show(name) {
-  view = name;
-  for (const other of ["search", "enrol"]) {
-    byId(`${other}-view`).hidden = other !== name;
-    byId(`to-${other}`).setAttribute("aria-pressed", other === name);
-  }
-}
 
 // The token lasts as long as the tab.
 function signIn(token) {
@@ -25,7 +15,10 @@ function signIn(token) {
     byId("sample").hidden = !status.sample;
     document.querySelector("nav").hidden = false;
     for (const control of document.querySelectorAll(".changes button")) control.disabled = status.token !== "full";
-    show("search");
+    const positions = Object.entries(status.positions).filter(([code]) => Number(code));
+    const choices = positions.map(([code, name]) => new Option(name, code));
+    byId("mark-position").replaceChildren(new Option("as found", ""), ...choices);
+    showView("search");
     return "Open a mark to begin.";
   });
 }
@@ -41,8 +34,12 @@ byId("sign-in").onsubmit = (event) => {
   event.preventDefault();
   signIn(byId("token").value.trim());
 };
-byId("to-search").onclick = () => show("search");
-byId("to-enrol").onclick = () => show("enrol");
+byId("to-search").onclick = () => showView("search");
+byId("to-enrol").onclick = () => showView("enrol");
+byId("to-cases").onclick = () => {
+  showView("cases");
+  work("Listing the cases", listCases);
+};
 document.ondragover = (event) => {
   event.preventDefault();
   document.body.classList.add("dragging");
@@ -52,8 +49,8 @@ document.ondrop = (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
   const { files } = event.dataTransfer;
-  if (!files.length || !view) return;
-  const input = byId(view === "search" ? "mark-file" : "print-file");
+  const input = document.querySelector("main:not([hidden]) [type=file]");
+  if (!files.length || !input) return;
   input.files = files;
   input.dispatchEvent(new Event("change"));
 };

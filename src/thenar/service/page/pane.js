@@ -11,26 +11,43 @@ export class Camera {
   x = 0;
   y = 0;
   zoom = 1;
+  rotation = 0; // degrees counter-clockwise, after any mirroring
+  mirror = false;
   bounds = [[0, 0], [500, 500]];
   panes = [];
+
+  // From an offset in the print's pixels to one on the screen.
+  get matrix() {
+    return new DOMMatrix().rotate(-this.rotation).scale(this.mirror ? -this.zoom : this.zoom, this.zoom);
+  }
+
+  offsetOf(right, down) {
+    const { x, y } = this.matrix.inverse().transformPoint({ x: right, y: down });
+    return [this.x + x, this.y + y];
+  }
 
   fit() {
     const [[left, top], [right, bottom]] = this.bounds;
     const { clientWidth, clientHeight } = this.panes[0].canvas;
     this.x = (left + right) / 2;
     this.y = (top + bottom) / 2;
-    this.zoom = Math.min(clientWidth / (right - left), clientHeight / (bottom - top)) || 1;
+    const [cos, sin] = [Math.cos, Math.sin].map((part) => Math.abs(part((this.rotation * Math.PI) / 180)));
+    const [width, height] = [right - left, bottom - top];
+    this.zoom = Math.min(clientWidth / (width * cos + height * sin), clientHeight / (width * sin + height * cos)) || 1;
     this.redraw();
   }
 
   pan(right, down) {
-    this.x += right / this.zoom;
-    this.y += down / this.zoom;
+    [this.x, this.y] = this.offsetOf(right, down);
     this.redraw();
   }
 
-  zoomBy(steps, [x, y] = [this.x, this.y]) {
-    const zoom = Math.min(Math.max(this.zoom * ZOOM_STEP ** steps, LEAST_ZOOM), MOST_ZOOM);
+  zoomBy(steps, about) {
+    this.zoomTo(this.zoom * ZOOM_STEP ** steps, about);
+  }
+
+  zoomTo(wanted, [x, y] = [this.x, this.y]) {
+    const zoom = Math.min(Math.max(wanted, LEAST_ZOOM), MOST_ZOOM);
     this.x = x + ((this.x - x) * this.zoom) / zoom;
     this.y = y + ((this.y - y) * this.zoom) / zoom;
     this.zoom = zoom;
@@ -58,8 +75,7 @@ export class Pane {
   }
 
   pointOf({ offsetX, offsetY }) {
-    const { x, y, zoom } = this.camera;
-    return [x + (offsetX - this.canvas.clientWidth / 2) / zoom, y + (offsetY - this.canvas.clientHeight / 2) / zoom];
+    return this.camera.offsetOf(offsetX - this.canvas.clientWidth / 2, offsetY - this.canvas.clientHeight / 2);
   }
 
   press(first) {
@@ -106,7 +122,8 @@ export class Pane {
     context.fillRect(0, 0, width, height);
     context.translate(width / 2, height / 2);
     context.save();
-    context.scale(camera.zoom, camera.zoom);
+    const { a, b, c, d } = camera.matrix;
+    context.transform(a, b, c, d, 0, 0);
     context.translate(-camera.x, -camera.y);
     this.paint(context, 1 / camera.zoom);
     context.restore();
