@@ -1,8 +1,10 @@
 """Other systems' files, written from their standards and without Thenar's writers."""
 
 import base64
+import functools
 import io
 import struct
+import zlib
 
 import numpy as np
 from PIL import Image
@@ -212,6 +214,27 @@ def pdf(placed, pages=1, rotate=0, size=(600, 600), stated=None):
     kids = b" ".join(b"%d 0 R" % (4 + len(placed) + n) for n in range(pages))
     tree = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%s]>>" % (pages, kids)]
     return pdf_file(*tree, pdf_stream(b"", drawing), *images, *[page % (*size, rotate, names)] * pages)
+
+
+def pdf_of_strokes(count):
+    """About 2 KB for four million, as it is compressed twice."""
+    drawing = zlib.compress(zlib.compress(b"q 144 0 0 144 0 0 cm /I Do Q " + b"0 0 m 1 1 l S\n" * count, 1))
+    return pdf_file(
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 144 144]/Contents 4 0 R/Resources<</XObject<</I 5 0 R>>>>>>",
+        pdf_stream(b"/Filter[/FlateDecode/FlateDecode]", drawing),
+        pdf_image(np.zeros((64, 64), np.uint8)),
+    )
+
+
+@functools.cache
+def blank_pages(count):
+    """A TIFF of a few KB for each 100 megapixels."""
+    blank = Image.new("1", (10_000, 10_000), 1)
+    options = {"save_all": True, "append_images": [blank] * (count - 1), "compression": "group4", "dpi": (500, 500)}
+    blank.save(buffer := io.BytesIO(), "TIFF", **options)
+    return buffer.getvalue()
 
 
 def parser_seeds():

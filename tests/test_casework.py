@@ -29,4 +29,4 @@ def test_the_walk_through(tmp_path):
     assert [
         line.split()[:4] for line in lines if " match 2_r_1.png" in line and line.startswith("Person 2 Person")
     ] == [["Person", "2", "Person", "3"]]
-    assert lines[-3:] == ["1 2_l_1.png image kept county=south", "2 2_r_1.png image kept county=south", "5 2_r_2.png"]
+    assert lines[-3:] == ["1 2_l_1.png image kept county=south", "2 2_r_1.png image kept county=south", "6 2_r_2.png"]

@@ -60,4 +60,6 @@ def test_load(benchmark, copy_of_palms, size, shrink, results):
         f"The service, with {size:,} palms",
         f"{count / least(benchmark):.1f} requests a second",
         f"{library / least(benchmark):.0%} of the library's rate; {memory[2]:.0f} to {memory[-1]:.0f} MB once warm",
+        "at least 85%",
+        library / least(benchmark) >= 0.85,
     )

@@ -7,7 +7,8 @@
 
 namespace thenar {
 
-int available_threads();
+// Under OMP_PROC_BIND, loading OpenMP pins the thread to one core, and so every thread that it starts. This frees it.
+void unpin_thread();
 
 // Calls work(item, thread) for each item below `count`, and rethrows the first exception.
 void parallel_for(int64_t count, int threads, const std::function<void(int64_t, int)>& work);

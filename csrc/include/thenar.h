@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define THENAR_VERSION "0.3.0"
+#define THENAR_VERSION "0.4.0"
 #define THENAR_DEFAULT_THRESHOLD 60.0f
 #define THENAR_REVIEW_THRESHOLD 30.0f /* a stranger gets there in one comparison in 1,000 */
 #define THENAR_GOOD_QUALITY 50
@@ -92,7 +92,7 @@ THENAR_API const char* thenar_kernel_at(size_t i);
 /* Makes every later call use one of those. It changes no result. */
 THENAR_API thenar_status thenar_use_kernel(const char* name);
 
-/* How many threads a call uses when it is given 0. */
+/* How many threads a call uses when it is given 0: one a core, within a container's limit and OMP_NUM_THREADS. */
 THENAR_API int thenar_available_threads(void);
 
 /* Templates */

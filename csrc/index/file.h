@@ -14,7 +14,6 @@ struct Mapping {
   std::array<uint64_t, 2> identity{};  // of the file
 };
 
-uint64_t physical_memory();                  // bytes
 void make_private(const std::string& path);  // readable by its owner alone
 
 class File {

@@ -20,8 +20,6 @@ namespace {
 
 }  // namespace
 
-uint64_t physical_memory() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
-
 void make_private(const std::string& path) {
   if (chmod(path.c_str(), 0600)) fail(path);
 }

@@ -52,12 +52,6 @@ OVERLAPPED at(uint64_t offset) {
 
 }  // namespace
 
-uint64_t physical_memory() {
-  MEMORYSTATUSEX status{};
-  status.dwLength = sizeof status;
-  return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
-}
-
 void make_private(const std::string& path) {
   const DWORD parts = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
   if (!SetFileSecurityW(std::filesystem::u8path(path).c_str(), parts, owner_alone(path).get())) fail(path);

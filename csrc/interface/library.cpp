@@ -1,5 +1,7 @@
 #include <cstdio>
 
+#include "base/machine.h"
+#include "base/threads.h"
 #include "interface/boundary.h"
 #include "kernels/kernel.h"
 
@@ -32,6 +34,9 @@ const char* thenar_last_error() { return last_error; }
 thenar_cause thenar_last_cause() { return last_cause; }
 
 int thenar_available_threads() { return available_threads(); }
+uint64_t thenar_private_available_memory() { return available_memory(); }
+void thenar_private_unpin_thread() { unpin_thread(); }
+
 const char* thenar_kernel_at(size_t i) {
   return i < available_kernels().size() ? available_kernels()[i]->name : nullptr;
 }

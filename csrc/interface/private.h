@@ -62,4 +62,6 @@ THENAR_API thenar_status thenar_private_stages(
     const thenar_matcher* matcher, const thenar_template* a, const thenar_template* b,
     void (*take)(void* context, const char* name, const float* values, size_t rows, size_t columns), void* context);
 THENAR_API thenar_status thenar_private_make_private(const char* path);
+THENAR_API uint64_t thenar_private_available_memory(void);
+THENAR_API void thenar_private_unpin_thread(void);
 }

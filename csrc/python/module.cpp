@@ -21,6 +21,7 @@ void check(thenar_status status) {
 }
 
 PYBIND11_MODULE(_core, module) {
+  thenar_private_unpin_thread();
   module.attr("VERSION") = thenar_version();
   module.attr("DEFAULT_THRESHOLD") = THENAR_DEFAULT_THRESHOLD;
   module.attr("REVIEW_THRESHOLD") = THENAR_REVIEW_THRESHOLD;
@@ -38,6 +39,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("INTERDIGITAL_ABOVE") = THENAR_INTERDIGITAL_ABOVE;
   module.attr("THENAR_BEYOND") = THENAR_THENAR_BEYOND;
   module.def("available_threads", &thenar_available_threads);
+  module.def("available_memory", &thenar_private_available_memory);
   module.def("use_kernel", [](const std::string& name) { check(thenar_use_kernel(name.c_str())); });
   module.def("active_kernel", [] {
     const char* name = nullptr;

@@ -1,5 +1,6 @@
 #include "search/comparing.h"
 
+#include "base/machine.h"
 #include "search/placement.h"
 
 namespace thenar {
@@ -35,7 +36,7 @@ Rebuilt::Print TemplateBlock::operator[](size_t i) const {
 
 void compare_all(const Index& index, const std::vector<Task>& tasks, const Comparing& how) {
   const Matcher& matcher = index.matcher();
-  const uint64_t most_kept = how.keep_cylinders ? physical_memory() / 2 : kUsuallyKept;
+  const uint64_t most_kept = how.keep_cylinders ? available_memory() / 2 : kUsuallyKept;
   std::vector<Comparison> comparisons(how.threads);
   for (auto next = tasks.begin(); next != tasks.end();) {
     std::vector<const Task*> some;

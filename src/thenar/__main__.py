@@ -1,3 +1,4 @@
 from thenar.cli.app import main
 
-main()
+if __name__ == "__main__":  # the service's worker processes load this file too
+    main()

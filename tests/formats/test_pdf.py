@@ -173,3 +173,35 @@ def test_a_finger_beside_a_far_larger_scan_is_a_print_and_a_logo_is_not():
 def test_a_page_of_too_many_strokes_is_not_drawn():
     with pytest.raises(LimitError, match="100,000 objects"):
         read_records(page(DRAW + b"0 0 m 1 1 l S\n" * 100_000))
+
+
+STROKES = pdf_stream(FORM % b"0 0 1 1" + b"/Filter/FlateDecode", zlib.compress(b"0 0 m 1 1 l S\n" * 400_000))
+OVERFULL = {
+    "its own strokes": packing.pdf_of_strokes(4_000_000),
+    "a form's": page(DRAW + b"/X Do", more=[STROKES]),
+    "an annotation's": page(keys=b"/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 6 0 R>>>>]", more=[STROKES]),
+    "a soft mask's": page(b"/X gs " + DRAW, more=[b"<</SMask<</S/Luminosity/G 7 0 R>>>>", STROKES]),
+    "forms within forms": page(
+        DRAW + b"/#58 Do " * 200,
+        more=[pdf_stream(FORM % b"0 0 1 1", b"/F Do " * 200), pdf_stream(FORM % b"0 0 1 1", b"0 0 m S " * 200)],
+    ),
+    "blanks": page(DRAW + b"/X Do " * 70, more=[pdf_stream(FORM % b"0 0 1 1", b" " * 2**20)]),
+}
+
+
+@pytest.mark.parametrize("by", OVERFULL)
+def test_too_much_drawing_is_refused_before_pdfium_parses_a_page(by, monkeypatch):
+    monkeypatch.setattr("pypdfium2.PdfDocument.get_page", lambda *_: pytest.fail("a page was parsed"))
+    with pytest.raises(LimitError, match="1,000,000 operators"):
+        read_records(OVERFULL[by])
+
+
+def test_a_scan_inside_the_drawing_does_not_count_as_operators():
+    scan = np.random.default_rng(0).integers(0, 200, (2000, 4000), np.uint8)
+    inline = b"576 0 0 288 0 0 cm BI /W 4000 /H 2000 /CS /G /BPC 8 ID " + scan.tobytes() + b" EI"
+    assert [record.size for record in read_records(page(inline, box=b"0 0 576 288"))] == [(4000, 2000)]
+
+
+def test_the_images_of_all_pages_have_a_limit():
+    with pytest.raises(LimitError, match="400 megapixels"):
+        read_records(packing.pdf([(SCAN, (600, 0, 0, 600, 0, 0))], pages=5, stated=(10_000, 10_000)))

@@ -52,7 +52,7 @@ def journal_mode(gallery):
 @pytest.mark.parametrize("work", ["search", "enrol", "check", "compact"])
 def test_a_search_does_not_wait_for(gallery, people, monkeypatch, tmp_path, work):
     stops = {
-        "search": (Transaction, "templates", lambda: gallery.search(people[1][1])),
+        "search": (Transaction, "unchecked_template", lambda: gallery.search(people[1][1])),
         "enrol": (CacheFile, "add", lambda: gallery.enroll_many(MANY)),
         "check": (CacheFile, "erase_all_but", gallery.check),
         "compact": (CacheFile, "add", gallery.compact),
@@ -122,7 +122,7 @@ def test_a_restored_print_is_found_although_the_count_and_the_last_print_are_ali
 
 def test_a_print_that_is_renamed_during_a_search_is_found(gallery, people, monkeypatch):
     found = []
-    with stopped_after(monkeypatch, Cache, "fetch", lambda: found.extend(gallery.search(people[1][1]))):
+    with stopped_after(monkeypatch, Cache, "_fetch_unchecked", lambda: found.extend(gallery.search(people[1][1]))):
         Gallery(gallery.path).rename("person 1", "renamed")
     assert (found[0].identity, found[0].match) == ("renamed", True)
 
@@ -133,7 +133,7 @@ def test_an_interrupted_search_leaves_no_gap_for_one_that_is_under_way(gallery, 
 
     found = []
     probes = [people[0][1], people[1][1]]
-    with stopped_after(monkeypatch, Cache, "fetch", lambda: found.extend(gallery.search_many(probes))):
+    with stopped_after(monkeypatch, Cache, "_fetch_unchecked", lambda: found.extend(gallery.search_many(probes))):
         gallery._cache.file.path.unlink()
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
             patched.setattr(Cache, "_state_at", interrupt)

@@ -1,4 +1,5 @@
 import pytest
+from contract import check_answer
 from random_minutiae import pair
 from servers import serving
 
@@ -19,7 +20,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def client(server):
-    with server.client() as client:
+    with server.client(event_hooks={"response": [check_answer]}) as client:
         yield client
 
 

@@ -3,50 +3,21 @@
 import datetime
 import http.client
 import ipaddress
-import json
 import re
-import signal
 import socket
 import ssl
-import stat
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from random_minutiae import pair
-from servers import READ_TOKEN, TOKEN, TOKENS, serving
+from servers import READ_TOKEN, TOKEN, TOKENS, serving, uploading
 
 from thenar import Gallery
 
 PUBLIC = ("/", "/healthz", "/page/main.js")
-
-
-@contextmanager
-def uploading(server, path, files, length=None):
-    """A request that has sent all but its last byte. The function sends that, and gives the answer's first line."""
-    request = httpx.Request("POST", server.url + path, files=files)
-    body = request.read()
-    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
-    head += f"Content-Type: {request.headers['content-type']}\r\nContent-Length: {length or len(body)}\r\n\r\n"
-    with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), timeout=60) as connection:
-        connection.sendall(head.encode() + body[:-1])
-
-        def finish():
-            if not length:
-                connection.sendall(body[-1:])
-            return connection.makefile().readline().strip()
-
-        yield finish
-
-
-def wait_until_queued(client):
-    deadline = time.monotonic() + 60
-    while "thenar_queued_requests 1" not in client.get("/metrics").text:
-        assert time.monotonic() < deadline
 
 
 @pytest.mark.parametrize("token", [None, "wrong", TOKEN[:-1], TOKEN + "x"])
@@ -107,43 +78,10 @@ def test_an_upload_over_the_limit_is_refused_before_it_is_read(server, probe):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_large_upload_stays_in_memory(server, client):
     with uploading(server, "/v1/inspect", {"print": ("large", bytes(20 << 20))}) as finish:
-        wait_until_queued(client)
+        client.get("/healthz")  # by when it has read what was sent
         opened = [str(link.readlink()) for link in Path(f"/proc/{server.process.pid}/fd").iterdir()]
         assert [name for name in opened if name.startswith("/") and "(deleted)" in name and "errors" not in name] == []
         assert finish().startswith("HTTP/1.1 422")
-
-
-def test_the_audit_log_says_who_did_what_and_holds_no_secret(server, client, probe):
-    with server.client(READ_TOKEN) as reader:
-        reader.post(f"/v1/identities/ann/verify?token={READ_TOKEN}", files={"probe": probe})
-        reader.post("/v1/identities/ann/verify", files={"probe": probe})
-    log = server.folder / "g.db.audit"
-    entries = list(map(json.loads, log.read_text().splitlines()))
-    assert datetime.datetime.fromisoformat(entries[-1].pop("time")).tzinfo
-    expected = {"client": "127.0.0.1", "token": "read-only", "action": "verify", "details": {"id": "ann"}}
-    assert entries[-1] == expected | {"status": 200}
-    assert [(one["token"], one["action"], one["status"]) for one in entries[:2]] == [
-        ("full", "enroll", None),
-        ("full", "enroll", 200),
-    ]
-    assert "for-the-tests" not in log.read_text() + server.errors + server.said
-    assert sys.platform == "win32" or stat.S_IMODE(log.stat().st_mode) == 0o600
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
-def test_a_full_queue_says_so_and_sigterm_finishes_what_is_running(tmp_path, probe):
-    with serving(tmp_path, "--queue", 1) as server, server.client() as client:
-        with uploading(server, "/v1/identities/ann/prints", {"print": probe}) as finish:
-            wait_until_queued(client)
-            refused = client.post("/v1/search", files={"probe": probe})
-            assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
-            server.process.send_signal(signal.SIGTERM)
-            with pytest.raises(httpx.TransportError):
-                while True:
-                    client.get("/healthz")
-            assert finish() == "HTTP/1.1 200 OK"
-        assert server.process.wait(60) == 0
-    assert len(Gallery(tmp_path / "g.db")) == 1
 
 
 def test_tokens_are_made_if_none_is_given_and_an_answered_enrolment_survives_a_kill(tmp_path):

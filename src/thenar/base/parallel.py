@@ -43,7 +43,7 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item], workers: i
         yield job(items[0])
         return
     abandoned = threading.Event()
-    pool = ThreadPoolExecutor(count, initializer=lambda: setattr(_worker, "abandoned", abandoned))
+    pool = ThreadPoolExecutor(count, initializer=abandon_on, initargs=(abandoned,))
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -54,6 +54,11 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item], workers: i
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def abandon_on(event: threading.Event) -> None:
+    """Makes this thread give up waiting once the event is set."""
+    _worker.abandoned = event
 
 
 def stop_if_abandoned() -> None:

@@ -24,6 +24,7 @@ PLACES = {
     "info": "inspection:info",
     "gallery": "gallery:app",
     "case": "cases:app",
+    "user": "users:app",
     "hand": "hand:app",
     "train": "training:app",
 }

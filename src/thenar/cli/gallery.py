@@ -43,6 +43,17 @@ def _print_row(details: dict[str, Any]) -> tuple[str, ...]:
 
 
 @app.command()
+def whose(
+    path: o.GalleryFile,
+    number: Annotated[int, Argument(min=1, max=2**63 - 1, help="A print's number, as an audit log has it.")],
+    as_json: o.Json = False,
+) -> None:
+    """Say whose a print is, even if it has been renamed or extracted again. Exits with 2 if it has been erased."""
+    found = upkeep.Owned(Gallery(path).whose(number))
+    finish(found, as_json, [found.row.title])
+
+
+@app.command()
 def check(path: o.GalleryFile, workers: o.Workers = -1, as_json: o.Json = False) -> None:
     """Test every stored print, and mend the cache. Exits with 2 if the store is damaged."""
     checked = upkeep.check(Gallery(path, progress=progress), workers=workers)

@@ -23,14 +23,25 @@ def serve(
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="A name by which clients reach it; may be repeated.")
     ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        Option(metavar="ADDRESS", help="A proxy whose X-Forwarded-For names the client; may be repeated."),
+    ] = None,
     audit_log: Annotated[Path | None, Option(help="In place of GALLERY.audit.")] = None,
-    queue: Annotated[int, Option(min=1, help="How many requests may wait or run at once.")] = running.QUEUE,
+    queue: Annotated[
+        int, Option(min=1, help="How many requests of each kind may wait or run at once.")
+    ] = running.QUEUE,
+    time_limit: Annotated[
+        int, Option(min=1, max=86_400, metavar="SECONDS", help="How long reading one upload may take.")
+    ] = running.TIME_LIMIT,
     calibration: o.CalibrationFile = None,
     workers: o.Workers = -1,
 ) -> None:
-    """Serve a gallery over HTTP, with a page for examiners. The token is THENAR_TOKEN, or is made and printed."""
-    hosts = tuple(allow_host or ())
-    settings = running.Settings(host, port, certificate, key, behind_proxy, hosts, audit_log, queue, workers)
+    """Serve a gallery over HTTP, with a page for examiners. It takes the tokens of its users, and THENAR_TOKEN."""
+    hosts, proxies = tuple(allow_host or ()), tuple(trusted_proxy or ())
+    settings = running.Settings(
+        host, port, certificate, key, behind_proxy, hosts, audit_log, queue, workers, proxies, time_limit
+    )
     with Gallery(path, calibration=o.load_calibration(calibration)) as gallery:
         running.serve(gallery, settings, lambda started: announce(path, started))
 
@@ -38,8 +49,8 @@ def serve(
 def announce(path: Path, started: running.Started) -> None:
     lines = [f"There was no gallery at {path}, so a new one was created."] if started.created else []
     lines.append(f"Serving {path} at {started.url} with its audit log in {started.audit_log}")
-    for role in started.tokens.made:
-        lines.append(f"{'Token' if role == 'full' else 'Read-only token'}: {started.tokens.by_role[role]}")
+    for kind in started.tokens.made:
+        lines.append(f"{'Token' if kind == 'full' else 'Read-only token'}: {started.tokens.shared[kind]}")
     if "full" in started.tokens.made:
         lines.append(f"Open {link(started)}")
     print(*map(printable, lines), sep="\n", flush=True)
@@ -47,4 +58,4 @@ def announce(path: Path, started: running.Started) -> None:
 
 def link(started: running.Started) -> str:
     """The token goes after the #, which a browser does not send to the server."""
-    return f"{started.url}#token={started.tokens.by_role['full']}"
+    return f"{started.url}#token={started.tokens.shared['full']}"

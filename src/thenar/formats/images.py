@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # Pillow loads only when there is an image
     from PIL.Image import Image as PilImage
 
 MAX_PIXELS = 100_000_000
+MAX_PIXELS_TOGETHER = 400_000_000  # a record of all one person's fingers and palms at 1000 ppi has under 300 million
 WRITTEN = ("PNG", "BMP", "TIFF", "JPEG", "PPM", "JPEG2000")
 FORMATS = (*WRITTEN, "GIF", "WEBP", "AVIF")
 NAMES = {"PPM": "PGM", "JPEG2000": "JPEG 2000", "WEBP": "WebP", "MPO": "JPEG"}  # where Pillow's are not the usual ones
@@ -38,6 +39,13 @@ def check_size(width: float, height: float) -> None:
         raise LimitError(
             f"{width:.0f} x {height:.0f} px is over the limit of {MAX_PIXELS // 10**6} megapixels "
             f"and {_core.MAX_COORDINATE} px a side; crop it to the print"
+        )
+
+
+def check_sizes_together(sizes: Iterable[tuple[int, int]]) -> None:
+    if sum(width * height for width, height in sizes) > MAX_PIXELS_TOGETHER:
+        raise LimitError(
+            f"the images together are over the limit of {MAX_PIXELS_TOGETHER // 10**6} megapixels; give fewer at a time"
         )
 
 

@@ -18,7 +18,8 @@ from typing import Any
 import numpy as np
 
 from thenar.base.errors import LimitError, UnreadableError, require
-from thenar.formats.images import MAX_PAGES, SCREEN_PPI, check_size, image_pixels, tagged_record
+from thenar.formats.images import MAX_PAGES, SCREEN_PPI, check_size, check_sizes_together, image_pixels, tagged_record
+from thenar.formats.pdf_content import DAMAGED, check_content
 from thenar.formats.pdf_grid import Grid
 from thenar.formats.record import Record
 
@@ -34,13 +35,15 @@ PDFIUM = threading.Lock()  # it is not safe across threads, even for different d
 
 def read_pdf(content: bytes) -> list[Record]:
     records = []
+    sizes: list[tuple[int, int]] = []
     with _opened(content) as document:
         if len(document) > MAX_PAGES:
             raise LimitError(f"it is over the limit of {MAX_PAGES} pages; give one subject's prints")
+        check_content(content)
         units = _user_units(document) if re.search(rb"/UserUnit|/ObjStm", content) else {}
         for number in range(len(document)):
             inch = POINTS / units.get(number, 1)
-            for grid in _prints(document, number, inch):
+            for grid in _prints(document, number, inch, sizes):
                 pixels = functools.partial(_pixels, content, number, grid)
                 records.append(tagged_record(pixels, grid.size, grid.ppi(inch), "PDF"))
     if not records:
@@ -62,7 +65,7 @@ def _opened(content: bytes) -> Iterator[Any]:
         except pdfium.PdfiumError as error:
             if "password" in str(error):
                 raise UnreadableError("the PDF needs a password; save a copy that has none") from None
-            raise UnreadableError("the PDF is damaged or cut short; copy or scan it again") from None
+            raise UnreadableError(DAMAGED) from None
 
 
 def _user_units(document: Any) -> dict[int, float]:
@@ -80,8 +83,8 @@ def _user_units(document: Any) -> dict[int, float]:
     return units
 
 
-def _prints(document: Any, number: int, inch: float) -> list[Grid]:
-    """Where the page's prints are, and their pixels."""
+def _prints(document: Any, number: int, inch: float, sizes: list[tuple[int, int]]) -> list[Grid]:
+    """Where the page's prints are, and their pixels. It adds the sizes of its images to those of the earlier pages."""
     page = document[number]
     size, to_view = page.get_size(), _view_matrix(page)
     if _pdfium().raw.FPDFPage_GetAnnotCount(page) > 0:  # a pasted picture is a stamp, whose image this brings to light
@@ -92,6 +95,8 @@ def _prints(document: Any, number: int, inch: float) -> list[Grid]:
     grids = [grid for grid in placed if grid and min(grid.cropped(size).size) > 0]
     for grid in grids:
         check_size(*grid.size)
+        sizes.append(grid.size)
+    check_sizes_together(sizes)
     grids = _without_logos(grids, inch)
     if any(a.touches(b) for a, b in itertools.combinations(grids, 2)):  # strips or layers of one scan
         prints = [min(grids, key=lambda grid: abs(grid.across * grid.down)).extended(size)]

@@ -84,6 +84,7 @@ def read_records(source: Source, hints: Hints = NO_HINTS) -> list[Record]:
     records = _recognise(bytes(source), hints) if source else []
     if not records:
         raise UnreadableError("the file is empty of prints; copy or export it again")
+    images.check_sizes_together(record.size for record in records if record.pixels)
     return records
 
 

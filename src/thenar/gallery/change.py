@@ -100,6 +100,8 @@ class Change(Transaction):
             return number
 
         successors = {old: last(old) for old in self._successors}
+        renumbered = [(old, new) for old, new in successors.items() if new is not None]
+        self._db.executemany("INSERT OR REPLACE INTO successors VALUES (?, ?)", renumbered)
         self.case_log.follow(successors, [name for name in self._erased_names if not len(self.keys_of(name))])
 
     def forget(self, records: list[RawPrint]) -> None:

@@ -3,9 +3,9 @@
 import operator
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy as shallow_copy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -25,6 +25,7 @@ from thenar.gallery.records import Enrolment, RawPrint, Row
 from thenar.gallery.sharing import SharedPrints
 from thenar.gallery.store import Store
 from thenar.gallery.transaction import Transaction
+from thenar.gallery.users import Users
 from thenar.matching.comparison import core_matcher, core_of
 from thenar.matching.search import Request
 from thenar.model.calibration import Calibration
@@ -64,6 +65,7 @@ class EnrolmentDatabase:
         self._notices: Notices | None = None
         self._open_cache = lambda: Cache(self._store, core_matcher(parameters, calibration), progress)
         self._cache = self._open_cache()
+        self.users = Users(self._store)
         self._shards = None
         if client:
             from thenar.cluster.connection import refuse_clear_links
@@ -226,6 +228,26 @@ class EnrolmentDatabase:
         self._warn(DamageWarning, db.damage.values())
         return rows
 
+    def page_of_prints(self, after: str, limit: int, *, unsolved: bool = False) -> tuple[list[Row], str | None]:
+        """Those of the first identities after a name, and the name to give for the next page if there is one."""
+        with self._store.reading() as db:
+            page = db.page_of_rows(unsolved, after, limit)
+        self._warn(DamageWarning, db.damage.values())
+        return page
+
+    def numbers_of(self, identity: str) -> list[int]:
+        """Of a person's prints, or of a case's marks."""
+        with self._store.reading() as db:
+            return db.numbers_of(identity)
+
+    def whose(self, number: int) -> Row:
+        """The print that has this number, or had it before it was renamed or replaced."""
+        with self._store.reading() as db:
+            row = db.row_of(db.present_number(number))
+        if row is None:
+            raise NotFoundError(f"{self.path}: print {number} has been erased, or never was")
+        return row
+
     def template(self, number: int) -> Template:
         with self._store.reading() as db:
             key = self._key_of(db, number)
@@ -322,7 +344,8 @@ class EnrolmentDatabase:
 
     def collecting(self) -> tuple[Self, Notices]:
         """The same gallery, for a front that gives its warnings as part of a result, and where they then go."""
-        same = shallow_copy(self)
+        same = object.__new__(type(self))
+        vars(same).update(vars(self))
         notices = same._notices = Notices(list)
         return same, notices
 
@@ -344,6 +367,10 @@ class EnrolmentDatabase:
         with self._store.reading() as db:
             marks = len(db.tagged({UNSOLVED}))
             return marks if unsolved else db.count() - marks
+
+    def __reduce__(self) -> tuple[Callable[[Path], Self], tuple[Path]]:
+        """Another process opens the same file."""
+        return partial(type(self), parameters=self.parameters, calibration=self.calibration), (self.path,)
 
     def __len__(self) -> int:
         return self.count()

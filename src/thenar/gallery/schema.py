@@ -55,12 +55,15 @@ STEPS = (
         fill=tag_all,
     ),
     # `case_texts` is personal too. `unsought` has the prints that are yet to be searched among the unsolved marks.
+    # `successors` has the number that each print took when it was renamed or replaced, so that an audit log can follow.
     Step(
         "0.4.0",
         tables=(
             "case_texts (entry INTEGER PRIMARY KEY AUTOINCREMENT, content BLOB)",
             "case_entries (entry INTEGER PRIMARY KEY, mark INTEGER, print INTEGER, checksum BLOB)",
             "unsought (print INTEGER PRIMARY KEY)",
+            "successors (print INTEGER PRIMARY KEY, successor INTEGER)",
+            "users (name TEXT, role TEXT, token_digest BLOB UNIQUE)",
         ),
         statements=(
             "CREATE INDEX entries_by_mark ON case_entries (mark, print)",

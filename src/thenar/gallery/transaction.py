@@ -8,7 +8,8 @@ from thenar.base.errors import ThenarError
 from thenar.gallery import schema
 from thenar.gallery.facts import POSITION, UNSOLVED, Filter, Tag, position_of
 from thenar.gallery.loading import Loaded, Loader, signed
-from thenar.gallery.records import CHECKSUMS, FACTS, RawPrint, Row, select
+from thenar.gallery.records import CHECKSUMS, CONTENTS, FACTS, RawPrint, Row, decode, encode, select
+from thenar.gallery.users import UserTable
 from thenar.matching.search import Generation, Selection
 from thenar.model.identities import likeness, normalise, plain
 from thenar.model.template import Template
@@ -114,6 +115,38 @@ class Transaction(Loader):
 
     def row_of(self, number: int) -> Row | None:
         return next((self._checked(record, templates=False).row for record in self.numbered(number)), None)
+
+    def present_number(self, number: int) -> int:
+        """Of a print that may have been renamed or replaced since."""
+        query = "SELECT successor FROM successors WHERE print = ?"
+        passed = {number}
+        while (found := self._db.execute(query, (number,)).fetchone()) and found[0] not in passed:
+            passed.add(number := found[0])
+        return number
+
+    def numbers_of(self, identity: str) -> list[int]:
+        query = "SELECT print FROM prints WHERE owner = ? ORDER BY print"
+        return [number for (number,) in self._db.execute(query, (self._digests.of(self.spelling(identity)),))]
+
+    def page_of_rows(self, unsolved: bool, after: str, limit: int) -> tuple[list[Row], str | None]:
+        """The prints of the first identities after a name, and the last one's name if more follow."""
+        owners = (
+            f"SELECT owner, min(CAST(identity AS BLOB)) AS spelling FROM prints JOIN {CONTENTS} USING (print) "
+            "WHERE (key IN (SELECT key FROM tags WHERE tag = ?)) = ? AND CAST(identity AS BLOB) > ? "
+            "GROUP BY owner ORDER BY spelling LIMIT ?"
+        )
+        found = self._db.execute(owners, (self._unsolved_tag, unsolved, encode(after), limit + 1)).fetchall()
+        records = [
+            record
+            for owner, _ in found[:limit]
+            for record in select(self._db, "WHERE owner = ? ORDER BY print", owner, templates=False)
+        ]
+        rows = [row for record in records if (row := self._checked(record, templates=False).row)]
+        return rows, decode(found[limit - 1][1]) if len(found) > limit else None
+
+    @property
+    def users(self) -> UserTable:
+        return UserTable(self._db)
 
     def rows(self, identity: str | None, unsolved: bool) -> list[Row]:
         """Every print of one kind, or one identity's, in order. Templates are not read."""

@@ -92,7 +92,7 @@ class Comparison:
     @property
     def skipped(self) -> bool:
         """Whether the palms are of opposite hands, and so were not compared."""
-        return self._raw.skipped
+        return bool(self._raw.skipped)
 
     @property
     def positions(self) -> tuple[int, int]:

@@ -19,7 +19,7 @@ from thenar.model.cases import CaseEntry, Conclusion, Markup
 from thenar.operations import enrolment, reports
 from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import Input
-from thenar.operations.results import Result, damage_failures
+from thenar.operations.results import Page, Result, damage_failures, next_json
 from thenar.operations.search import candidate_json
 from thenar.pictures import case_report
 from thenar.pictures.exhibits import is_among
@@ -56,9 +56,10 @@ class Shown(Result):
 @dataclass(frozen=True)
 class Listed(Result):
     cases: list[Shown]
+    next: str | None  # the name that the next page comes after
 
     def to_json(self) -> dict[str, Any]:
-        return {"cases": [case.to_json() for case in self.cases]}
+        return {"cases": [case.to_json() for case in self.cases]} | next_json(self.next)
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,16 @@ class Reported(Result):
         return {"case": self.case, "mark": self.mark, "print": self.print}
 
 
-def list_cases(gallery: Gallery, *, blind: bool = False) -> Listed:
+def list_cases(gallery: Gallery, *, blind: bool = False, page: Page | None = None) -> Listed:
     gallery, notices = gallery.collecting()
-    cases = [Shown(case, blind) for case in gallery.cases()]
-    return Listed(cases, failures=damage_failures(gallery.path, notices[DamageWarning]))
+    if page:
+        marks, next_ = gallery.page_of_prints(*page, unsolved=True)
+        cases = [case for name in dict.fromkeys(mark.identity for mark in marks) for case in gallery.cases(name)]
+    else:
+        cases, next_ = gallery.cases(), None
+    return Listed(
+        [Shown(case, blind) for case in cases], next_, failures=damage_failures(gallery.path, notices[DamageWarning])
+    )
 
 
 def show(gallery: Gallery, name: str, *, blind: bool = False) -> Shown:
@@ -124,11 +131,11 @@ def file_mark(
     """With its image. Where `markup.mark` is not 0, this is a new template for that mark, whose image stays."""
     if markup.mark:
         _require_mark(gallery, show(gallery, name).case, markup.mark)
-        template = mark.read(options).template
+        template = executor.decode(mark.read_alone, options).template
         number = gallery.revise(markup.mark, template)
         hits = gallery.hits_of([Enrolment(name, template, facts=gallery.facts(number))], executor.workers)
     else:
-        one = replace(mark, number=mark.choose(options).number)
+        one = executor.decode(mark.chosen, options)
         filing = enrolment.Filing(keep_images=True, unsolved=True)
         done = enrolment.enroll(gallery, [(name, one)], options, filing=filing, executor=executor)
         if not done.numbers:

@@ -178,7 +178,7 @@ def enroll(
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
         one = replace(one, position=position) if one.position is None else one
-        return _prepare(gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
+        return executor.decode(_prepare, gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
 
     def conflicts_of(prepared: _Prepared) -> list[Conflict]:
         checked = [*prepared.enrolments, *prepared.present.values()] if filing.check else []

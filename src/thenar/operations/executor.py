@@ -1,7 +1,9 @@
 """Where an operation's work runs."""
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from thenar.base.parallel import Progress, silent
 from thenar.cluster.tasks import on_cluster, slots
@@ -16,6 +18,8 @@ class Executor:
     workers: int = -1  # threads of this machine; -1 is one a core
     client: "Client | None" = None
     progress: Progress = silent
+    # Calls each function that decodes files. The service does that in another process, so all must be picklable.
+    decode: Callable[..., Any] = operator.call
 
     @property
     def slots(self) -> int:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from thenar.base.errors import ThenarError
 from thenar.base.messages import setting
@@ -14,6 +14,7 @@ from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.extraction.prints import Print
 from thenar.formats.folders import expand
 from thenar.formats.reading import name_of
+from thenar.model.template import Template
 
 if TYPE_CHECKING:
     from thenar.extraction.edits import Edits
@@ -51,6 +52,27 @@ class Input:
 
     def read(self, options: ReadOptions) -> Print:
         return self.decode(options, self.choose(options))
+
+    def read_alone(self, options: ReadOptions) -> "Reading":
+        """Without the image, and so small enough to pass between processes."""
+        print_ = self.read(options)
+        return Reading(print_.template, notes_on(print_))
+
+    def chosen(self, options: ReadOptions) -> Self:
+        """With the number of its only print."""
+        return replace(self, number=self.choose(options).number)
+
+    def image_sizes(self, options: ReadOptions) -> list[tuple[int, int]]:
+        """Empty if it cannot be read, which reading it will report."""
+        try:
+            return [entry.record.size for entry in options.records(self.source) if entry.record.pixels]
+        except ThenarError:
+            return []
+
+
+class Reading(NamedTuple):
+    template: Template
+    notes: list[str]
 
 
 def digest_of(entry: Entry) -> str:

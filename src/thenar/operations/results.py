@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from thenar.base.errors import DamagedStoreError, ThenarError
 from thenar.base.messages import Words, worded
@@ -31,6 +31,17 @@ class Result(ABC):
     def unmatched(self) -> bool:
         """Whether a match was looked for and none was found."""
         return False
+
+
+class Page(NamedTuple):
+    """Of a list that is in the order of its names."""
+
+    after: str
+    limit: int
+
+
+def next_json(name: str | None) -> dict[str, Any]:
+    return {} if name is None else {"next": name}
 
 
 def damage_failures(gallery: Path, damage: Iterable[str]) -> list[ThenarError]:

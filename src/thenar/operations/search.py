@@ -1,6 +1,5 @@
 """Whose is this print?"""
 
-import functools
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -15,6 +14,7 @@ from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
 from thenar.extraction.inputs import Entry, ReadOptions
 from thenar.formats.folders import passed_over
+from thenar.formats.images import check_sizes_together
 from thenar.gallery.candidates import Candidate, Search
 from thenar.gallery.facts import Filter
 from thenar.gallery.gallery import Gallery
@@ -157,6 +157,8 @@ def search(
         )
     if terms.one_person and len(inputs) > MOST_PROBES:
         raise LimitError(f"one person may have {MOST_PROBES} probes, and there are {len(inputs)}; give the best")
+    if len(inputs) > 1 and (terms.one_person or not paths_of(*inputs)):  # files are a batch, but bytes one request
+        check_sizes_together(size for one in inputs for size in executor.decode(one.image_sizes, options))
     read, notes = _read_probes(inputs, executor.assign(options), terms.one_person, bool(report), executor, unread)
     if unread and not read and (terms.one_person or not several):
         raise unread[0]
@@ -175,7 +177,7 @@ def search(
 
     prints = answers[-1].found.prints if answers else 0
     damage = list(dict.fromkeys(line for answer in answers for line in answer.found.damage))
-    page = _page(gallery, answers, options, terms, damage, inputs) if report and answers else ""
+    page = executor.decode(_page, gallery, answers, options, terms, damage, inputs) if report and answers else ""
     if isinstance(report, Path) and page:
         write_private(report, page.encode())
     outdated = answers[-1].found.outdated if answers else 0
@@ -202,27 +204,36 @@ def _read_probes(
     inputs: list[Input], options: ReadOptions, every: bool, shown: bool, executor: Executor, failures: list[ThenarError]
 ) -> tuple[list[Probe], list[str]]:
     """With `every`, a file gives all its prints. Whatever cannot be read is added to `failures`."""
-    notes: list[str] = []
 
-    def decode(one: Input, entry: Entry) -> Probe:
+    def read(one: Input) -> tuple[list[Probe | ThenarError], list[str]]:
+        return executor.decode(_probes_in, one, options, every, shown)
+
+    results, notes = [], []
+    for some, left_out in executor.progress(in_parallel(read, inputs, executor.slots), "Reading", len(inputs)):
+        results += some
+        notes += left_out
+    failures += [result for result in results if isinstance(result, ThenarError)]
+    probes = [result for result in results if isinstance(result, Probe)]
+    return probes, [*(note for probe in probes for note in probe.notes), *sorted(notes)]
+
+
+def _probes_in(
+    one: Input, options: ReadOptions, every: bool, shown: bool
+) -> tuple[list[Probe | ThenarError], list[str]]:
+    """Also gives a note on each print that was left out."""
+
+    def decode(entry: Entry) -> Probe:
         print_ = one.decode(options, entry)
         exhibit = reports.exhibit_of(print_, digest_of(entry)) if shown else None
         return Probe(entry.name if every else str(one), print_.template, notes_on(print_), exhibit)
 
-    def read(one: Input) -> list[Probe | ThenarError]:
+    try:
         entries, latents = part_latents(one.entries(options) if every else [one.choose(options)], latents=False)
-        notes.extend(f"{entry.name}: it is a latent, which may be another's, so it was left out" for entry in latents)
-        cut_up = {entry.within for entry in entries}  # a slap would tie its fingers into one piece of evidence
-        chosen = [entry for entry in entries if (entry.number or 1) not in cut_up]
-        return [attempt(functools.partial(decode, one), entry) for entry in chosen]
-
-    batch = in_parallel(functools.partial(attempt, read), inputs, executor.slots)
-    results = []
-    for some in executor.progress(batch, "Reading", len(inputs)):
-        results += some if isinstance(some, list) else [some]
-    failures += [result for result in results if isinstance(result, ThenarError)]
-    probes = [result for result in results if isinstance(result, Probe)]
-    return probes, [*(note for probe in probes for note in probe.notes), *sorted(notes)]
+    except ThenarError as error:
+        return [error.detached()], []
+    notes = [f"{entry.name}: it is a latent, which may be another's, so it was left out" for entry in latents]
+    cut_up = {entry.within for entry in entries}  # a slap would tie its fingers into one piece of evidence
+    return [attempt(decode, entry) for entry in entries if (entry.number or 1) not in cut_up], notes
 
 
 def _page(

@@ -12,7 +12,7 @@ from thenar.gallery.gallery import Gallery
 from thenar.gallery.hits import Hit
 from thenar.gallery.records import Row
 from thenar.gallery.refreshing import outdated_line
-from thenar.operations.results import Result, damage_failures
+from thenar.operations.results import Page, Result, damage_failures, next_json
 from thenar.operations.search import candidate_json
 
 
@@ -21,11 +21,20 @@ class Listed(Result):
     prints: dict[str, list[Row]]  # by identity, in order
     details: list[dict[str, Any]] | None  # of each print, where one identity was asked for
     outdated: int  # templates in the gallery that are by an earlier extractor
+    next: str | None = None  # the name that the next page comes after
 
     def to_json(self) -> dict[str, Any]:
         details = {} if self.details is None else {"details": self.details}
         identities = [{"identity": identity, "prints": len(rows), **details} for identity, rows in self.prints.items()]
-        return {"identities": identities} | _outdated_json(self.outdated)
+        return {"identities": identities} | _outdated_json(self.outdated) | next_json(self.next)
+
+
+@dataclass(frozen=True)
+class Owned(Result):
+    row: Row
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self.row)
 
 
 @dataclass(frozen=True)
@@ -84,10 +93,15 @@ class Checked(Result):
         return {"prints": self.prints, "problems": self.problems} | _outdated_json(self.outdated)
 
 
-def list_identities(gallery: Gallery, identity: str | None = None, *, unsolved: bool = False) -> Listed:
+def list_identities(
+    gallery: Gallery, identity: str | None = None, *, unsolved: bool = False, page: Page | None = None
+) -> Listed:
     """Of one identity, it also lists the prints."""
     gallery, notices = gallery.collecting()
-    rows = gallery.prints(identity, unsolved=unsolved)
+    if page:
+        rows, next_ = gallery.page_of_prints(*page, unsolved=unsolved)
+    else:
+        rows, next_ = gallery.prints(identity, unsolved=unsolved), None
     if identity is not None and not rows and not notices:
         what = "no unsolved mark is filed" if unsolved else "nobody is enrolled"
         raise NotFoundError(f"{gallery.path}: {what} as {identity!r}; " + api("Gallery.prints") + " shows the names")
@@ -99,6 +113,7 @@ def list_identities(gallery: Gallery, identity: str | None = None, *, unsolved: 
         dict(sorted(prints.items())),
         None if identity is None else [_details(gallery, row) for row in rows],
         outdated,
+        next_,
         notes=_outdated_notes(gallery, outdated),
         failures=damage_failures(gallery.path, notices[DamageWarning]),
     )

@@ -8,7 +8,8 @@ from thenar.extraction.prints import Print
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
 from thenar.operations.comparison import Compared
-from thenar.operations.inputs import Input, notes_on
+from thenar.operations.executor import LOCAL, Executor
+from thenar.operations.inputs import Input
 from thenar.operations.results import Result
 from thenar.operations.search import candidate_json
 
@@ -34,20 +35,28 @@ class OwnPrints(Result):
         return {"threshold": self.threshold, "decision": self.candidates[0].decision, "candidates": candidates}
 
 
-def rank_prints(gallery: Gallery, identity: str, probe: Input, options: ReadOptions) -> OwnPrints:
+def rank_prints(
+    gallery: Gallery, identity: str, probe: Input, options: ReadOptions, executor: Executor = LOCAL
+) -> OwnPrints:
     """At the threshold of a verification."""
     gallery.require(identity)
-    template = probe.read(options).template
+    template = executor.decode(probe.read_alone, options).template
     threshold = gallery.verify(identity, template).threshold
     candidates = [gallery.candidate(row, template, threshold) for row in gallery.prints(identity)]
     return OwnPrints(threshold, sorted(candidates, key=lambda one: -one.score))
 
 
 def verify(
-    gallery: Gallery, identity: str, probe: Input, options: ReadOptions, threshold: float | None = None
+    gallery: Gallery,
+    identity: str,
+    probe: Input,
+    options: ReadOptions,
+    threshold: float | None = None,
+    executor: Executor = LOCAL,
 ) -> Verified:
     gallery.require(identity)  # before any extraction
-    first = probe.read(options)
+    template, notes = executor.decode(probe.read_alone, options)
+    first = Print(str(probe), template)
     comparison = gallery.verify(identity, first.template, threshold=threshold)
     second = Print(f"print {comparison.print}", comparison.templates[1])
-    return Verified(first, second, comparison, identity, comparison.print, notes=notes_on(first))
+    return Verified(first, second, comparison, identity, comparison.print, notes=notes)

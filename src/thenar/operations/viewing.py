@@ -93,17 +93,10 @@ def stored(gallery: Gallery, number: int) -> Stored:
 
 
 def fit(
-    gallery: Gallery,
-    number: int,
-    probe: Input,
-    options: ReadOptions,
-    *,
-    blind: bool = False,
-    added: Sequence[PairPoints] = (),
+    gallery: Gallery, number: int, probe: Template, *, blind: bool = False, added: Sequence[PairPoints] = ()
 ) -> Fitted:
     reference = stored(gallery, number)
-    templates = probe.read(options).template, reference.template
-    comparison = compare(*templates, parameters=gallery.parameters, calibration=gallery.calibration)
+    comparison = compare(probe, reference.template, parameters=gallery.parameters, calibration=gallery.calibration)
     return Fitted(reference, comparison, blind, added)
 
 

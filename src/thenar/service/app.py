@@ -16,32 +16,26 @@ from starlette.types import ASGIApp
 
 from thenar._core import VERSION
 from thenar.base.errors import NotFoundError, OutOfMemoryError, ThenarError, UnexpectedError, is_out_of_memory
-from thenar.gallery.gallery import Gallery
+from thenar.service import answers
 from thenar.service.access import Tokens
-from thenar.service.audit import AuditLog
-from thenar.service.bodies import departure
-from thenar.service.failures import STATUSES, Forbidden, Json, Wording, WrongMethod
-from thenar.service.guard import Guard
+from thenar.service.bodies import Room
+from thenar.service.failures import STATUSES, Forbidden, WrongMethod
+from thenar.service.guard import HEALTH, Guard
+from thenar.service.jobs import Jobs
 from thenar.service.metrics import Metrics
-from thenar.service.queue import Queue
-from thenar.service.routes import ROUTES, Call, Route
+from thenar.service.routes import ROUTES, Route
 from thenar.service.uploads import received
 
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 NO_TELEMETRY: Any = dict.fromkeys(["tracing", "metrics", "logs", "operation_spans", "auto_configure"], False)
-AUDITED = {"prints", "look_alikes", "unsolved", "keep_images", "check", "conclusion", "blind", "replaces"}  # fields
 PATH_PARAMETERS = {"id": {"type": "string", "minLength": 1}, "number": {"type": "integer", "minimum": 1}}
-TEXTS = {"type": "object", "properties": {"kind": {"type": "string"}, "message": {"type": "string"}}}
-ERROR = {"type": "object", "required": ["error"], "properties": {"error": TEXTS}}
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-def build(
-    gallery: Gallery, tokens: Tokens, hosts: Collection[str], queue: Queue, audit_log: AuditLog, sample: bytes = b""
-) -> ASGIApp:
-    say = Wording(gallery.path)
-    metrics = Metrics(gallery, queue)
+def build(jobs: Jobs, tokens: Tokens, hosts: Collection[str], room: Room) -> ASGIApp:
+    say = jobs.say
+    metrics = Metrics(jobs.gallery, jobs.queues.values())
     # FastAPI's own pages of documentation would load scripts from elsewhere.
     app = FastAPI(
         title="Thenar", version=VERSION, docs_url=None, redoc_url=None, redirect_slashes=False, telemetry=NO_TELEMETRY
@@ -53,8 +47,8 @@ def build(
                 bind = super().get_route_handler()
 
                 async def admit(request: Request) -> Response:
-                    if route.changes and request.scope["visit"].token != "full":
-                        raise Forbidden("this token may search, but not change the gallery; use the full one")
+                    if not (caller := request.scope["caller"]).may_act_as(route.role):
+                        raise Forbidden(f"this needs the role {route.role}, and this token has the role {caller.role}")
                     return await bind(await received(request, route.form))
 
                 return admit
@@ -62,15 +56,7 @@ def build(
         binding = Form(media_type="multipart/form-data") if route.method == "POST" else Query()
 
         async def handle(request: Request, form: Annotated[route.form, binding]) -> Response:  # type: ignore[name-defined]
-            visit = request.scope["visit"]
-            visit.details |= form.model_dump(include=AUDITED, exclude_defaults=True)
-            if route.changes:
-                audit_log.begin(visit)
-
-            def job(workers: int) -> Response:
-                return route.job(form, Call(gallery, say, workers, visit.token, request.path_params, sample))
-
-            return await queue.run(job, departure(request.receive))
+            return await jobs.run(route, form, request)
 
         name = route.job.__name__
         app.router.add_api_route(
@@ -89,10 +75,10 @@ def build(
     for route in ROUTES:
         add(route)
 
-    @app.get("/healthz", operation_id="health", openapi_extra={"security": []})
-    async def health() -> dict[str, str]:
+    @app.get(HEALTH, operation_id="health", openapi_extra={"security": []})
+    async def health() -> answers.Health:
         """Say that the service is running. It needs no token."""
-        return {"status": "ok"}
+        return answers.Health(status="ok")
 
     @app.get("/metrics", name="metrics", operation_id="metrics", response_class=PlainTextResponse)
     def give_metrics() -> str:
@@ -104,11 +90,18 @@ def build(
 
     for kind in (ThenarError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, explain)
-    public = ["/healthz", *_add_page(app)]
+    public = [HEALTH, *_add_page(app)]
     app.openapi().update(security=[{"token": []}])
     app.openapi().setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return Guard(
-        app, tokens=tokens, hosts=hosts, public=public, queue=queue, audit_log=audit_log, metrics=metrics, wording=say
+        app,
+        tokens=tokens,
+        hosts=hosts,
+        public=public,
+        room=room,
+        audit_log=jobs.audit_log,
+        metrics=metrics,
+        wording=say,
     )
 
 
@@ -138,11 +131,14 @@ def _path_parameters(route: Route) -> list[dict[str, Any]]:
 
 
 def _responses(route: Route) -> dict[int | str, Any]:
-    schema = {"type": "object"} if route.gives == Json.media_type else {"type": "string", "format": "binary"}
-    responses: dict[int | str, Any] = {200: {"description": "The result", "content": {route.gives: {"schema": schema}}}}
+    responses: dict[int | str, Any] = {200: {"description": "The result"}}
+    if isinstance(route.gives, str):
+        responses[200]["content"] = {route.gives: {"schema": {"type": "string", "format": "binary"}}}
+    else:
+        responses[200]["model"] = route.gives
     for status in sorted(set(STATUSES.values())):
         kinds = " or ".join(kind for kind, code in STATUSES.items() if code == status)
-        responses[status] = {"description": f"An error: {kinds}", "content": {Json.media_type: {"schema": ERROR}}}
+        responses[status] = {"description": f"An error: {kinds}", "model": answers.Failure}
     return responses
 
 

@@ -1,41 +1,74 @@
-"""Reading a request's body within the limits."""
+"""Reading a request's body within the limits on its size and its time."""
 
 import asyncio
-from collections.abc import Callable
+import time
 from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.types import Message, Receive
 
-from thenar.base.errors import LimitError
-from thenar.service.failures import TooSlow
-from thenar.service.queue import LARGEST_REQUEST
+from thenar.base.errors import BusyError, LimitError
+from thenar.formats.reading import MAX_FILE_SIZE
+from thenar.service.failures import FULL, TooSlow
 
-SILENCE = 60  # seconds for which an upload may stall
+LARGEST_REQUEST = MAX_FILE_SIZE + (1 << 20)  # bytes; the library's limit, and room for the other fields
+SHARE_OF_MEMORY = 8  # uploads may take one part in so many, as each is copied on its way to a worker
+ALWAYS_TAKEN = 256 << 10  # bytes of each request, so that large uploads keep no template out
+SLOWEST_RATE = 8 << 10  # bytes a second
+LEEWAY = 20  # seconds by which an upload may fall behind that rate, or stall
 LONGEST_DRAIN = 5  # seconds
-TOO_LARGE = f"the request is over the limit of {LARGEST_REQUEST >> 30} GiB; give one subject's prints"
+
+
+@dataclass
+class Room:
+    """For the bytes of all the uploads together, which are only ever in memory."""
+
+    capacity: int
+    held: int = 0
+
+    @classmethod
+    def within(cls, memory: int) -> "Room":
+        return cls(min(memory // SHARE_OF_MEMORY, 2 * LARGEST_REQUEST))
+
+    def check_size(self, size: int) -> None:
+        if size > (largest := min(self.capacity, LARGEST_REQUEST)):
+            raise LimitError(f"the request is over the limit of {largest >> 20:,} MiB; give one subject's prints")
 
 
 class Body:
     """It stands in for ASGI's `receive`."""
 
-    def __init__(self, receive: Receive) -> None:
+    def __init__(self, receive: Receive, room: Room) -> None:
         self._receive = receive
+        self._room = room
         self._received = 0
+        self._claimed = 0
         self._ended = False
-        self.claim: Callable[[int], None] = lambda size: None
+        self._deadline = time.monotonic() + LEEWAY
 
     async def __call__(self) -> Message:
         try:
-            message = await asyncio.wait_for(self._receive(), None if self._ended else SILENCE)
+            async with asyncio.timeout(None if self._ended else self._deadline - time.monotonic()):
+                message = await self._receive()
         except TimeoutError:
-            raise TooSlow(f"the upload stalled for {SILENCE} seconds; send it again") from None
+            raise TooSlow(f"the upload fell {LEEWAY} seconds behind {SLOWEST_RATE >> 10} KiB a second") from None
         self._ended = not message.get("more_body")
         size = len(message.get("body", b""))
+        self._deadline = min(self._deadline + size / SLOWEST_RATE, time.monotonic() + LEEWAY)
         self._received += size
-        if self._received > LARGEST_REQUEST:
-            raise LimitError(TOO_LARGE)
-        self.claim(size)
+        self._room.check_size(self._received)
+        if self._received > ALWAYS_TAKEN:
+            self._claim(size)
         return message
+
+    def _claim(self, size: int) -> None:
+        if self._room.held + size > self._room.capacity:
+            raise BusyError(FULL)
+        self._claimed += size
+        self._room.held += size
+
+    def release(self) -> None:
+        self._room.held -= self._claimed
 
     async def drain(self) -> None:
         """Closing a connection with unread bytes resets it, and the client would never see why it was refused."""

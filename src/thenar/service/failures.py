@@ -11,6 +11,7 @@ from thenar.base.messages import Api, Remedy
 from thenar.operations.results import Result, worded_json
 
 RETRY_AFTER = 1  # seconds
+FULL = "the service has all the work that it can hold; try again in a moment"
 STATUSES = {
     "invalid": 400,
     "unauthorised": 401,
@@ -25,6 +26,7 @@ STATUSES = {
     "busy": 503,
     "out_of_memory": 503,
 }  # any other kind is the server's own fault
+HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 503: {"Retry-After": str(RETRY_AFTER)}}
 CALLS = {
     "Gallery.cases": "GET /v1/cases",
     "Gallery.prints": "GET /v1/identities",
@@ -48,6 +50,11 @@ class TooSlow(ThenarError):
     kind = "timeout"
 
 
+class ClientLeft(TooSlow):
+    def __init__(self, message: str = "the client left before it was answered") -> None:
+        super().__init__(message)
+
+
 class Json(Response):
     """In ASCII, since a name need not be valid Unicode."""
 
@@ -65,8 +72,7 @@ class Wording:
 
     def error(self, error: ThenarError, body: dict[str, Any] | None = None) -> Response:
         status = STATUSES.get(error.kind, 500)
-        headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER)}}.get(status)
-        return Json(self._worded((body or {}) | {"error": error.to_json()}), status, headers)
+        return Json(self._worded((body or {}) | {"error": error.to_json()}), status, HEADERS.get(status))
 
     def result(self, result: Result, answered: bool = True) -> Response:
         """One that is not `answered` is only its first failure, with the usual keys beside that."""

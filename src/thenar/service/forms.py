@@ -19,9 +19,13 @@ from thenar.model.cases import Conclusion, Finding, Markup, parse_pairs
 from thenar.model.views import Channel, Ruler, View
 from thenar.operations.enrolment import Filing
 from thenar.operations.inputs import Input
+from thenar.operations.results import Page
 from thenar.operations.search import Terms
+from thenar.service.failures import Forbidden
 
 MOST_CANDIDATES = 1000
+LARGEST_PAGE = 10_000
+LONGEST_CASE = 200  # characters, for the audit log
 
 File = Annotated[InstanceOf[Input], WithJsonSchema({"type": "string", "format": "binary"})]
 Number = Annotated[int, Field(ge=1, le=10_000)]
@@ -32,6 +36,12 @@ class Form(BaseModel):
     """A field that is not known is refused, since a mistyped filter would otherwise search everybody."""
 
     model_config = ConfigDict(extra="forbid")
+
+    def uploads(self, field: str | None = None) -> list[bytes]:
+        """The files of one field, or of all."""
+        values = (value for name, value in self if field in (None, name))
+        given = (one for value in values for one in (value if isinstance(value, list) else [value]))
+        return [one.source for one in given if isinstance(one, Input) and isinstance(one.source, bytes)]
 
 
 def _option_fields() -> dict[str, Any]:
@@ -130,15 +140,18 @@ class Concluding(Viewing):
     conclusion: Finding
     mark: PrintNumber
     print: PrintNumber
-    by: str = Field(description="The examiner.")
+    by: str | None = Field(None, description="The examiner. A user's token says that already.")
     note: str = ""
     blind: bool = Field(False, description="It verifies another's conclusion, which was not seen.")
     rejected: str = Field("", description='Pairs of the matcher\'s, as "X,Y,X,Y ..." from its key "points".')
     added: str = Field("", description="The examiner's own pairs, in the same form.")
 
-    def entry(self) -> Conclusion:
-        plain = self.model_dump(include={"conclusion", "mark", "print", "by", "note", "blind"})
-        return Conclusion(**plain, rejected=parse_pairs(self.rejected), added=parse_pairs(self.added), view=self.view())
+    def entry(self, user: str | None) -> Conclusion:
+        if user and self.by not in (None, user):
+            raise Forbidden(f'this token concludes as {user!r}; leave out the field "by"')
+        plain = self.model_dump(include={"conclusion", "mark", "print", "note", "blind"})
+        rejected, added = parse_pairs(self.rejected), parse_pairs(self.added)
+        return Conclusion(**plain, by=user or self.by or "", rejected=rejected, added=added, view=self.view())
 
 
 class Reporting(Blind):
@@ -156,7 +169,11 @@ class Comparing(Reading):
     threshold: float = THRESHOLD
 
 
-class OneProbe(Marked):
+class ForCase(Marked):
+    case: str = Field("", max_length=LONGEST_CASE, description="The case that it is for, which the audit log records.")
+
+
+class OneProbe(ForCase):
     probe: File
 
 
@@ -168,7 +185,7 @@ class Verifying(OneProbe):
     threshold: float | None = None
 
 
-class Searching(Marked):
+class Searching(ForCase):
     probe: list[File]
     top: int = Field(10, ge=1, le=MOST_CANDIDATES)
     threshold: float | None = Field(None, description="By default it follows the number of prints searched.")
@@ -184,6 +201,24 @@ class Searching(Marked):
 
 class Listing(Form):
     unsolved: bool = Field(False, description="List unsolved marks, and not people.")
+
+
+class Paging(Form):
+    limit: int | None = Field(
+        None, ge=1, le=LARGEST_PAGE, description="How many a page holds. Without it, all are given."
+    )
+    after: str = Field("", description='The name that the page comes after, as the last one\'s "next" gives it.')
+
+    def page(self) -> Page | None:
+        return Page(self.after, self.limit or LARGEST_PAGE) if self.limit or self.after else None
+
+
+class ListingPeople(Listing, Paging):
+    pass
+
+
+class ListingCases(Blind, Paging):
+    pass
 
 
 class Removing(Form):

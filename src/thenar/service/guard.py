@@ -1,5 +1,6 @@
 """What every request must pass before any route sees it, and what every answer carries."""
 
+import asyncio
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -10,15 +11,16 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.routing import Match
 from starlette.types import Message, Receive, Scope, Send
 
-from thenar.base.errors import LimitError, ThenarError
-from thenar.model.identities import MAX_IDENTITY
+from thenar.base.errors import BusyError, ThenarError
 from thenar.service.access import Tokens
 from thenar.service.audit import AuditLog, Visit
-from thenar.service.bodies import TOO_LARGE, Body
+from thenar.service.bodies import Body, Room
 from thenar.service.failures import Forbidden, Unauthorised, Wording
 from thenar.service.metrics import Metrics
-from thenar.service.queue import LARGEST_REQUEST, Queue
 
+STOPPED = "the service stopped before it could answer; a change may or may not have been made"
+HEALTH = "/healthz"
+LONGEST_ADDRESS = 64  # characters; a proxy passes on whatever it is told
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -43,7 +45,7 @@ class Guard:
         tokens: Tokens,
         hosts: Collection[str],
         public: Collection[str],
-        queue: Queue,
+        room: Room,
         audit_log: AuditLog,
         metrics: Metrics,
         wording: Wording,
@@ -52,7 +54,7 @@ class Guard:
         self._tokens = tokens
         self._hosts = {host.lower().strip("[]") for host in hosts}
         self._public = public
-        self._queue = queue
+        self._room = room
         self._audit_log = audit_log
         self._metrics = metrics
         self._wording = wording
@@ -62,7 +64,7 @@ class Guard:
         visit = scope["visit"] = self._visit_of(scope)
         public = scope["path"] in self._public
         headers = Headers(scope=scope)
-        body = Body(receive)
+        body = Body(receive, self._room)
 
         async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -76,28 +78,30 @@ class Guard:
             await send(message)
 
         try:
-            self._check_address(scope, headers)
+            if scope["path"] != HEALTH:  # a container's probe knows the service only by its address
+                self._check_address(scope, headers)
             if not public:
-                visit.token = self._tokens.role_of(headers.get("authorization", ""))
-                if not visit.token:
+                caller = scope["caller"] = await self._tokens.caller_of(headers.get("authorization", ""))
+                if not caller:
                     raise Unauthorised('the token is missing or wrong; send the header "Authorization: Bearer TOKEN"')
-            if not scope["path"].startswith("/v1/"):
-                return await self._app(scope, receive, answer)
-            if int(headers.get("content-length", 0)) > LARGEST_REQUEST:
-                raise LimitError(TOO_LARGE)
-            with self._queue.place() as body.claim:
-                await self._app(scope, body, answer)
+                visit.token, visit.user = caller.token, caller.user
+            self._room.check_size(int(headers.get("content-length", 0)))
+            await self._app(scope, body, answer)
         except ThenarError as error:
             await self._wording.error(error)(scope, receive, answer)
+        except asyncio.CancelledError:  # as uvicorn does to what is left once the service must stop
+            if visit.status is None:
+                await self._wording.error(BusyError(STOPPED))(scope, receive, answer)
+        finally:
+            body.release()
 
     def _visit_of(self, scope: Scope) -> Visit:
         """The route is looked up here, so that the log also says what a refused request was for."""
-        visit = Visit(client=(scope.get("client") or [""])[0])
+        visit = Visit(client=(scope.get("client") or [""])[0][:LONGEST_ADDRESS])
         for route in self._app.routes:
-            match, found = route.matches(scope)
+            match, _ = route.matches(scope)
             if match == Match.FULL:
                 visit.action = getattr(route, "name", visit.action)
-                visit.details = {name: value[:MAX_IDENTITY] for name, value in found["path_params"].items()}
                 break
         return visit
 

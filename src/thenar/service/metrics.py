@@ -1,5 +1,7 @@
 """The counts that /metrics gives."""
 
+from collections.abc import Collection
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, disable_created_metrics, generate_latest
 
 from thenar.gallery.gallery import Gallery
@@ -8,12 +10,13 @@ from thenar.service.queue import Queue
 
 
 class Metrics:
-    def __init__(self, gallery: Gallery, queue: Queue) -> None:
+    def __init__(self, gallery: Gallery, queues: Collection[Queue]) -> None:
         disable_created_metrics()  # or each count would have a second series, with its starting time
         self._registry = registry = CollectorRegistry()
         self._requests = Counter("thenar_requests", "Requests answered", ["action", "status"], registry=registry)
         self._seconds = Counter("thenar_request_seconds", "Time taken to answer", ["action"], registry=registry)
-        Gauge("thenar_queued_requests", "Waiting or running", registry=registry).set_function(lambda: queue.admitted)
+        queued = Gauge("thenar_queued_requests", "Waiting or running", registry=registry)
+        queued.set_function(lambda: sum(queue.admitted for queue in queues))
         Gauge("thenar_prints", "Prints enrolled", registry=registry).set_function(gallery.count)
 
     def count(self, visit: Visit, seconds: float) -> None:

@@ -1,19 +1,16 @@
-"""The bounded queue, and the threads that work it off."""
+"""The bounded queues and their threads. Each kind of work has its own, so that none waits behind another."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import TypeVar
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import Literal, TypeVar, get_args
 
 from thenar.base.errors import BusyError
-from thenar.formats.reading import MAX_FILE_SIZE
-from thenar.service.failures import TooSlow
+from thenar.base.parallel import abandon_on
+from thenar.service.failures import FULL, ClientLeft
 
-LARGEST_REQUEST = MAX_FILE_SIZE + (1 << 20)  # bytes; the library's limit, and room for the other fields
-MOST_HELD = 2 * LARGEST_REQUEST  # bytes of all the uploads together, which are only ever in memory
-FULL = "the service has all the work that it can hold; try again in a moment"
-
+Work = Literal["search by templates", "search by an image", "change", "other"]
 Result = TypeVar("Result")
 
 
@@ -23,39 +20,35 @@ class Queue:
     def __init__(self, length: int, cores: int) -> None:
         self._length = length
         self._cores = cores
-        self._pool = ThreadPoolExecutor(cores + 1)  # one more, since an enrolment spends time waiting for the disk
-        self._held = 0
+        self._pool = ThreadPoolExecutor(cores + 1)  # one more, since a job spends time waiting for the disk
         self.admitted = 0
 
-    @contextmanager
-    def place(self) -> Iterator[Callable[[int], None]]:
-        """Held from before a request's body is read until it is answered. It gives a way to claim the bytes."""
+    async def run(self, job: Callable[[int], Result], gone: asyncio.Future) -> Result:
+        """The job is told how many threads to use: every core if it is alone. It ends early if its client is `gone`."""
         if self.admitted >= self._length:
             raise BusyError(FULL)
-        claimed = 0
-
-        def claim(size: int) -> None:
-            nonlocal claimed
-            if self._held + size > MOST_HELD:
-                raise BusyError(FULL)
-            claimed += size
-            self._held += size
-
+        abandoned = threading.Event()
         self.admitted += 1
         try:
-            yield claim
+            waiting = self._pool.submit(_until, abandoned, job, max(self._cores // self.admitted, 1))
+            done = asyncio.wrap_future(waiting)
+            await asyncio.wait([done, gone], return_when=asyncio.FIRST_COMPLETED)
+            abandoned.set()
+            if waiting.cancel():  # which a job that has begun cannot be
+                raise ClientLeft
+            return await done
         finally:
+            abandoned.set()
             self.admitted -= 1
-            self._held -= claimed
 
-    async def run(self, job: Callable[[int], Result], departure: Coroutine[None, None, None]) -> Result:
-        """The job is told how many threads to use: every core if it is alone. It is dropped if its client leaves."""
-        waiting = self._pool.submit(job, max(self._cores // max(self.admitted, 1), 1))
-        done = asyncio.wrap_future(waiting)
-        gone = asyncio.ensure_future(departure)
-        either: list[asyncio.Future] = [done, gone]
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        gone.cancel()
-        if waiting.cancel():  # a job that has begun cannot be cancelled
-            raise TooSlow("the client left before its turn came")
-        return await done
+
+def queues(length: int, cores: int) -> dict[Work, Queue]:
+    return {work: Queue(length, cores) for work in get_args(Work)}
+
+
+def _until(abandoned: threading.Event, job: Callable[[int], Result], threads: int) -> Result:
+    abandon_on(abandoned)
+    try:
+        return job(threads)
+    except CancelledError:  # it was waiting for the gallery's lock
+        raise ClientLeft from None

@@ -1,12 +1,16 @@
 """Starting the service, and stopping it."""
 
+import os
 import signal
 import socket
 import ssl
+import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from thenar import _core
 from thenar.base.addresses import is_loopback
 from thenar.base.errors import ThenarError, require
 from thenar.base.parallel import threads
@@ -14,7 +18,10 @@ from thenar.gallery.gallery import Gallery
 from thenar.service.access import LOOPBACK_NAMES, Tokens
 
 PORT = 8420
-QUEUE = 32  # requests
+QUEUE = 32  # requests of each kind
+TIME_LIMIT = 120  # seconds to read one upload
+GRACE = 20  # seconds that requests have to finish once the service is told to stop
+LAST_GRACE = 3  # seconds more, for threads that cannot be cancelled
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Settings:
     audit_log: Path | None = None
     queue: int = QUEUE
     workers: int = -1
+    trusted_proxies: tuple[str, ...] = ()
+    time_limit: int = TIME_LIMIT
 
 
 @dataclass(frozen=True)
@@ -39,18 +48,22 @@ class Started:
 
 
 def require_extra() -> None:
-    for module in ("fastapi", "uvicorn", "python_multipart", "prometheus_client"):
+    for module in ("fastapi", "uvicorn", "python_multipart", "prometheus_client", "anyio"):
         require(module, "serve")
 
 
 def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], None], sample: bytes = b"") -> None:
-    """Returns after SIGTERM or Ctrl-C, once every request that was admitted has its answer."""
+    """Returns after SIGTERM or Ctrl-C, once every request has its answer or has had its GRACE."""
     require_extra()
     import uvicorn
 
     from thenar.service.app import build
     from thenar.service.audit import AuditLog
-    from thenar.service.queue import Queue
+    from thenar.service.bodies import Room
+    from thenar.service.failures import Wording
+    from thenar.service.jobs import Jobs
+    from thenar.service.queue import queues
+    from thenar.service.workers import Workers
 
     local = is_loopback(settings.host)
     if not local and not settings.certificate and not settings.behind_proxy:
@@ -60,25 +73,29 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
         )
     if settings.key and not settings.certificate:
         raise ThenarError("--key needs its --certificate")
-    tokens = Tokens.from_environment(exposed=not local or settings.behind_proxy)
+    proxied = settings.behind_proxy or bool(settings.trusted_proxies)
+    tokens = Tokens.from_environment(gallery.users, exposed=not local or proxied)
     audit_log = settings.audit_log or Path(f"{gallery.path}.audit")
     if audit_log.resolve() in (gallery.path, Path(f"{gallery.path}.cache")):
         raise ThenarError(f"{audit_log}: this is the gallery's own file; name another for the audit log")
-    queue = Queue(settings.queue, threads(settings.workers))
+    cores, memory = threads(settings.workers), _core.available_memory()
     _check_certificate(settings)
 
     with _listen(settings.host, settings.port) as listener:
         log = AuditLog(audit_log)
         created = gallery.create()
-        app = build(gallery, tokens, [*LOOPBACK_NAMES, settings.host, *settings.allowed_hosts], queue, log, sample)
+        workers = Workers(cores, memory, settings.time_limit)
+        jobs = Jobs(gallery, Wording(gallery.path), queues(settings.queue, cores), workers, log, sample)
         config = uvicorn.Config(
-            app,
+            build(jobs, tokens, [*LOOPBACK_NAMES, settings.host, *settings.allowed_hosts], Room.within(memory)),
             lifespan="off",
             ws="none",
-            log_level="warning",
+            log_level="error",  # a warning for each malformed request would let anybody fill the disk
             access_log=False,  # it would hold whatever a client put in an address, a token included
             server_header=False,
-            proxy_headers=settings.behind_proxy,
+            proxy_headers=proxied,
+            forwarded_allow_ips=list(settings.trusted_proxies) or None,
+            timeout_graceful_shutdown=GRACE,
             ssl_certfile=settings.certificate,
             ssl_keyfile=settings.key,
         )
@@ -89,7 +106,16 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
         scheme = "https" if settings.certificate else "http"
         url = f"{scheme}://{host}:{listener.getsockname()[1]}/"
         announce(Started(url, tokens, created, audit_log))
+        threading.Thread(target=_exit_in_time, args=[lambda: server.should_exit], daemon=True).start()
         server.run([listener])
+
+
+def _exit_in_time(is_stopping: Callable[[], bool]) -> None:
+    """A long search cannot be interrupted, and Python would wait for it. A gallery survives a kill at any moment."""
+    while not is_stopping():
+        time.sleep(1)
+    time.sleep(GRACE + LAST_GRACE)
+    os._exit(0)
 
 
 def _check_certificate(settings: Settings) -> None:

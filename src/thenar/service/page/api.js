@@ -99,6 +99,6 @@ export function showView(name) {
 export async function showGallery() {
   const status = await askJson("v1/status");
   const held = `${counted(status.prints, "print")} and ${counted(status.unsolved, "unsolved mark")}`;
-  byId("gallery").textContent = `${status.gallery}: ${held}${status.token === "full" ? "" : " (read-only)"}`;
+  byId("gallery").textContent = `${status.gallery}: ${held}. ${status.user ?? "Signed in"}, as ${status.role}`;
   return status;
 }

@@ -14,7 +14,9 @@ function signIn(token) {
     byId("sign-in").hidden = true;
     byId("sample").hidden = !status.sample;
     document.querySelector("nav").hidden = false;
-    for (const control of document.querySelectorAll(".changes button")) control.disabled = status.token !== "full";
+    for (const control of document.querySelectorAll("#search-view .changes button")) control.disabled = status.role === "reader";
+    for (const control of document.querySelectorAll("#enrol-view .changes button")) control.disabled = status.role !== "registrar";
+    Object.assign(byId("by"), { defaultValue: status.user ?? "", readOnly: Boolean(status.user) });
     const positions = Object.entries(status.positions).filter(([code]) => Number(code));
     const choices = positions.map(([code, name]) => new Option(name, code));
     byId("mark-position").replaceChildren(new Option("as found", ""), ...choices);

@@ -9,6 +9,7 @@ import { Markup } from "./markup.js";
 import { guard, mayLeave } from "./unsaved.js";
 
 const REACH = 14; // px of the screen, within which a click takes a minutia
+const LONGEST_CASE = 200;
 const MORE = 10; // candidates at a time
 
 const tool = () => document.querySelector("[name=tool]:checked").value;
@@ -196,12 +197,13 @@ function finished() {
 
 const asFile = () => ({ print: finished().file, ...bench.markup.fields(stated()) });
 const terms = () => ({ unsolved: byId("among").value, where: lines("where") });
+const forCase = () => ({ case: byId("case").value.slice(0, LONGEST_CASE) }); // for the audit log
 const stem = () => bench.markup.file.name.replace(/\.\w+$/, "");
 
 async function seek(path, fields) {
   const before = edits;
   const probe = await finished().probe(stated());
-  const found = await askJson(path, { probe, ...fields });
+  const found = await askJson(path, { probe, ...fields, ...forCase() });
   if (edits !== before) throw new Error("The mark changed during the search. Search again.");
   const others = found.candidates.filter((one) => one.print !== bench.markup.filed?.mark);
   return { found: { searched: found.candidates.length, ...found, candidates: others }, probe, count: found.candidates.length };
@@ -224,7 +226,7 @@ async function compareWith(identity) {
 async function saveReport() {
   const { print: probe, ...fields } = asFile();
   const top = Math.max(candidates.listed.length, MORE);
-  download(await (await ask("v1/report", { probe, ...fields, ...terms(), top })).blob(), `${stem()}-report.html`);
+  download(await (await ask("v1/report", { probe, ...fields, ...terms(), ...forCase(), top })).blob(), `${stem()}-report.html`);
   return "The report is saved.";
 }
 
