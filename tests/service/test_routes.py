@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
+import httpx
 import numpy as np
 import pytest
 from manual import run_shell, shell_blocks
@@ -145,6 +146,13 @@ def test_two_outlines_of_a_file_with_its_own_minutiae_are_two_marks(client, tmp_
         filed = client.post(f"{route}/prints", files=files, data=markup | {"unsolved": True}).json()
         assert (filed["enrolled"], filed["replaced"]) == (1, 0)
     assert client.delete(route).json()["removed"] == 2
+
+
+def test_a_files_name_that_is_not_unicode_is_listed(server, client):
+    thenar.Gallery(server.folder / "g.db").enroll("latin", pair(9, 80)[0], name="M\udcfcller.png")
+    answer = httpx.get(f"{server.url}/v1/identities/latin", headers=client.headers, trust_env=False)
+    assert answer.json()["identities"][0]["details"][0]["name"] == "M\udcfcller.png"
+    assert client.delete("/v1/identities/latin").json() == {"removed": 1}
 
 
 def test_a_threshold_of_nothing_is_refused(client, probe):

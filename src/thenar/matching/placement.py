@@ -55,6 +55,6 @@ def regions_of(points: np.ndarray, pose: Pose | None) -> tuple[str, ...]:
         return ()
     x, y = pose.to_palm(points).T
     towards_thumb = x if pose.hand == "left" else -x
-    region = np.select([y < INTERDIGITAL_ABOVE, towards_thumb > THENAR_BEYOND], [0, 1], 2)
+    region = np.where(y < INTERDIGITAL_ABOVE, 0, np.where(towards_thumb > THENAR_BEYOND, 1, 2))
     shares = np.bincount(region, minlength=len(REGIONS)) / len(points)
     return tuple(REGIONS[k] for k in np.argsort(-shares, kind="stable") if shares[k] >= LEAST_SHARE)

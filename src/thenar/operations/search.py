@@ -147,7 +147,8 @@ def search(
     several = len(probes) != 1 or (isinstance(probes[0].source, Path) and probes[0].source.is_dir())
     wanted = Filter.of(terms.where, terms.unsolved)
     check_threshold(terms.threshold)
-    gallery.require()  # a missing gallery is reported before any extraction
+    if paths_of(*probes):
+        gallery.require()  # a missing gallery is reported before any file is read
     inputs, unread = open_folders(probes)
     if isinstance(report, Path):
         refuse_overwrite(report, [gallery.path, *paths_of(*inputs)])

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Form, Query
-from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -44,15 +43,14 @@ def build(jobs: Jobs, tokens: Tokens, hosts: Collection[str], room: Room) -> ASG
     def add(route: Route) -> None:
         class Admitting(APIRoute):
             def get_route_handler(self) -> Handler:
-                bind = super().get_route_handler()
-
                 async def admit(request: Request) -> Response:
                     if not (caller := request.scope["caller"]).may_act_as(route.role):
                         raise Forbidden(f"this needs the role {route.role}, and this token has the role {caller.role}")
-                    return await bind(await received(request, route.form))
+                    return await handle(request, await received(request, route.form))
 
                 return admit
 
+        # FastAPI reads the annotation, for OpenAPI.
         binding = Form(media_type="multipart/form-data") if route.method == "POST" else Query()
 
         async def handle(request: Request, form: Annotated[route.form, binding]) -> Response:  # type: ignore[name-defined]
@@ -88,7 +86,7 @@ def build(jobs: Jobs, tokens: Tokens, hosts: Collection[str], room: Room) -> ASG
     async def explain(request: Request, error: Exception) -> Response:
         return say.error(_explained(error))
 
-    for kind in (ThenarError, RequestValidationError, HTTPException, Exception):
+    for kind in (ThenarError, HTTPException, Exception):
         app.add_exception_handler(kind, explain)
     public = [HEALTH, *_add_page(app)]
     app.openapi().update(security=[{"token": []}])
@@ -145,10 +143,6 @@ def _responses(route: Route) -> dict[int | str, Any]:
 def _explained(error: Exception) -> ThenarError:
     if isinstance(error, ThenarError):
         return error
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        problem = "Upload it as a file, with a file name" if first["type"] == "is_instance_of" else first["msg"]
-        return ThenarError(f"the field {str(first['loc'][1])[:40]!r} is wrong. {problem}")
     if isinstance(error, HTTPException):
         kind = WrongMethod if error.status_code == STATUSES[WrongMethod.kind] else NotFoundError
         return kind("there is no such route; /openapi.json lists them")

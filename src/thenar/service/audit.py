@@ -6,7 +6,7 @@ import logging
 import os
 import time
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from thenar.base.errors import UnexpectedError, naming
@@ -74,7 +74,7 @@ class AuditLog:
 
     def _write(self, visit: Visit) -> None:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
-        self._append(json.dumps({"time": now, **asdict(visit)}).encode() + b"\n")
+        self._append(json.dumps({"time": now, **vars(visit)}).encode() + b"\n")
 
     def _append(self, line: bytes) -> None:
         """The file is opened each time, so that it can be moved away while the service runs."""

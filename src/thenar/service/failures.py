@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_json
 from starlette.responses import Response
 
 from thenar.base.errors import ThenarError
@@ -56,12 +57,13 @@ class ClientLeft(TooSlow):
 
 
 class Json(Response):
-    """In ASCII, since a name need not be valid Unicode."""
-
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content).encode()
+        try:
+            return to_json(content)  # a palm's pairs take it a quarter of the time
+        except PydanticSerializationError:  # a file's name need not be valid Unicode
+            return json.dumps(content).encode()
 
 
 class Wording:

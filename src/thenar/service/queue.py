@@ -29,16 +29,17 @@ class Queue:
             raise BusyError(FULL)
         abandoned = threading.Event()
         self.admitted += 1
+        waiting = self._pool.submit(_until, abandoned, job, max(self._cores // self.admitted, 1))
+        done = asyncio.wrap_future(waiting)
         try:
-            waiting = self._pool.submit(_until, abandoned, job, max(self._cores // self.admitted, 1))
-            done = asyncio.wrap_future(waiting)
             await asyncio.wait([done, gone], return_when=asyncio.FIRST_COMPLETED)
             abandoned.set()
             if waiting.cancel():  # which a job that has begun cannot be
                 raise ClientLeft
             return await done
-        finally:
+        finally:  # which also comes early, when the service stops
             abandoned.set()
+            done.cancel()
             self.admitted -= 1
 
 

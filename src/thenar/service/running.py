@@ -19,6 +19,7 @@ from thenar.service.access import LOOPBACK_NAMES, Tokens
 
 PORT = 8420
 QUEUE = 32  # requests of each kind
+KEEP_ALIVE = 75  # seconds; longer than most clients keep a connection, so that none is closed as it is reused
 TIME_LIMIT = 120  # seconds to read one upload
 GRACE = 20  # seconds that requests have to finish once the service is told to stop
 LAST_GRACE = 3  # seconds more, for threads that cannot be cancelled
@@ -95,6 +96,7 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
             server_header=False,
             proxy_headers=proxied,
             forwarded_allow_ips=list(settings.trusted_proxies) or None,
+            timeout_keep_alive=KEEP_ALIVE,
             timeout_graceful_shutdown=GRACE,
             ssl_certfile=settings.certificate,
             ssl_keyfile=settings.key,

@@ -1,21 +1,22 @@
-"""Reading a request's fields and files, for FastAPI to bind to a form.
+"""Reading a request's fields and files into a form's model.
 
-Left to itself, FastAPI spools a large upload to the shared temporary folder, takes an upload that was cut short,
-keeps the last of a repeated field, drops an empty one, and reads either the body or the query.
+FastAPI's own binding spools a large upload to the shared temporary folder, takes an upload that was cut short,
+keeps the last of a repeated field, drops an empty one, and reads either the body or the query. It also studies
+every field's type anew for each request, which costs a search a millisecond.
 """
 
-from collections import Counter
 from pathlib import PureWindowsPath
 from typing import Any, get_origin
 
-from pydantic import BaseModel
-from starlette.datastructures import FormData, QueryParams, UploadFile
+from pydantic import ValidationError
+from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 
 from thenar.base.errors import ThenarError
 from thenar.gallery.people import MOST_PROBES
 from thenar.operations.inputs import Input
+from thenar.service.forms import Form
 
 LONGEST_NAME = 255  # characters
 
@@ -30,31 +31,24 @@ class _InMemory(MultiPartParser):
         self.ended = True
 
 
-class _Received(Request):
-    """FastAPI finds all the fields in the form of a POST, and in the query of any other request."""
-
-    fields: Fields
-
-    async def form(self, **limits: Any) -> FormData:  # type: ignore[override]
-        return FormData(self.fields)
-
-    @property
-    def query_params(self) -> QueryParams:
-        return QueryParams(self.fields if self.method != "POST" else [])
-
-
-async def received(request: Request, form: type[BaseModel]) -> Request:
-    whole = _Received(request.scope, request.receive)
-    whole.fields = [*request.query_params.multi_items(), *await _parts(request)]
-    counts = Counter(name for name, _ in whole.fields)
-    for name, value in whole.fields:
+async def received(request: Request, form: type[Form]) -> Form:
+    given: dict[str, Any] = {}
+    for name, value in [*request.query_params.multi_items(), *await _parts(request)]:
         field = form.model_fields.get(name)
-        if field and get_origin(field.annotation) is not list:
-            if counts[name] > 1:
-                raise ThenarError(f"the field {name!r} is given twice; give it once")
-            if value == "" and field.default != "":
-                raise ThenarError(f"the field {name!r} is empty; give it a value, or leave it out")
-    return whole
+        if field and get_origin(field.annotation) is list:
+            given.setdefault(name, []).append(value)
+            continue
+        if field and name in given:
+            raise ThenarError(f"the field {name!r} is given twice; give it once")
+        if field and value == "" and field.default != "":
+            raise ThenarError(f"the field {name!r} is empty; give it a value, or leave it out")
+        given[name] = value
+    try:
+        return form.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = "Upload it as a file, with a file name" if first["type"] == "is_instance_of" else first["msg"]
+        raise ThenarError(f"the field {str(first['loc'][0])[:40]!r} is wrong. {problem}") from None
 
 
 async def _parts(request: Request) -> Fields:
