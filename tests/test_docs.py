@@ -1,6 +1,9 @@
 """The manual points only at what exists."""
 
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,3 +47,11 @@ def test_the_architecture_names_every_folder_of_the_source():
     sources = [*ROOT.glob("src/thenar/*/*.py"), *ROOT.glob("csrc/*/*.h"), *ROOT.glob("csrc/*/*.cpp")]
     folders = {source.parent.relative_to(ROOT).as_posix() for source in sources}
     assert sorted(folder for folder in folders if f"`{folder}`" not in text) == []
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
+def test_the_systemd_unit_is_sound(tmp_path):
+    (unit,) = re.findall(r"```ini\n(.*?)```", (ROOT / "docs" / "deployment.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "thenar.service").write_text(unit.replace("/opt/thenar/bin/thenar", sys.executable))
+    done = subprocess.run(["systemd-analyze", "verify", tmp_path / "thenar.service"], capture_output=True, text=True)
+    assert (done.returncode, "thenar.service" in done.stderr) == (0, False), done.stderr  # it only warns of a wrong key

@@ -112,7 +112,8 @@ def parts_gallery(folder, size, part="held-out"):
     """Parts of extracted synthetic palms, and the real palm's lower part. Returns it, and the parts that meet them."""
     images = [image for _, image in group_sources("synthetic", part)]
     pairs = list(zip(images[::2], images[1::2], strict=True))
-    cut = [read_all(pair) for first, second in pairs[PART_MODELS:] for pair in parts_of(first, second, 400)]
+    # One cut of each palm, since the part from its other cut would be found in the mate's place.
+    cut = [read_all(list(parts_of(*pair, 400))[number % 2]) for number, pair in enumerate(pairs[PART_MODELS:])]
     first, second = map(grey, palm_pair())
     real, *uppers = read_all([first[LOWER_FROM[1] :], *(second[:row] for row in UPPER_TO)])
     mates = [("real", real), *((str(number), enrolled) for number, (enrolled, _) in enumerate(cut) if enrolled)]

@@ -18,7 +18,7 @@ from thenar.base.errors import LimitError, ThenarError
 from thenar.service.failures import ClientLeft
 
 GIB = 1 << 30
-MOST_MEMORY = 6 * GIB  # for one; a colour mark at the limit of 100 megapixels needs less
+MOST_MEMORY = 6 * GIB  # for one; 47 megapixels of palms take under 1 GiB
 NICENESS = 5  # so that searches come first
 LATE = 10  # seconds past its limit, at which a worker stops itself, as the service must have been killed
 

@@ -143,7 +143,7 @@ function close() {
 function open(file, number = null) {
   close();
   if (file !== opened?.file) {
-    byId("mark-ppi").value = byId("case").value = "";
+    byId("mark-ppi").value = byId("case").value = byId("person").value = "";
     byId("afresh").checked = false;
     setView(PLAIN_VIEW);
   }
