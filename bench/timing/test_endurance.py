@@ -68,7 +68,7 @@ class Troubles:
             with closing(sqlite3.connect(self.path, 60, isolation_level=None)) as db:
                 db.execute("BEGIN IMMEDIATE")
                 waiting = [
-                    self.upload(clients, f"/v1/identities/late {number}/prints", {"print": palm}, held_back=0)
+                    self.upload(clients, f"/v1/identities/late-{number}/prints", {"print": palm}, held_back=0)
                     for number, palm in enumerate(self.palms)
                 ]
                 time.sleep(8)
