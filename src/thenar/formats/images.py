@@ -43,7 +43,8 @@ def check_size(width: float, height: float) -> None:
 
 
 def check_sizes_together(sizes: Iterable[tuple[int, int]]) -> None:
-    if sum(width * height for width, height in sizes) > MAX_PIXELS_TOGETHER:
+    """One that is too large by itself does not count, as it is refused by name and never decoded."""
+    if sum(width * height for width, height in sizes if width * height <= MAX_PIXELS) > MAX_PIXELS_TOGETHER:
         raise LimitError(
             f"the images together are over the limit of {MAX_PIXELS_TOGETHER // 10**6} megapixels; give fewer at a time"
         )

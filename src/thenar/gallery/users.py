@@ -81,6 +81,6 @@ class Users:
         with self.store.writing() as db:
             user = db.users.named(name)
             if user is None:
-                raise NotFoundError(f"{self.store.path}: there is no user {name!r}; `thenar user list` shows who is")
+                raise NotFoundError(f"{self.store.path}: there is no user {name!r}; check the list of users")
             db.users.remove(user)
         return user
