@@ -22,6 +22,7 @@ from bench.common.real_data import BINARISED_PPI, fingers, generated_marks, iden
 from bench.common.templates import read_all
 from bench.common.worn import worn_readings
 from thenar.matching.stages import comparison_tables
+from thenar.training.codes.readings import PALM_MINUTIAE
 from thenar.training.forms import fragment
 from thenar.training.integers import in_integers
 from thenar.training.measures import UNCHECKED, unscored_matcher
@@ -40,7 +41,6 @@ DOUBTFUL = 110  # nats; mates with more than this from their minutiae need no he
 HOPELESS = 4  # a mate's loss grows ever more slowly past this, since its placing may be wrong
 STRANGER_WEIGHT = 1000  # against the mates; it is the strangers' far tail that matters
 ROUNDS, STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 12, 120, 48, 4e-3, 0.05
-PALM_MINUTIAE = 400
 EVEN_PAIRS, DRAWN = 600, 150  # in the fingers' groups, so that they are held to the same intercepts
 BY_MINUTIAE = thenar.Parameters(ridges_below=0)
 

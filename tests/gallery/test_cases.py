@@ -183,7 +183,7 @@ def test_a_changed_entry_is_named_as_damage_and_never_shown(worked, damage):
 
 
 def test_a_report_tells_the_examiners_pairs_apart_and_a_blind_one_tells_nothing(gallery, run):
-    points = gallery.candidate(gallery.prints("Ann Smith")[0], gallery.template(1)).points
+    points = gallery.candidate(gallery.prints("Ann Smith")[0].print, gallery.template(1)).points
     edits = {"rejected": tuple(map(tuple, points[:2].tolist())), "added": ((5, 6, 7, 8),)}
     concluded(gallery, by="<i>Eve", note="<b>sure", view=View(invert=True, rotation=30), **edits)
     assert run("case", "report", gallery.path, "case 1", "-o", "r.html").status == 0

@@ -37,9 +37,8 @@ def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Generator[Result, None, None]:
     """Results in order. Threads do, since the heavy stages release the GIL. Few results wait at a time."""
     count = threads(workers)
-    if (
-        isinstance(items, Sequence) and len(items) == 1
-    ):  # starting a thread would cost a small request a twentieth of its time
+    # Starting a thread would cost a small request a twentieth of its time.
+    if isinstance(items, Sequence) and len(items) == 1:
         yield job(items[0])
         return
     abandoned = threading.Event()

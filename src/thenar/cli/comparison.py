@@ -11,6 +11,7 @@ from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import THRESHOLD, Comparison
+from thenar.matching.decisions import LEADS
 from thenar.model.positions import position_name
 from thenar.operations import comparison
 from thenar.operations.inputs import Input
@@ -53,7 +54,7 @@ def comparison_lines(compared: comparison.Compared) -> list[str]:
     if result.ridges_checked:
         detail += ", ridges checked"
     resolutions = f"A at {_resolution(compared.a)}, B at {_resolution(compared.b)}"
-    if result.decision in ("match", "review"):
+    if result.decision in LEADS:
         fitted = "matched" if result.match else "fitted"
         if round(result.scale, 2) != 1:
             resolutions += f"; B {fitted} as {result.scale:.2f} times the size of A"

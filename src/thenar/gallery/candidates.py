@@ -13,7 +13,7 @@ from thenar.gallery.facts import UNSOLVED, Facts, Filter, position_of
 from thenar.gallery.records import Row
 from thenar.gallery.transaction import Transaction
 from thenar.matching.comparison import Comparison, compare
-from thenar.matching.decisions import DECISIONS, Decision
+from thenar.matching.decisions import DECISIONS, LEADS, Decision
 from thenar.matching.placement import Placement
 from thenar.matching.search import Found, Ranking
 from thenar.model.calibration import Calibration
@@ -153,7 +153,7 @@ class Ranker:
         return Held(found.row, found.template, found.facts or Facts(), position) if passes else None
 
     def candidate(self, probe: Template, held: Held, score: float, decision: Decision) -> Candidate:
-        worth_a_look = decision in ("match", "review")  # a batch could not hold every candidate's template
+        worth_a_look = decision in LEADS  # a batch could not hold every candidate's template
         return Candidate(
             held.row.identity,
             score,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from thenar.gallery.facts import position_of
 from thenar.gallery.hits import Hit
 from thenar.gallery.records import Enrolment
+from thenar.matching.decisions import LEADS
 from thenar.model.positions import VAGUE_POSITIONS
 
 if TYPE_CHECKING:
@@ -27,9 +28,9 @@ def find_conflicts(gallery: "Gallery", new: Enrolment, workers: int) -> list[Con
     matches = [one for one in gallery.search(new.template, workers=workers) if one.match and one.print not in numbers]
 
     position = position_of(new.template)
-    compared = [] if position in VAGUE_POSITIONS else [gallery.candidate(row, new.template) for row in own]
+    compared = [] if position in VAGUE_POSITIONS else [gallery.candidate(row.print, new.template) for row in own]
     same_skin = [one for one in compared if one.position == position]
-    explained = any(one.decision in ("match", "review") for one in same_skin)  # then an old print is the odd one
+    explained = any(one.decision in LEADS for one in same_skin)  # then an old print is the odd one
     unmatched = [] if explained else [one for one in same_skin if one.decision == "no match"]
     return [
         *(Conflict.of(one, new, reason="another identity") for one in matches),

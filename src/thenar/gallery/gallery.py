@@ -1,6 +1,5 @@
 """Whose palm is this?"""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -24,10 +23,10 @@ from thenar.gallery.duplicates import Duplicate
 from thenar.gallery.facts import PEOPLE, Facts, Filter, Meta, Where, checked_meta, position_of
 from thenar.gallery.hits import MOST_HITS, Added, AddedOne, Hit
 from thenar.gallery.kept import keep_source
-from thenar.gallery.records import Enrolment, Row
+from thenar.gallery.records import Enrolment
 from thenar.gallery.refreshing import outdated_line
 from thenar.matching.comparison import THRESHOLD, Comparison, compare, core_of
-from thenar.matching.decisions import check_threshold
+from thenar.matching.decisions import LEADS, check_threshold, verification_threshold
 from thenar.matching.search import Request
 from thenar.model.cases import CaseEntry, QueuedHit
 from thenar.model.template import Template
@@ -132,7 +131,7 @@ class Gallery(EnrolmentDatabase):
         """With the damage that the search met."""
         (found,) = self.searches([one.template], MOST_HITS, wanted=Filter(unsolved=True), workers=workers)
         own = {row.print for row in self.prints(one.identity, unsolved=True)} if one.facts.unsolved else set()
-        fitting = (mark for mark in found.candidates if mark.decision in ("match", "review"))
+        fitting = (mark for mark in found.candidates if mark.decision in LEADS)
         others = (
             mark for mark in fitting if not (mark.print in own and self._has_minutiae_of(mark.print, one.template))
         )
@@ -333,7 +332,7 @@ class Gallery(EnrolmentDatabase):
             with naming(self.path):
                 prints = dict(db.enrolment(key, with_image=False) for key in db.keys_of(identity).tolist())
         if threshold is None:
-            threshold = THRESHOLD + 10 * math.log10(len(prints))
+            threshold = verification_threshold(len(prints))
         comparisons = {
             number: compare(
                 probe, held.template, threshold=threshold, parameters=self.parameters, calibration=self.calibration
@@ -343,20 +342,20 @@ class Gallery(EnrolmentDatabase):
         number, best = max(comparisons.items(), key=lambda one: (one[1].score, one[1].decision == "inconclusive"))
         return Verification(best, number)
 
-    def candidate(self, row: Row, probe: Template, threshold: float = THRESHOLD) -> Candidate:
-        """One of `prints`, compared with a probe."""
-        held = self.stored(row.print, with_image=False)
+    def candidate(self, number: int, probe: Template, threshold: float = THRESHOLD) -> Candidate:
+        """An enrolled print, compared with a probe."""
+        held = self.stored(number, with_image=False)
         basis = Basis(probe, held.template, self.parameters, self.calibration)
         found = compare(
             probe, held.template, threshold=threshold, parameters=self.parameters, calibration=self.calibration
         )
         position = position_of(held.template)
         return Candidate(
-            row.identity,
+            held.identity,
             found.score,
             found.match,
-            row.print,
-            row.name,
+            number,
+            held.name,
             found.decision,
             position,
             held.facts.meta,

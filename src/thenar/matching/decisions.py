@@ -10,6 +10,7 @@ from thenar.model.template import Template
 
 Decision = Literal["no match", "inconclusive", "review", "match"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)  # in the core's order
+LEADS: tuple[Decision, ...] = ("match", "review")  # the decisions that an examiner should look at
 REVIEW = _core.REVIEW_THRESHOLD
 
 TOO_LITTLE = "inconclusive: too little detail ever to reach the threshold"
@@ -21,6 +22,11 @@ def check_threshold(threshold: float | None) -> None:
     """Every stranger scores 0 or more, and no mate scores infinity."""
     if threshold is not None and not 0 < threshold < math.inf:
         raise ThenarError(setting("threshold") + f" is {threshold}; give a score above 0, such as 70")
+
+
+def verification_threshold(prints: int) -> float:
+    """Each of a person's prints is a chance for a stranger."""
+    return _core.DEFAULT_THRESHOLD + 10 * math.log10(prints)
 
 
 def decide(score: float, threshold: float, review: float, doubtful: bool) -> Decision:

@@ -20,7 +20,7 @@ from thenar.gallery.facts import Filter
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.people import MOST_PROBES
 from thenar.gallery.refreshing import outdated_line
-from thenar.matching.decisions import NOTHING_SEARCHED, TOO_LITTLE, TOO_POOR, check_threshold
+from thenar.matching.decisions import LEADS, NOTHING_SEARCHED, TOO_LITTLE, TOO_POOR, check_threshold
 from thenar.model.template import Template
 from thenar.operations import reports
 from thenar.operations.comparison import fit_json
@@ -76,7 +76,7 @@ class Answer:
     @property
     def verdict(self) -> str:
         found = self.found
-        if found.decision in ("match", "review"):
+        if found.decision in LEADS:
             return f"{found.decision}: {found.candidates[0].identity}"
         if not found.candidates:
             return "inconclusive: no sound print was found to compare" if found.prints else NOTHING_SEARCHED

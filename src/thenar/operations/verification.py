@@ -7,6 +7,7 @@ from thenar.extraction.inputs import ReadOptions
 from thenar.extraction.prints import Print
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
+from thenar.matching.decisions import verification_threshold
 from thenar.operations.comparison import Compared
 from thenar.operations.executor import LOCAL, Executor
 from thenar.operations.inputs import Input
@@ -41,8 +42,11 @@ def rank_prints(
     """At the threshold of a verification."""
     gallery.require(identity)
     template = executor.decode(probe.read_alone, options).template
-    threshold = gallery.verify(identity, template).threshold
-    candidates = [gallery.candidate(row, template, threshold) for row in gallery.prints(identity)]
+    numbers = gallery.numbers_of(identity)
+    if not numbers:
+        gallery.require(identity)  # they were erased while the probe was read
+    threshold = verification_threshold(len(numbers))
+    candidates = [gallery.candidate(number, template, threshold) for number in numbers]
     return OwnPrints(threshold, sorted(candidates, key=lambda one: -one.score))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from thenar.base.printable import counted
 from thenar.extraction.prints import Print
 from thenar.matching.comparison import Comparison
+from thenar.matching.decisions import LEADS
 from thenar.model.minutiae import BIFURCATION
 from thenar.model.pose import Pose
 from thenar.model.template import BLOCK, Template
@@ -59,7 +60,7 @@ def plot_comparison(a: Print, b: Print, result: Comparison, width: float = 16) -
         axes.scatter(*points.T[:2], size, hues, cmap="hsv", vmin=-np.pi, vmax=np.pi, ec="black", lw=0.5, zorder=4)
         axes.set_title(print_.name, parse_math=False)
     verdict = result.verdict
-    if result.mirrored and result.decision in ("match", "review"):
+    if result.mirrored and result.decision in LEADS:
         verdict += ", mirrored"
     figure.suptitle(f"Score {result.score:.1f}: {verdict}. {counted(len(pairs), 'pair')}, each in one colour")
     return figure

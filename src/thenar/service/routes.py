@@ -13,7 +13,7 @@ from thenar.base.errors import NotFoundError
 from thenar.gallery.candidates import Candidate
 from thenar.gallery.gallery import Gallery
 from thenar.gallery.users import Role
-from thenar.matching.decisions import DECISIONS, Decision
+from thenar.matching.decisions import DECISIONS, LEADS, Decision
 from thenar.model.cases import parse_pairs
 from thenar.model.positions import NAMES
 from thenar.operations import cases, comparison, enrolment, inspection, upkeep, verification, viewing, writing
@@ -147,7 +147,7 @@ def _search(form: forms.Searching, call: Call, report: bool) -> searching.Search
 
 
 def _leads(candidates: Iterable[Candidate]) -> list[int]:
-    return [one.print for one in candidates if one.decision in ("match", "review")]
+    return [one.print for one in candidates if one.decision in LEADS]
 
 
 @route("POST", "/v1/identities/{id:path}/prints", forms.Enrolling, answers.Enrolled, role="registrar")
@@ -163,7 +163,7 @@ def verify(form: forms.Verifying, call: Call) -> Response:
     """Say whether a print is that of one enrolled person, as `thenar verify` does."""
     probe = form.chosen(form.probe)
     done = verification.verify(call.gallery, call.identity, probe, form.options(), form.threshold, call.executor)
-    call.note(done.comparison.decision, [done.print] if done.comparison.decision in ("match", "review") else [])
+    call.note(done.comparison.decision, [done.print] if done.comparison.decision in LEADS else [])
     return call.say.result(done)
 
 
