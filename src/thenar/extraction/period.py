@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 ZOOMS = (1, 2, 4, 8)  # the image is reduced by each, so that at one of them a patch holds a handful of ridges
@@ -49,7 +48,7 @@ def _strongest_waves(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     frequency = np.abs(waves)
     gain = 1 - np.exp(-2 * (np.pi * SHADING * frequency) ** 2)
     gain[waves.real == 0] *= np.sqrt(0.5)  # that column holds each wave twice
-    power = (np.abs(scipy.fft.rfft2(patches * window)).reshape(len(patches), -1) * gain) ** 2
+    power = (np.abs(np.fft.rfft2(patches * window)).reshape(len(patches), -1) * gain) ** 2
 
     strongest = waves[power.argmax(1), None]
     distance = np.minimum(np.abs(waves - strongest), np.abs(waves + strongest))

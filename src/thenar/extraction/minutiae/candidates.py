@@ -1,9 +1,9 @@
 """Minutiae by crossing number, less the artefacts of thinning."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from thenar.extraction.minutiae._skeleton import trace_minutiae
+from thenar.extraction.minutiae.neighbours import close_pairs
 from thenar.model.minutiae import BIFURCATION, ENDING, Minutiae
 
 TRACE_LENGTH = 18  # px
@@ -30,9 +30,8 @@ def without_artefacts(minutiae: Minutiae, period: np.ndarray, size: float = ARTE
     A true minutia adds a ridge. A spur, bridge, break, island or lake adds one and takes it away again
     within a period, so it shows as two close minutiae that point opposite ways.
     """
-    xy = minutiae.xy
-    i, j = KDTree(xy).query_pairs(size * period.max(initial=1), output_type="ndarray").T
-    gap = np.hypot(*(xy[i] - xy[j]).T) / period[i]
+    i, j, distance = close_pairs(minutiae.xy, size * period.max(initial=1))
+    gap = distance / period[i]
     cancel = (gap < size) & (np.cos(minutiae.direction[i] - minutiae.direction[j]) < 0)
     keep = np.ones(len(minutiae), bool)
     order = np.lexsort((j[cancel], i[cancel], gap[cancel]))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from thenar.model.minutiae import Minutiae
 
@@ -32,6 +31,7 @@ def consensus(of_mean: Minutiae, of_each: Sequence[Minutiae]) -> tuple[Minutiae,
 
 def _counterparts(minutiae: Minutiae, others: Minutiae) -> np.ndarray:
     """The index of each one's likeness among the others, or -1."""
+    from scipy.spatial import KDTree  # slow to import, and only marks need it
 
     def points(some: Minutiae) -> np.ndarray:
         way = SAME_PLACE / SAME_WAY * np.column_stack([np.cos(some.direction), np.sin(some.direction)])

@@ -1,10 +1,9 @@
 """A quality for each minutia: the chance, in percent, that another impression shows it too."""
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.special import expit
 
 from thenar.extraction.minutiae.enhancement import Pattern
+from thenar.extraction.minutiae.neighbours import nearest
 from thenar.extraction.minutiae.sampling import depth_in, sample
 from thenar.extraction.ridges.analysis import Ridges
 from thenar.extraction.ridges.band import FINE, blur, shrink
@@ -49,10 +48,9 @@ def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.n
     contrast = shrink(ridges.contrast, FINE // 2)
     height, height_near = np.sqrt(mean(power, CLOSE) + 1e-4), np.sqrt(mean(power, NEAR) + 1e-4)
 
-    distances, nearest = KDTree(minutiae.xy).query(minutiae.xy, NEIGHBOURS + 1, distance_upper_bound=NEIGHBOURHOOD)
-    directions = np.append(minutiae.direction, 0)[nearest[:, 1:]]  # one past the end stands for none
-    alike = np.cos(directions - minutiae.direction[:, None]) > 0
-    crowding = np.exp(-0.5 * (distances[:, 1:] / CROWD) ** 2)
+    distances, neighbours = nearest(minutiae.xy, NEIGHBOURS, NEIGHBOURHOOD)
+    alike = np.cos(minutiae.direction[neighbours] - minutiae.direction[:, None]) > 0
+    crowding = np.exp(-0.5 * (distances / CROWD) ** 2)
     usual_period = sample(blur(ridges.period, 3), minutiae, BLOCK)
     return {
         "base": np.ones(len(minutiae)),
@@ -69,7 +67,7 @@ def cues(minutiae: Minutiae, ridges: Ridges, pattern: Pattern) -> dict[str, np.n
         "at_edge": np.exp(-depth_in(ridges.mask, minutiae) / 20),
         "like_neighbours": (crowding * alike).sum(1),
         "opposed_neighbours": (crowding * ~alike).sum(1),
-        "touching": np.exp(-distances[:, 1] / 8),
+        "touching": np.exp(-distances[:, 0] / 8),
         "odd_period": np.abs(np.log(usual_period / sample(ridges.period, minutiae, BLOCK))),
     }
 
@@ -79,4 +77,4 @@ def logit(cue_values: dict[str, np.ndarray], weights: dict[str, float]) -> np.nd
 
 
 def qualities(cue_values: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
-    return (100 * expit(logit(cue_values, weights))).round().clip(1, 100)
+    return (100 / (1 + np.exp(-logit(cue_values, weights)))).round().clip(1, 100)

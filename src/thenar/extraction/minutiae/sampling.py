@@ -2,16 +2,21 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import map_coordinates
 
 from thenar.model.minutiae import Minutiae
 from thenar.model.template import BLOCK
 
 
 def sample(values: np.ndarray, minutiae: Minutiae, step: int) -> np.ndarray:
-    """The value at each minutia, from a grid of `step` px."""
-    places = (np.array([minutiae.y, minutiae.x]) + 0.5) / step - 0.5
-    return map_coordinates(values, places, order=1, mode="nearest")
+    """The bilinear value at each minutia, from a grid of `step` px."""
+    last = np.subtract(values.shape, 1)[:, None]
+    places = ((np.array([minutiae.y, minutiae.x]) + 0.5) / step - 0.5).clip(0, last)
+    top, left = np.floor(places).astype(int)
+    bottom, right = np.ceil(places).astype(int)
+    down, across = places % 1
+    above = (1 - across) * values[top, left] + across * values[top, right]
+    below = (1 - across) * values[bottom, left] + across * values[bottom, right]
+    return (1 - down) * above + down * below
 
 
 def depth_in(mask: np.ndarray, minutiae: Minutiae) -> np.ndarray:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import scipy.fft
 
 from thenar.extraction.registration import view
 from thenar.model.pose import Hand, Pose
@@ -74,13 +73,13 @@ class Reference:
             turned = view.view_from(smooth, Pose("unknown", start.rotation + turn, start.shift), SIZE, CELL)
             spectra = _harmonics(turned, turned[..., 2])
             for hand, reference in self._spectra.items():
-                shares[hand].append(scipy.fft.ifft2((spectra * reference).sum(0)).real[np.ix_(shifts, shifts)] / total)
+                shares[hand].append(np.fft.ifft2((spectra * reference).sum(0)).real[np.ix_(shifts, shifts)] / total)
         return Votes("left", start, np.array(shares["left"])), Votes("right", start, np.array(shares["right"]))
 
 
 def _harmonics(field: np.ndarray, weight: np.ndarray) -> np.ndarray:
     doubled = np.exp(1j * np.arctan2(field[..., 1], field[..., 0]))
-    return scipy.fft.fft2(np.cumprod([weight, *[doubled] * (len(HARMONICS) - 1)], 0), (PADDED, PADDED))
+    return np.fft.fft2(np.cumprod([weight, *[doubled] * (len(HARMONICS) - 1)], 0), (PADDED, PADDED))
 
 
 def _vertex(values: np.ndarray, peak: tuple[np.intp, ...], axis: int) -> float:

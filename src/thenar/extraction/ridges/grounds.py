@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import scipy.fft
 
 from thenar.extraction.ridges.band import blur
 
@@ -18,6 +17,8 @@ def without_patterned_ground(half: np.ndarray) -> tuple[np.ndarray, float]:
 
     A ground multiplies the light that the print lets through, so it is taken away from the logarithm.
     """
+    import scipy.fft  # quicker than NumPy's on a large image, but slow to import, and only marks need it
+
     level = cv2.log(half + np.float32(BLACK))
     spectrum = scipy.fft.fftshift(scipy.fft.fft2(level - blur(level, SHADING)))
     amplitude = np.abs(spectrum) + np.float32(1e-2)

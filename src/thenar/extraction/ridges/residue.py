@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from thenar.extraction.ridges.band import blur
 
@@ -56,9 +55,9 @@ def _strength(mask: np.ndarray, amplitude: np.ndarray, brightness: np.ndarray) -
 def _weak_part(mask: np.ndarray, pressed: np.ndarray) -> _Weak:
     weak = _Weak(mask & ~pressed, pressed, [], [])
     broad = _grown(~_grown(~weak.blocks, FRINGE), FRINGE)
-    labels, count = ndimage.label(broad | (weak.blocks & ~_grown(pressed, 2 * FRINGE)))
+    count, labels = _areas(broad | (weak.blocks & ~_grown(pressed, 2 * FRINGE)))
     hull = _hull(pressed)
-    for label in range(1, count + 1):
+    for label in range(1, count):
         area = labels == label
         side = weak.within if hull[area].mean() >= LEAST_WITHIN else weak.beside
         side.append(area)
@@ -100,8 +99,13 @@ def _joining(area: np.ndarray, pressed: np.ndarray, quality: np.ndarray) -> floa
 
 
 def _joined_to(seeds: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    labels, _ = ndimage.label(mask)
+    _, labels = _areas(mask)
     return mask & np.isin(labels, labels[seeds])
+
+
+def _areas(mask: np.ndarray) -> tuple[int, np.ndarray]:
+    """The number of labels, with the background's 0, and each block's."""
+    return cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
 
 
 def _grown(mask: np.ndarray, blocks: int) -> np.ndarray:
