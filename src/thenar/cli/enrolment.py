@@ -6,7 +6,7 @@ from typer import Option
 
 from thenar.base.printable import counted
 from thenar.cli import options as o
-from thenar.cli.output import finish
+from thenar.cli.output import finish, progress
 from thenar.cli.reading import reads_prints
 from thenar.extraction.inputs import ReadOptions
 from thenar.gallery.conflicts import Conflict
@@ -42,7 +42,7 @@ def enroll(
     """
     filing = enrolment.Filing(parse_meta(meta or []), keep_images, unsolved, check)
     with (
-        Gallery(path, calibration=o.load_calibration(calibration)) as gallery,
+        Gallery(path, calibration=o.load_calibration(calibration), progress=progress) as gallery,
         o.executor(workers, scheduler, unencrypted) as executor,
     ):
         done = enrolment.enroll_files(

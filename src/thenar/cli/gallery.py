@@ -30,7 +30,7 @@ def list_identities(
     as_json: o.Json = False,
 ) -> None:
     """List the identities, with how many prints each has. Exits with 2 if an identity or a name is damaged."""
-    listed = upkeep.list_identities(Gallery(path), identity, unsolved=unsolved)
+    listed = upkeep.list_identities(Gallery(path, progress=progress), identity, unsolved=unsolved)
     rows: list[tuple[str, ...]] = [(name, str(len(prints))) for name, prints in listed.prints.items()]
     if listed.details is not None:
         rows = [_print_row(one) for one in listed.details]

@@ -72,8 +72,8 @@ def _print_json(values: dict[str, Any]) -> None:
 
 def _print_lines(lines: Iterable[str]) -> None:
     encoding = sys.stdout.encoding or "utf-8"
-    for line in lines:
-        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+    text = "".join(f"{printable(line)}\n" for line in lines)
+    print(text.encode(encoding, "backslashreplace").decode(encoding), end="")
 
 
 def plain(value: object) -> str:

@@ -7,6 +7,7 @@ from typer import Option
 
 from thenar.base.printable import printable
 from thenar.cli import options as o
+from thenar.cli.output import progress
 from thenar.gallery.gallery import Gallery
 from thenar.service import running
 
@@ -42,7 +43,7 @@ def serve(
     settings = running.Settings(
         host, port, certificate, key, behind_proxy, hosts, audit_log, queue, workers, proxies, time_limit
     )
-    with Gallery(path, calibration=o.load_calibration(calibration)) as gallery:
+    with Gallery(path, calibration=o.load_calibration(calibration), progress=progress) as gallery:
         running.serve(gallery, settings, lambda started: announce(path, started))
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from thenar.base.errors import DamagedStoreError, DamageWarning, ErasureWarning, NotFoundError, ThenarError, naming
 from thenar.base.files import PathLike
 from thenar.base.messages import api, joined, setting
-from thenar.base.parallel import Progress, silent, threads
+from thenar.base.parallel import Progress, attempt, silent, threads
 from thenar.gallery.backups import back_up
 from thenar.gallery.cache import Cache
 from thenar.gallery.change import Change, Insertion
@@ -211,6 +211,14 @@ class EnrolmentDatabase:
             if identity is not None:
                 self._require(db, identity)
 
+    def in_use(self, names: Iterable[str]) -> dict[str, bool]:
+        """Those of the names that the gallery has, and whether each is that of an unsolved mark."""
+        if not self._store.exists():
+            return {}
+        with self._store.reading() as db:
+            kinds = {name: db.is_unsolved(name) for name in names if attempt(check_identity, name) is None}
+        return {name: unsolved for name, unsolved in kinds.items() if unsolved is not None}
+
     def _require(self, db: Transaction, identity: str) -> None:
         check_identity(identity)
         if db.is_unsolved(identity) is not False:
@@ -283,8 +291,6 @@ class EnrolmentDatabase:
 
     def reading_of(self, identity: str, facts: Facts, recipe: bytes, with_image: bool) -> tuple[int, Template] | None:
         """The number and template of the identity's print that has these facts, and was read in this way."""
-        if not self._store.exists():
-            return None
         with self._store.reading() as db:
             db.check_kind(identity, facts.unsolved)
             held = db.reading_of(identity, bytes.fromhex(facts.source), recipe)

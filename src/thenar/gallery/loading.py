@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -201,24 +202,34 @@ class Loader:
             return f"{held.row(number).title}: its tags are damaged, so filters miss it; restore the gallery"
         return ""
 
-    def _checked(self, record: RawPrint, templates: bool = True) -> Loaded:
-        row = record.row
-        key = record.key % 2**64
-        if record.owner != self._digests.of(row.identity):
-            self._note(key, f"print {row.print}: its identity is damaged; " + _advice(row))
+    def _checked(self, record: RawPrint) -> Loaded:
+        row, whole = self._checked_row(record)
+        if row is None:
             return Loaded(None, None)
-        facts = None
+        facts = Facts.decode(record.facts) if whole else None
+        if record.content != self._digests.of(row.identity, record.template):
+            self._note(record.key, f"{row.title}: the template is damaged; " + _advice(row))
+            return Loaded(row, None, facts)
+        return Loaded(row, record.template, facts)
+
+    def _checked_row(self, record: RawPrint) -> tuple[Row | None, bool]:
+        """As in `Loaded`, and whether all but the template is sound."""
+        row = record.row
+        if record.owner != self._digests.of(row.identity):
+            self._note(record.key, f"print {row.print}: its identity is damaged; " + _advice(row))
+            return None, False
         if self._checksummed and record.checksum != self._digests.checksum(record):
             row = Row(row.print, row.identity, "")
-            self._note(key, f"{row.title}: its name or its entry is damaged; " + _advice(row))
-        else:
-            facts = Facts.decode(record.facts)
-        if templates and record.content != self._digests.of(row.identity, record.template):
-            self._note(key, f"{row.title}: the template is damaged; " + _advice(row))
-            return Loaded(row, None, facts)
-        return Loaded(row, record.template if templates else None, facts)
+            self._note(record.key, f"{row.title}: its name or its entry is damaged; " + _advice(row))
+            return row, False
+        return row, True
+
+    def _rows_of(self, records: Iterable[RawPrint]) -> list[Row]:
+        """Without those whose identity is damaged."""
+        return [row for row, _ in map(self._checked_row, records) if row]
 
     def _note(self, key: int, line: str) -> None:
+        key %= 2**64
         self.damage[key] = line
         self._damaged_keys.add(key)
 

@@ -22,7 +22,7 @@ CASE_TEXTS = "case_texts"
 COLUMNS = {"values": "essence", "checksum": "seal"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     print: int  # its number, which is never reused
     identity: str

@@ -114,7 +114,7 @@ class Transaction(Loader):
         return found[0] % 2**64 if found else None
 
     def row_of(self, number: int) -> Row | None:
-        return next((self._checked(record, templates=False).row for record in self.numbered(number)), None)
+        return next(iter(self._rows_of(self.numbered(number))), None)
 
     def present_number(self, number: int) -> int:
         """Of a print that may have been renamed or replaced since."""
@@ -141,8 +141,7 @@ class Transaction(Loader):
             for owner, _ in found[:limit]
             for record in select(self._db, "WHERE owner = ? ORDER BY print", owner, templates=False)
         ]
-        rows = [row for record in records if (row := self._checked(record, templates=False).row)]
-        return rows, decode(found[limit - 1][1]) if len(found) > limit else None
+        return self._rows_of(records), decode(found[limit - 1][1]) if len(found) > limit else None
 
     @property
     def users(self) -> UserTable:
@@ -158,8 +157,7 @@ class Transaction(Loader):
             whose, values = "WHERE key IN (SELECT key FROM tags WHERE tag = ?)", [self._unsolved_tag]
         records = select(self._db, f"{whose} ORDER BY print", *values, templates=False)
         marks = set(self.tagged({UNSOLVED}).tolist())
-        of_kind = (record for record in records if (record.key in marks) == bool(unsolved))
-        return [row for record in of_kind if (row := self._checked(record, templates=False).row)]
+        return self._rows_of(record for record in records if (record.key in marks) == bool(unsolved))
 
     def look_alikes(self, identity: str) -> dict[str, list[RawPrint]]:
         """The prints of each stored spelling that looks like this one."""

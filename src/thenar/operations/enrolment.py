@@ -11,7 +11,7 @@ from typing import Any
 from thenar import _core
 from thenar.base.errors import DamageWarning, NoRidgesError, ThenarError, naming
 from thenar.base.messages import setting
-from thenar.base.parallel import attempt, in_parallel
+from thenar.base.parallel import in_parallel
 from thenar.base.printable import counted
 from thenar.extraction.entries import part_latents
 from thenar.extraction.inputs import Entry, ReadOptions
@@ -131,7 +131,7 @@ def _refuse_parted_people(gallery: Gallery, samples: list[Sample]) -> None:
     """Refuses to enrol ann beside ann_l or ann/palms: her prints would be stored twice, and outlast her erasure."""
     people = {name: one.identity for one in samples for name in (hand_name(one), "/".join([one.identity, *one.parts]))}
     whole = {sample.identity for sample in samples}
-    parted = [name for name in sorted(people.keys() - whole) if attempt(gallery.require, name) is None]
+    parted = [name for name, unsolved in gallery.in_use(sorted(people.keys() - whole)).items() if not unsolved]
     if parted:
         example = f", such as {parted[0]!r} to {people[parted[0]]!r}"
         raise ThenarError(
@@ -164,6 +164,7 @@ def enroll(
     recipes = {ppi: adapted.fingerprint() + _core.VERSION.encode() for ppi, adapted in options_by_ppi.items()}
     gallery.upgrade()
     gallery, notices = gallery.collecting()
+    known = gallery.in_use(dict.fromkeys(identity for identity, _ in inputs))
     counts = Counter[str]()
     notes: list[str] = []
     left_out: list[str] = []
@@ -178,7 +179,8 @@ def enroll(
     def prepare(labelled: tuple[str, Input]) -> _Prepared:
         identity, one = labelled
         one = replace(one, position=position) if one.position is None else one
-        return executor.decode(_prepare, gallery, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
+        holder = gallery if identity in known else None
+        return executor.decode(_prepare, holder, identity, one, options_by_ppi[one.ppi], recipes[one.ppi], filing)
 
     def conflicts_of(prepared: _Prepared) -> list[Conflict]:
         checked = [*prepared.enrolments, *prepared.present.values()] if filing.check else []
@@ -232,8 +234,9 @@ def enroll(
 
 
 def _prepare(
-    gallery: Gallery, identity: str, one: Input, options: ReadOptions, recipe: bytes, filing: Filing
+    gallery: Gallery | None, identity: str, one: Input, options: ReadOptions, recipe: bytes, filing: Filing
 ) -> _Prepared:
+    """With no gallery, the identity is new. Looking for each of its prints would slow a bulk enrolment by a quarter."""
     name = str(one)
     position = one.position
     try:
@@ -258,7 +261,7 @@ def _prepare(
         keeps = filing.keep_images and entry.record.pixels is not None
         try:
             with naming(entry.name):
-                held = gallery.reading_of(identity, facts, recipe, with_image=keeps)
+                held = None if gallery is None else gallery.reading_of(identity, facts, recipe, with_image=keeps)
             if held:
                 number, template = held
                 prepared.present[number] = Enrolment(identity, template, stored_name, facts)
