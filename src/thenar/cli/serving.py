@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,8 @@ from thenar.cli import options as o
 from thenar.cli.output import progress
 from thenar.gallery.gallery import Gallery
 from thenar.service import running
+
+OBJECTS_BETWEEN_COLLECTIONS = 2000  # as is usual; at a short command's setting, refused requests pile up for an hour
 
 Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")]
 
@@ -39,6 +42,7 @@ def serve(
     workers: o.Workers = -1,
 ) -> None:
     """Serve a gallery over HTTP, with a page for examiners. It takes the tokens of its users, and THENAR_TOKEN."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     hosts, proxies = tuple(allow_host or ()), tuple(trusted_proxy or ())
     settings = running.Settings(
         host, port, certificate, key, behind_proxy, hosts, audit_log, queue, workers, proxies, time_limit
