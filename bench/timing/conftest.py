@@ -119,6 +119,7 @@ def client():
 def pytest_addoption(parser):
     parser.addoption("--beside", type=Path, help="time against the `thenar` in this folder: a `src` or `site-packages`")
     parser.addoption("--galleries", type=Path, help="keep the large galleries in this folder, for later runs")
+    parser.addoption("--million", action="store_true", help="search a million palms too, which take 70 GB of disk")
     parser.addoption("--shrink", type=int, default=1, help="divide the galleries' sizes by this, to try a suite")
     parser.addoption("--plot", type=Path, help="save a picture of the results")
 

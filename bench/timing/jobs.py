@@ -8,6 +8,7 @@ import functools
 import itertools
 import json
 import pickle
+import sqlite3
 import subprocess
 import sys
 import warnings
@@ -78,7 +79,18 @@ def search_in(path, probes, number):
     return [opened(path).search(templates(probes)[number])[0].match]
 
 
-JOBS = {job.__name__: job for job in (compare, score_matrix, search, search_in, enroll_many, enroll, extract, command)}
+def copy(path, twin):
+    """It reads the store's table itself, since the gallery may be of a later format."""
+    rows = sqlite3.connect(path).execute("SELECT identity, template FROM vault")
+    with thenar.Gallery(twin) as gallery:
+        while some := rows.fetchmany(10_000):
+            gallery.enroll_many((identity.decode(), thenar.Template.from_bytes(content)) for identity, content in some)
+    return []
+
+
+JOBS = {
+    job.__name__: job for job in (compare, score_matrix, search, search_in, enroll_many, enroll, extract, command, copy)
+}
 
 print(thenar.__file__, flush=True)
 for line in sys.stdin:

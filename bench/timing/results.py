@@ -1,5 +1,6 @@
 """How the benchmarks measure, and what they measured, beside their targets and the paper."""
 
+import os
 import subprocess
 import sys
 import time
@@ -28,6 +29,11 @@ PEAK = """
 import pathlib, re, sys, thenar
 {script}
 print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+"""
+SEARCH = """
+gallery = thenar.Gallery(sys.argv[1])
+for path in sys.argv[3:]:
+    gallery.search(thenar.Template.load(path), exhaustive=sys.argv[2] == "True")
 """
 
 
@@ -73,12 +79,21 @@ def in_turns(benchmark, call, other, rounds):
     return benchmark.extra_info["other"]
 
 
-def peak_memory(script, *arguments):
-    """In bytes, of a new Python that runs the script."""
+def peak_memory(script, *arguments, installed=None):
+    """In bytes, of a new Python that runs the script, with the Thenar in the folder `installed` or else this one."""
     if sys.platform != "linux":
         pytest.skip("peak memory is read from /proc")
-    output = subprocess.check_output([sys.executable, "-c", PEAK.format(script=script), *map(str, arguments)])
+    command = [sys.executable, "-c", PEAK.format(script=script), *map(str, arguments)]
+    output = subprocess.check_output(command, env=installed and os.environ | {"PYTHONPATH": str(installed)})
     return int(output.split()[-1]) * 1024
+
+
+def peak_of_searches(gallery_path, probes, scratch, exhaustive=False, installed=None):
+    """It counts what they read of the mapped cache."""
+    paths = [scratch / f"{number}.thenar" for number in range(len(probes))]
+    for probe, path in zip(probes, paths, strict=True):
+        probe.save(path)
+    return peak_memory(SEARCH, gallery_path, exhaustive, *paths, installed=installed)
 
 
 @dataclass

@@ -18,7 +18,7 @@ from bench.common import galleries
 from bench.common.galleries import palm_dealer, small_dealer, small_print
 from bench.common.real_data import palm_pair
 from bench.common.sketches import SEED, turned_fragment
-from bench.timing.results import duration, in_turns, least, seconds_of
+from bench.timing.results import duration, in_turns, least, peak_of_searches, seconds_of
 from thenar.synthesis import Palm
 from thenar.training.forms import fragment, with_pose
 
@@ -109,11 +109,11 @@ def test_beside(benchmark, both, job, results):
     )
 
 
-def twin_of(path):
-    """The same store under another name, so that each Thenar keeps its own cache."""
+def twin_of(path, theirs):
+    """The same prints, in a gallery that the other Thenar has made."""
     twin = path.with_name(f"beside-{path.name}")
     if not twin.exists():
-        twin.hardlink_to(path)
+        theirs(("copy", str(path), str(twin)))
     return twin
 
 
@@ -143,7 +143,7 @@ SEARCHES = {
 def test_large_search(both, inputs, folder, size, label, results):
     make_gallery, make_trials, most = SEARCHES[label]
     with make_gallery(folder, size) as gallery:
-        paths = gallery.path, twin_of(gallery.path)
+        paths = gallery.path, twin_of(gallery.path, both[1])
     save(probes := [probe for probe, _ in make_trials()], inputs / label)
     times = [
         [seconds_of(partial(do, ("search_in", str(path), label, number))) for do, path in zip(both, paths, strict=True)]
@@ -157,10 +157,21 @@ def test_large_search(both, inputs, folder, size, label, results):
 @pytest.mark.parametrize("verb", ["check", "list"])
 def test_upkeep(both, folder, size, verb, results):
     with galleries.palm_gallery(folder, size) as gallery:
-        jobs = [("command", "gallery", verb, str(path)) for path in (gallery.path, twin_of(gallery.path))]
-    both[1](("search_in", jobs[1][-1], "palm", 0))  # which builds its cache
-    ours, theirs = (seconds_of(partial(do, job)) for do, job in zip(both, jobs, strict=True))
-    report(results, f"gallery {verb}, of {size:,}", [ours], [theirs], 1 / 4)
+        jobs = [("command", "gallery", verb, str(path)) for path in (gallery.path, twin_of(gallery.path, both[1]))]
+    times = [[seconds_of(partial(do, job)) for do, job in zip(both, jobs, strict=True)] for _ in range(2)]
+    report(results, f"gallery {verb}, of {size:,}", *zip(*times[1:], strict=True), 1 / 4)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [100_000], indirect=True)
+def test_memory_for_a_palm(both, other, folder, size, results, tmp_path):
+    path = galleries.ridged_gallery(folder, size).path
+    probes = [probe for probe, _ in galleries.whole_palms(20)]
+    ours = peak_of_searches(path, probes, tmp_path)
+    theirs = peak_of_searches(twin_of(path, both[1]), probes, tmp_path, installed=other)
+    relative = f"{ours / theirs:.2f} of the other's"
+    results.add(f"Memory for a palm among {size:,}", f"{ours / 1e6:,.0f} MB", relative, "at most 1", ours <= theirs)
 
 
 @pytest.mark.usefixtures("real_data")

@@ -113,12 +113,12 @@ def test_endurance(copy_of_palms, size, shrink, results):
         memory = troubling.result()
         assert (server.process.poll(), server.errors) == (None, "")
     slowed = np.percentile(times, 99) / quiet
-    third = -(-len(memory) // 3)
+    fifths = ", ".join(f"{some.max():.0f}" for some in np.array_split(memory, min(len(memory), 5)))
     results.add(
         f"{len(times):,} searches among {size:,} palms, beside trouble",
         f"{duration(quiet)} when quiet",
         f"{slowed:.1f} times that at the 99th percentile, and {max(times) / quiet:.0f} at worst; "
-        f"at most {max(memory[:third]):.0f} MB in the first third, and {max(memory[-third:]):.0f} in the last",
+        f"at most {fifths} MB, fifth by fifth",
         f"at most {MOST_SLOWED}",
         slowed <= MOST_SLOWED,
     )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,10 @@ import thenar
 from bench.common import galleries
 from bench.common.galleries import palm_dealer, palm_gallery, strangers
 from bench.common.sketches import Dealer, sketch
-from bench.timing.results import duration, in_turns, least, median, peak_memory, seconds_of
+from bench.timing.results import duration, in_turns, least, median, peak_of_searches, seconds_of
 from thenar.gallery.records import Enrolment
 
 PROBES = 6  # of which the first only warms up
-SEARCH = """
-gallery = thenar.Gallery(sys.argv[1])
-for path in sys.argv[3:]:
-    gallery.search(thenar.Template.load(path), exhaustive=sys.argv[2] == "True")
-"""
 
 
 def long(*values):
@@ -37,16 +33,13 @@ def time_searches(benchmark, results, tmp_path):
         benchmark.pedantic(
             lambda: gallery.search(next(turns), exhaustive=exhaustive), rounds=len(probes) - 1, warmup_rounds=1
         )
-        paths = [tmp_path / f"{number}.thenar" for number in range(len(probes))]
-        for probe, path in zip(probes, paths, strict=True):
-            probe.save(path)
-        peak = peak_memory(SEARCH, gallery.path, exhaustive, *paths)
+        peak = peak_of_searches(gallery.path, probes, tmp_path, exhaustive)
         results.add(f"{label} among {len(gallery):,}", duration(median(benchmark)), f"peak {peak / 1e6:,.0f} MB")
 
     return run
 
 
-@pytest.mark.parametrize("size", [10_000, long(100_000), long(1_000_000)], indirect=True)
+@pytest.mark.parametrize("size", [10_000, long(100_000)], indirect=True)
 def test_palm(time_searches, folder, size):
     time_searches("A palm", palm_gallery(folder, size), galleries.whole_palms(PROBES))
 
@@ -75,6 +68,21 @@ def test_disc(time_searches, folder, size, kind, mated):
     trials = galleries.discs(8 * PROBES, mark=kind == "mark")
     trials = [one for one in trials if (thenar.compare(one[0], mate).score >= gallery.threshold) == mated]
     time_searches(f"A real disc, as a {kind}, with {'a' if mated else 'no'} sure mate,", gallery, trials)
+
+
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(1_000_000)], indirect=True)
+@pytest.mark.parametrize("kind", ["A palm", "A real disc as a mark"])
+def test_million(pytestconfig, folder, size, kind, results, tmp_path):
+    """The probes are those of test_beside.py."""
+    if not pytestconfig.getoption("--million"):
+        pytest.skip("needs --million")
+    trials = galleries.whole_palms(30) if kind == "A palm" else galleries.discs(16, mark=True)
+    with galleries.ridged_gallery(folder, size) as gallery:
+        times = [seconds_of(partial(gallery.search, probe)) for probe, _ in trials][1:]
+    peak = peak_of_searches(gallery.path, [probe for probe, _ in trials[:PROBES]], tmp_path)
+    measured = f"{duration(np.median(times))}; mean {duration(np.mean(times))}; longest {duration(max(times))}"
+    results.add(f"{kind} among {size:,}", measured, f"peak {peak / 1e9:.1f} GB", "at most 12 GB", peak <= 12e9)
 
 
 @pytest.mark.usefixtures("real_data")
