@@ -9,6 +9,7 @@ from released.answers_0_3 import FOLDER
 
 import thenar
 from thenar.extraction.registration.registrar import load_registrar
+from thenar.gallery.records import Enrolment
 from thenar.hand import Model
 from thenar.synthesis import Palm
 
@@ -57,6 +58,17 @@ def test_a_gallery_keeps_its_images_facts_and_unsolved_marks_through_a_change(tm
     gallery.remove("passing")
     gallery.compact()
     assert_holds_all(path)
+
+
+def test_a_gallery_is_read_during_the_bulk_change_that_upgrades_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("thenar.gallery.connections.PATIENCE", 1)
+    gallery = thenar.Gallery(answers_0_3.copy_gallery(tmp_path))
+    before, palm = gallery.prints(), answers_0_3.template("palm")
+    with gallery._store.writing(bulk=True) as db:
+        for number in range(200):  # more than SQLite keeps in memory by default
+            db.insert(Enrolment(f"new {number}", palm, image=bytes(20_000)))
+        assert gallery.prints() == before
+    assert len(gallery) == len(before) + 200
 
 
 @pytest.mark.parametrize("exported", [False, True])

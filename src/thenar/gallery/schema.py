@@ -72,6 +72,7 @@ STEPS = (
     ),
 )
 FIRST_CHECKSUMMED, FIRST_TAGGED = 2, 3  # versions
+FIRST_LOGGED = 3  # the first version whose release allows for a write-ahead log that a crash left
 ADDITION_BITS = 36  # of the revision, which an enrolment draws anew; only an erasure changes those above them
 
 

@@ -55,7 +55,7 @@ class Store:
         if create and not self.path.exists():
             with naming(self.path), suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        logged = bulk and self._version() == len(schema.STEPS)
+        logged = bulk and self._version() >= schema.FIRST_LOGGED
         with self._opened(begin_writing(logged), create) as (db, version), ending_log(db, self.path):
             with naming(self.path):
                 draft_of(self.path).unlink(missing_ok=True)
