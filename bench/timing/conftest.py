@@ -101,6 +101,7 @@ def copy_of_palms(folder, size, tmp_path):
     """For a benchmark that changes the gallery."""
     with palm_gallery(folder, size) as original:
         original.backup(tmp_path / "palms.db")
+        shutil.copyfile(f"{original.path}.cache", tmp_path / "palms.db.cache")
     with thenar.Gallery(tmp_path / "palms.db") as copy:
         yield copy
     shutil.rmtree(tmp_path)
