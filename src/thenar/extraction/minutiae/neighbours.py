@@ -6,15 +6,15 @@ import numpy as np
 def close_pairs(xy: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The lower and the higher index of each pair of points within reach, and their distance."""
     order = np.argsort(xy[:, 1])
-    heights = xy[order, 1]
+    x, y = xy[order].T
     ranks = np.arange(len(xy))
-    followers = np.searchsorted(heights, heights + reach) - ranks - 1  # in the band below each point
+    followers = np.searchsorted(y, y + reach) - ranks - 1  # in the band below each point
     upper = np.repeat(ranks, followers)
     lower = upper + 1 + _places_in_runs(upper)
-    first, second = np.sort([order[upper], order[lower]], axis=0)
-    distances = np.hypot(*(xy[first] - xy[second]).T)
+    distances = np.hypot(x[upper] - x[lower], y[upper] - y[lower])
     close = distances < reach
-    return first[close], second[close], distances[close]
+    first, second = np.sort([order[upper[close]], order[lower[close]]], axis=0)
+    return first, second, distances[close]
 
 
 def nearest(xy: np.ndarray, count: int, reach: float) -> tuple[np.ndarray, np.ndarray]:
