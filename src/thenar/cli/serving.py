@@ -12,7 +12,7 @@ from thenar.cli.output import progress
 from thenar.gallery.gallery import Gallery
 from thenar.service import running
 
-OBJECTS_BETWEEN_COLLECTIONS = 2000  # as is usual; at a short command's setting, refused requests pile up for an hour
+OBJECTS_BETWEEN_COLLECTIONS = 2000  # a short command's setting would let a service's garbage pile up
 
 Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")]
 

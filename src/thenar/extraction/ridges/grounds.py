@@ -17,7 +17,7 @@ def without_patterned_ground(half: np.ndarray) -> tuple[np.ndarray, float]:
 
     A ground multiplies the light that the print lets through, so it is taken away from the logarithm.
     """
-    import scipy.fft  # quicker than NumPy's on a large image, but slow to import, and only marks need it
+    import scipy.fft  # quicker than NumPy's on a large image, but slow to import, and a clear print never needs it
 
     level = cv2.log(half + np.float32(BLACK))
     spectrum = scipy.fft.fftshift(scipy.fft.fft2(level - blur(level, SHADING)))
