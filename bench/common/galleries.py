@@ -12,13 +12,15 @@ from bench.common.sketches import SEED, Dealer, sketch, turned_fragment
 from bench.common.templates import read_all
 from bench.fitting.earlier_templates import group_sources
 from thenar.base.parallel import chunks
+from thenar.synthesis import Palm
 from thenar.training.forms import tiling
 
 MATES, MODELS = 600, 500  # sketches that are enrolled, and others from which the strangers are dealt
 BATCH = 20_000
 # Real minutiae cluster, and so agree by chance more often than scattered ones. Moving them in groups keeps that.
 GROUP, GROUP_REACH = 100, 20  # px
-PART_MODELS = 8  # palms, from whose parts the strangers are dealt
+PARTS = {"tuning": (5000, 50), "held-out": (9300, 108)}  # a seed, and how many palms are cut
+PART_MODELS = 8  # of those, from whose parts the strangers are dealt
 TILINGS, TILES = 60, 4  # of real fingers; and how many along each side
 
 
@@ -110,8 +112,9 @@ def parts_of(first, second, overlap):
 
 def parts_gallery(folder, size, part="held-out"):
     """Parts of extracted synthetic palms, and the real palm's lower part. Returns it, and the parts that meet them."""
-    images = [image for _, image in group_sources("synthetic", part)]
-    pairs = list(zip(images[::2], images[1::2], strict=True))
+    seed, count = PARTS[part]
+    palms = (Palm(seed, index, "left") for index in range(count))
+    pairs = [(palm.impression(1).image, palm.impression(2).image) for palm in palms]
     # One cut of each palm, since the part from its other cut would be found in the mate's place.
     cut = [read_all(list(parts_of(*pair, 400))[number % 2]) for number, pair in enumerate(pairs[PART_MODELS:])]
     first, second = map(grey, palm_pair())

@@ -59,6 +59,12 @@ def test_part(time_searches, folder, size, kind):
 
 @pytest.mark.usefixtures("real_data")
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
+def test_part_among_parts(time_searches, folder, size):
+    time_searches("Part of a palm, which only meets its mate,", *galleries.parts_gallery(folder, size))
+
+
+@pytest.mark.usefixtures("real_data")
+@pytest.mark.parametrize("size", [long(100_000)], indirect=True)
 @pytest.mark.parametrize("kind", ["piece", "mark"])
 @pytest.mark.parametrize("mated", [True, False], ids=["sure", "no mate"])
 def test_disc(time_searches, folder, size, kind, mated):

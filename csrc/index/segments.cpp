@@ -9,7 +9,7 @@ constexpr int kSegmentSlots = 256;
 constexpr uint64_t kStructuresAt = kSegmentSlots * sizeof(Slot);
 constexpr uint64_t kBodiesAt = kStructuresAt + kSegmentSlots * sizeof(PackedStructures);
 
-constexpr char kHeader[64] = "THENAR INDEX 8 " THENAR_RELEASE;
+constexpr char kHeader[64] = "THENAR INDEX 9 " THENAR_RELEASE;
 
 [[noreturn]] void stale(const std::string& cause) {
   throw StaleIndex("the index " + cause + "; build it again from its templates");

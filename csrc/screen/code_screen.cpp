@@ -38,13 +38,15 @@ constexpr Parameters kForVotes = [] {
   return p;
 }();
 
-// The nearest to an edge first, though a doubtful minutia counts as farther from it.
-std::vector<Sought> sought_along(Edge edge, const Template& probe, float scale) {
+// The nearest first, though a doubtful minutia counts as farther off.
+std::vector<Sought> sought_along_inner_edge(const Template& probe, float scale) {
+  const Part part = part_of_palm(probe);
   std::vector<uint16_t> indices = most_reliable(probe, kMaxMinutiae);
   std::vector<float> distances(probe.minutiae().size());
   for (uint16_t i : indices) {
-    const float down = in_palm(probe.minutiae()[i], probe.pose()).y;
-    distances[i] = (edge == kUpperEdge ? down : -down) - kSureAsNear * repeats(probe, probe.minutiae()[i]);
+    const auto [right, down] = in_palm(probe.minutiae()[i], probe.pose());
+    const float outwards = part == kUpperPart ? -down : part == kLowerPart ? down : part == kLeftPart ? -right : right;
+    distances[i] = outwards - kSureAsNear * repeats(probe, probe.minutiae()[i]);
   }
   std::stable_sort(indices.begin(), indices.end(), [&](uint16_t a, uint16_t b) { return distances[a] < distances[b]; });
   std::vector<Sought> sought;
@@ -75,7 +77,7 @@ std::vector<Sought> choose_sought(const Template& probe, float scale) {
 CodeScreen::CodeScreen(const Template& probe, float scale, Edge edge)
     : probe_(probe),
       edge_(edge),
-      sought_(edge ? sought_along(edge, probe, scale) : choose_sought(probe, scale)),
+      sought_(edge == kInnerEdge ? sought_along_inner_edge(probe, scale) : choose_sought(probe, scale)),
       scan_(probe, sought_) {
   const Grid grid(probe.minutiae());
   for (int i = 0; i < std::min<int>(effort_for(0).scan.sought, sought_.size()); ++i)
@@ -84,8 +86,9 @@ CodeScreen::CodeScreen(const Template& probe, float scale, Edge edge)
 
 // A small print is quick to scan, and anything less than a palm may overlap only a little of a large probe.
 CodeScreen::Effort CodeScreen::effort_for(size_t enrolled) const {
-  if (edge_) return {{2 * kScannedAtOnce, 0, kVoters}, kFits};
-  if (is_large(probe_) && enrolled < kPalmMinutiae) return {{PrefixScan::kMostSought, 0, 2 * kVoters}, kFits};
+  if (edge_ == kInnerEdge) return {{2 * kScannedAtOnce, 0, 2 * kVoters}, kFits};
+  if (edge_ == kAnyEdge || (is_large(probe_) && enrolled < kPalmMinutiae))
+    return {{PrefixScan::kMostSought, 0, 2 * kVoters}, kFits};
   if (enrolled < kLeastLarge && probe_.source().mark) return {{2 * kScannedAtOnce, 3, kVoters}, kFits};
   if (enrolled < kLeastLarge) return {{kScannedAtOnce, 0, kVoters / 2}, 1};
   if (!probe_.source().mark && probe_.minutiae().size() >= kLeastLargePiece) {

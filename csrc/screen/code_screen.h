@@ -8,8 +8,8 @@
 
 namespace thenar {
 
-// Where a large probe meets a part of the palm that lies above it or below it.
-enum Edge { kNoEdge, kUpperEdge, kLowerEdge, kEdges };
+// Where a large part of a palm may meet another part. The inner edge faces the palm's centre.
+enum Edge { kNoEdge, kInnerEdge, kAnyEdge, kEdges };
 
 constexpr size_t kLeastLargePiece = 90;  // minutiae
 constexpr size_t kLeastLarge = 300;      // more than a finger has

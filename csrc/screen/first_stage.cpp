@@ -13,7 +13,6 @@ namespace {
 // The screens' constants decide which prints are compared, and never a score. As Parameters they would void a
 // calibration.
 constexpr size_t kFewestScreened = 12;  // minutiae of an enrolled print
-constexpr int kFarApart = 600;          // px between the middles of two parts of a palm that may only meet
 
 // The matcher allows for a palm that is 15% too large or small, whatever its stated resolution. The screens do not.
 // Mates share their ridge period, so where periods differ by this ratio, the probe is screened larger or smaller.
@@ -49,7 +48,7 @@ bool is_screened(bool mark, size_t minutiae) { return !mark && minutiae >= kFewe
 class FirstStage::Screens {
  public:
   Screens(const Template& probe, const Entries& entries, const Parameters& p)
-      : probe_(probe), parameters_(p), height_(height_on_palm(probe)) {
+      : probe_(probe), parameters_(p), part_(part_of_palm(probe)) {
     by_scale_.try_emplace(1);
     if (!probe.source().period || probe.source().mark) return;
     for (size_t i = 0; i < entries.size(); ++i)
@@ -102,9 +101,10 @@ class FirstStage::Screens {
   };
 
   Edge edge_towards(const Slot& slot) const {
-    const int rise = slot.height * Slot::kHeightStep - height_;
-    if (std::abs(rise) < kFarApart || probe_.source().mark || !is_large(probe_)) return kNoEdge;
-    return rise > 0 ? kUpperEdge : kLowerEdge;
+    const Part other{slot.part};
+    if (part_ == kWholePalm || other == kWholePalm || probe_.source().mark || !is_large(probe_)) return kNoEdge;
+    if (are_opposite(part_, other)) return kInnerEdge;
+    return part_ == other && part_ != kUnplacedPart ? kNoEdge : kAnyEdge;
   }
 
   const CodeScreen& by_codes(const Slot& slot, float scale) const {
@@ -136,7 +136,7 @@ class FirstStage::Screens {
 
   const Template& probe_;
   const Parameters& parameters_;
-  const int height_;
+  const Part part_;
   std::map<float, AtScale> by_scale_;
 };
 

@@ -67,7 +67,7 @@ Packed pack(uint64_t id, const Template& given, Keeping keeping) {
   s.trust = print.pose().trust;
   s.hand = print.pose().hand;
   s.rotation = coarse(maths::to_angle(print.pose().rotation));
-  s.height = std::clamp(height_on_palm(print) / Slot::kHeightStep, -63, 63);
+  s.part = part_of_palm(print);
   s.generation = print.generation();
   s.ppi_source = print.source().ppi_source;
   s.mark = print.source().mark;

@@ -11,8 +11,6 @@ namespace thenar {
 
 // Every part carries a checksum that is tested on each use, which costs little beside fetching it.
 struct Slot {
-  static constexpr int kHeightStep = 32;  // px
-
   uint64_t id;
   uint64_t body_offset;  // in a file; 0 where a slot is unused
   uint64_t structures_sum, minutiae_sum;
@@ -25,7 +23,7 @@ struct Slot {
   uint8_t ppi_source;
   Generation generation;
   uint8_t mark : 1;
-  int8_t height : 7;  // on the palm, in steps
+  uint8_t part : 7;
   uint64_t own_sum;
 
   void set_checksum();

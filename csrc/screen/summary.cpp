@@ -11,12 +11,14 @@ namespace {
 
 constexpr float kKept = 0.8f;     // the share of a whole palm's minutiae
 constexpr int kRivalReach = 110;  // px
-constexpr int kPartHeight = 500;  // px; about how far an upper or a lower palm lies from the middle
 constexpr uint64_t kMostRivals = 100;
 constexpr uint16_t kInterleave = 16;
 constexpr size_t kTried = 4 * kStructures;
 constexpr float kSpacing = 170;  // px; a chosen structure lowers the merit of those this near
 constexpr float kNear = 70;      // px; a neighbour this far counts half, since its place is less certain
+
+constexpr float kOffCentre = 200;  // px; the middle of a whole palm's minutiae is seldom this far from its centre
+constexpr float kSpreadOfWholePalm = 330;  // px; few have less, in any direction
 
 const auto kRotations = [] {
   std::array<maths::Rotation, 256> rotations;
@@ -28,6 +30,22 @@ Bounds bounds_of(const Template& print) {
   Bounds box;
   for (const Minutia& m : print.minutiae()) box.add(m.x, m.y);
   return box;
+}
+
+// The standard deviation of the minutiae along their minor axis, in px.
+float narrowest_spread(const Template& print, Point middle) {
+  float xx = 0;
+  float yy = 0;
+  float xy = 0;
+  for (const Minutia& m : print.minutiae()) {
+    const float x = position(m).x - middle.x;
+    const float y = position(m).y - middle.y;
+    xx += x * x;
+    yy += y * y;
+    xy += x * y;
+  }
+  const float least = (xx + yy - std::sqrt((xx - yy) * (xx - yy) + 4 * xy * xy)) / 2;
+  return std::sqrt(std::max(least, 0.f) / print.minutiae().size());
 }
 
 // Packed minutiae are measured from the print's bottom left.
@@ -172,12 +190,18 @@ Summary summarise(const Template& print) {
   return summary;
 }
 
-int height_on_palm(const Template& print) {
-  if (print.pose().trust != kFullPose || print.minutiae().empty())
-    return kPartHeight * height_of(print.source().position);
+Part part_of_palm(const Template& print) {
+  if (print.minutiae().empty()) return kUnplacedPart;
   Scatter scatter;
   for (const Minutia& m : print.minutiae()) scatter.add(m);
-  return static_cast<int>(-in_palm(Point{scatter.middle().x, -scatter.middle().y}, print.pose()).y);
+  if (print.pose().trust == kFullPose) {
+    const auto [x, y] = in_palm(Point{scatter.middle().x, -scatter.middle().y}, print.pose());
+    if (x * x + y * y < kOffCentre * kOffCentre) return kWholePalm;
+    if (std::abs(x) > std::abs(y)) return x < 0 ? kLeftPart : kRightPart;
+    return y < 0 ? kUpperPart : kLowerPart;
+  }
+  if (const int height = height_of(print.source().position)) return height > 0 ? kUpperPart : kLowerPart;
+  return narrowest_spread(print, scatter.middle()) < kSpreadOfWholePalm ? kUnplacedPart : kWholePalm;
 }
 
 }  // namespace thenar

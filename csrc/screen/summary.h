@@ -24,8 +24,13 @@ Summary summarise(const Template& print);
 // Where each minutia of a summary is in its print. Some are missing if it is another print's.
 std::vector<uint16_t> indices_in(const Template& print, const CodedMinutiae& summarised);
 
-// How far the middle of a print lies above that of the palm, in px, as far as its pose or its position tells.
-int height_on_palm(const Template& print);
+// Which part of a palm a print shows. Left and right are as in the palm frame.
+enum Part : uint8_t { kWholePalm, kUnplacedPart, kUpperPart, kLowerPart, kLeftPart, kRightPart };
+
+inline bool are_opposite(Part a, Part b) { return a >= kUpperPart && a / 2 == b / 2 && a != b; }
+
+// As far as its pose, its position or its breadth tells.
+Part part_of_palm(const Template& print);
 
 // A direction in 256ths of a turn.
 inline uint8_t coarse(maths::Angle direction) { return static_cast<uint8_t>((direction + 128) >> 8); }

@@ -118,6 +118,23 @@ def test_an_upper_palm_is_shortlisted_for_a_lower_one_that_it_hardly_overlaps(po
     assert sum(compared(index, lowers[number].core, 1, 1)["id"][0] == number for number in mates) >= len(mates) - 1
 
 
+@pytest.mark.parametrize("posed", [(True, True), (True, False), (False, True), (False, False)], ids=str)
+@pytest.mark.parametrize("axis", [0, 1], ids=["side by side", "upper and lower"])
+def test_parts_of_no_stated_position_are_shortlisted_where_they_only_meet(posed, axis):
+    def part(number, impression):
+        whole = palm(number, impression)
+        outwards = whole.pose.to_palm(whole.minutiae[:, :2])[:, axis] * (1 if impression == 1 else -1)
+        kept = outwards > -150
+        pose = whole.pose if posed[impression - 1] else None
+        return Template.from_minutiae(whole.minutiae[kept], qualities=whole.qualities[kept], pose=pose)
+
+    enrolled, probes = ([part(number, impression) for number in range(40)] for impression in (1, 2))
+    index = index_of(enrolled)
+    mates = [number for number, probe in enumerate(probes) if compare(probe, enrolled[number])]
+    assert len(mates) >= 20
+    assert sum(compared(index, probes[number].core, 1, 1)["id"][0] == number for number in mates) >= len(mates) - 1
+
+
 def test_a_preview_is_near_the_score(templates):
     rng = np.random.default_rng(0)
     index = index_of([templates[1], *(palm(number, 1) for number in range(4))])
