@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -32,6 +33,15 @@ def test_the_nearest_are_those_of_a_tree(count):
     expected, theirs = (part[:, 1:] for part in KDTree(xy).query(xy, 7, distance_upper_bound=21.5))
     np.testing.assert_allclose(distances, expected)
     assert indices[np.isfinite(expected)].tolist() == theirs[np.isfinite(expected)].tolist()
+
+
+def test_memory_for_close_pairs_does_not_grow_with_the_width():
+    xy = np.random.default_rng(0).uniform(0, (30_000, 3_300), (20_000, 2))
+    tracemalloc.start()
+    first, _, _ = close_pairs(xy, 100)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 400 * len(first)
 
 
 def test_sampling_is_bilinear_and_repeats_the_edge():

@@ -5,15 +5,18 @@ import numpy as np
 
 def close_pairs(xy: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The lower and the higher index of each pair of points within reach, and their distance."""
-    order = np.argsort(xy[:, 1])
-    x, y = xy[order].T
-    ranks = np.arange(len(xy))
-    followers = np.searchsorted(y, y + reach) - ranks - 1  # in the band below each point
-    upper = np.repeat(ranks, followers)
-    lower = upper + 1 + _places_in_runs(upper)
-    distances = np.hypot(x[upper] - x[lower], y[upper] - y[lower])
+    # Columns as wide as the reach are laid end to end, so that a point's neighbours lie in two runs.
+    column = 2 * (np.abs(xy).max(initial=0) + reach)
+    keys = xy[:, 0].astype(float) // reach * column + xy[:, 1]
+    order = np.argsort(keys)
+    keys = keys[order]
+    starts = np.r_[np.arange(len(xy)) + 1, np.searchsorted(keys, keys + column - reach)]
+    ends = np.searchsorted(keys, np.r_[keys, keys + column] + reach)
+    runs = np.repeat(np.arange(len(starts)), ends - starts)
+    ones, others = np.tile(order, 2)[runs], order[starts[runs] + _places_in_runs(runs)]
+    distances = np.hypot(*(xy[ones] - xy[others]).T)
     close = distances < reach
-    first, second = np.sort([order[upper[close]], order[lower[close]]], axis=0)
+    first, second = np.sort([ones[close], others[close]], axis=0)
     return first, second, distances[close]
 
 
