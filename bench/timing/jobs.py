@@ -80,9 +80,10 @@ def search_in(path, probes, number):
 
 
 def copy(path, twin):
-    """It reads the store's table itself, since the gallery may be of a later format."""
-    rows = sqlite3.connect(path).execute("SELECT identity, template FROM vault")
+    """Copies what the twin lacks. It reads the store's table itself, since the gallery may be of a later format."""
+    query = "SELECT identity, template FROM vault ORDER BY rowid LIMIT -1 OFFSET ?"
     with thenar.Gallery(twin) as gallery:
+        rows = sqlite3.connect(path).execute(query, [len(gallery)])
         while some := rows.fetchmany(10_000):
             gallery.enroll_many((identity.decode(), thenar.Template.from_bytes(content)) for identity, content in some)
     return []

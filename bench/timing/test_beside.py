@@ -112,8 +112,7 @@ def test_beside(benchmark, both, job, results):
 def twin_of(path, theirs):
     """The same prints, in a gallery that the other Thenar has made."""
     twin = path.with_name(f"beside-{path.name}")
-    if not twin.exists():
-        theirs(("copy", str(path), str(twin)))
+    theirs(("copy", str(path), str(twin)))
     return twin
 
 

@@ -20,16 +20,18 @@ from thenar.matching.search import Request
 
 serving = pytest.importorskip("servers", reason="needs httpx").serving
 
-PROBES = 6  # of each kind; the first only warms up
+PROBES = 24  # of each kind
+WARMING = 4  # the first so many are not timed, since they map the cache
 MOST_ADDED = 0.2  # of the core's time, among 100,000
 PACKAGE = Path(thenar.__file__).parent
 
 
 def timed(search, probes):
-    """The mean time of all but the first probe, and their best scores."""
-    search(probes[0])
+    """The mean time of the timed probes, and their best scores."""
+    for probe in probes[:WARMING]:
+        search(probe)
     start = time.perf_counter()
-    scores = [np.float32(search(probe)) for probe in probes[1:]]
+    scores = [np.float32(search(probe)) for probe in probes[WARMING:]]
     return (time.perf_counter() - start) / len(scores), scores
 
 
@@ -76,7 +78,7 @@ def over_http(http):
 
 
 def by_command(path, probes, folder):
-    """Its start-up is taken off, as the time of a run with the first probe alone."""
+    """Its start-up is taken off, as the time of a run with the warming probes alone."""
     files = [folder / f"{number}.thenar" for number in range(len(probes))]
     for probe, file in zip(probes, files, strict=True):
         probe.save(file)
@@ -86,8 +88,9 @@ def by_command(path, probes, folder):
         words = [sys.executable, "-m", "thenar", "search", path, *some, "--json"]
         return seconds_of(lambda: outputs.append(subprocess.run(words, capture_output=True).stdout))
 
-    alone, together = min(run(files[:1]) for _ in range(2)), run(files)
-    scores = [np.float32(search["candidates"][0]["score"]) for search in json.loads(outputs[-1])["searches"][1:]]
+    alone, together = min(run(files[:WARMING]) for _ in range(2)), run(files)
+    searches = json.loads(outputs[-1])["searches"][WARMING:]
+    scores = [np.float32(search["candidates"][0]["score"]) for search in searches]
     return (together - alone) / len(scores), scores
 
 
@@ -101,10 +104,14 @@ def palms_and_probes(folder, size):
     return galleries.ridged_gallery(folder, size), trials
 
 
+def spread_over(trials):
+    return [trials[number * len(trials) // PROBES] for number in range(PROBES)]
+
+
 def fingers_and_probes(folder, size):
     gallery, marks = galleries.rolled_gallery(folder, size), galleries.real_marks()
     fingers = galleries.real_fingers("held-out")
-    return gallery, {"A real mark": marks[:: len(marks) // PROBES], "A real finger": fingers[:: len(fingers) // PROBES]}
+    return gallery, {"A real mark": spread_over(marks), "A real finger": spread_over(fingers)}
 
 
 @pytest.mark.long
