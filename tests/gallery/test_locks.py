@@ -112,6 +112,7 @@ def test_summaries_are_built_in_turns_that_let_others_in_and_an_interruption_los
     def stopping(batches, _, total):
         totals.append(total)
         for done, batch in enumerate(batches):
+            assert Gallery(gallery.path).verify("9", people[9][1])
             if (len(totals), done) == (1, 1):
                 raise KeyboardInterrupt
             yield batch
