@@ -51,6 +51,10 @@ def lose_halves(folder, size=100_000, count=100):
     report_loss("Half palms", ridged_gallery(folder, size), galleries.half_palms(count))
 
 
+def lose_sparse_palms(folder, size=100_000, count=50):
+    report_loss("Sparse palms", ridged_gallery(folder, size), galleries.sparse_palms(count))
+
+
 def lose_narrow_overlaps(folder, size=100_000):
     report_loss("Parts of palms that only meet", *galleries.parts_gallery(folder, size))
 
@@ -97,6 +101,7 @@ STEPS = [
     lose_palms,
     lose_fragments,
     lose_halves,
+    lose_sparse_palms,
     lose_narrow_overlaps,
     lose_discs,
     lose_marks,

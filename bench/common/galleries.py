@@ -171,6 +171,18 @@ def half_palms(count):
     return [(turned_fragment(probe, rng, len(probe) // 2), mate) for probe, mate in whole_palms(count)]
 
 
+def sparse_palms(count):
+    """Left ones, since the ridged strangers are. Each has from a quarter to a half of its minutiae, the best."""
+    rng = np.random.default_rng(SEED)
+    lefts = [(probe, mate) for probe, mate in whole_palms(2 * count) if probe.pose.hand == "left"]
+    return [(best_of(probe, rng.uniform(0.25, 0.5)), mate) for probe, mate in lefts]
+
+
+def best_of(palm, share):
+    best = np.argsort(palm.qualities, kind="stable")[-int(share * len(palm)) :]
+    return thenar.Template.from_minutiae(palm.minutiae[best], qualities=palm.qualities[best], pose=palm.pose)
+
+
 def discs(count, mark=False):
     """From the second real impression, for the first. The screen was tuned on those from the first."""
     pair = [grey(path) for path in palm_pair()]

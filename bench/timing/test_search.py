@@ -51,9 +51,9 @@ def test_exhaustive(time_searches, folder, size):
 
 @pytest.mark.usefixtures("real_data")
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
-@pytest.mark.parametrize("kind", ["fragments", "half_palms"])
+@pytest.mark.parametrize("kind", ["fragments", "half_palms", "sparse_palms"])
 def test_part(time_searches, folder, size, kind):
-    label = {"fragments": "A fragment", "half_palms": "Half a palm"}[kind]
+    label = {"fragments": "A fragment", "half_palms": "Half a palm", "sparse_palms": "A sparse palm"}[kind]
     time_searches(label, galleries.ridged_gallery(folder, size), getattr(galleries, kind)(PROBES))
 
 

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "match/warp.h"
 #include "screen/summary.h"
 
 namespace thenar {
@@ -17,6 +18,8 @@ constexpr float kSureAsNear = 300;  // px from an edge, that the chance of a mat
 // A probe that covers much of a palm has mates enough among this share of its minutiae.
 constexpr float kScannedForLargePiece = 0.7f;
 constexpr float kScannedForLarge = 0.4f;
+
+constexpr float kSparseSpacing = 69;  // px between minutiae, which is about 50 on a palm
 
 constexpr int kVoters = 64;
 constexpr int kPeaks = 6;  // of which a lone pair is not fitted
@@ -74,9 +77,19 @@ std::vector<Sought> choose_sought(const Template& probe, float scale) {
 
 }  // namespace
 
+bool is_sparse(const Template& print) {
+  const size_t count = print.minutiae().size();
+  if (count < kLeastLargePiece) return false;
+  Scatter scatter;
+  for (const Minutia& m : print.minutiae()) scatter.add(m);
+  const float area = 2 * static_cast<float>(maths::kPi) * scatter.spread() * scatter.spread();  // as if it were a disc
+  return area > count * kSparseSpacing * kSparseSpacing;
+}
+
 CodeScreen::CodeScreen(const Template& probe, float scale, Edge edge)
     : probe_(probe),
       edge_(edge),
+      sparse_(is_sparse(probe)),
       sought_(edge == kInnerEdge ? sought_along_inner_edge(probe, scale) : choose_sought(probe, scale)),
       scan_(probe, sought_) {
   const Grid grid(probe.minutiae());
@@ -89,6 +102,7 @@ CodeScreen::Effort CodeScreen::effort_for(size_t enrolled) const {
   if (edge_ == kInnerEdge) return {{2 * kScannedAtOnce, 0, 2 * kVoters}, kFits};
   if (edge_ == kAnyEdge || (is_large(probe_) && enrolled < kPalmMinutiae))
     return {{PrefixScan::kMostSought, 0, 2 * kVoters}, kFits};
+  if (sparse_ && !probe_.source().mark) return {{PrefixScan::kMostSought / 2, 0, 2 * kVoters}, kFits};
   if (enrolled < kLeastLarge && probe_.source().mark) return {{2 * kScannedAtOnce, 3, kVoters}, kFits};
   if (enrolled < kLeastLarge) return {{kScannedAtOnce, 0, kVoters / 2}, 1};
   if (!probe_.source().mark && probe_.minutiae().size() >= kLeastLargePiece) {

@@ -16,6 +16,9 @@ constexpr size_t kLeastLarge = 300;      // more than a finger has
 
 inline bool is_large(const Template& print) { return print.minutiae().size() >= kLeastLarge; }
 
+// Whether it lacks many of its skin's minutiae, as a record of only the best does. Its codes are then less sure.
+bool is_sparse(const Template& print);
+
 // Valid while the probe is.
 class CodeScreen {
  public:
@@ -37,6 +40,7 @@ class CodeScreen {
 
   const Template& probe_;
   const Edge edge_;
+  const bool sparse_;
   const std::vector<Sought> sought_;
   const PrefixScan scan_;
   std::vector<Neighbourhood> neighbourhoods_;  // for each of the sought that `score` can meet

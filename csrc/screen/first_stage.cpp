@@ -25,6 +25,14 @@ void prefetch_all(const void* bytes, size_t size) {
   for (size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(bytes) + at, 0, 2);
 }
 
+// The most minutiae that a print may have for this probe to show enough of its local structures.
+size_t most_by_structures(const Template& probe, Part part) {
+  const size_t own = probe.minutiae().size();
+  if (probe.source().mark || !is_whole_palm(probe)) return 0;
+  if (is_sparse(probe)) return own + own / 2;
+  return part == kWholePalm && own >= kPalmMinutiae ? kMaxMinutiae : 2 * own;
+}
+
 // A screen of the probe at one scale, which is built when an entry first needs it.
 template <class Screen>
 class OnDemand {
@@ -48,7 +56,10 @@ bool is_screened(bool mark, size_t minutiae) { return !mark && minutiae >= kFewe
 class FirstStage::Screens {
  public:
   Screens(const Template& probe, const Entries& entries, const Parameters& p)
-      : probe_(probe), parameters_(p), part_(part_of_palm(probe)) {
+      : probe_(probe),
+        parameters_(p),
+        part_(part_of_palm(probe)),
+        most_by_structures_(most_by_structures(probe, part_)) {
     by_scale_.try_emplace(1);
     if (!probe.source().period || probe.source().mark) return;
     for (size_t i = 0; i < entries.size(); ++i)
@@ -57,9 +68,7 @@ class FirstStage::Screens {
 
   ScreeningMode mode(const Slot& slot) const {
     if (!is_screened(slot.mark, slot.minutiae)) return kUnscreened;
-    // A piece would overlap few of a palm's local structures, and so would the other part of that palm.
-    const bool whole = !probe_.source().mark && is_whole_palm(probe_) && 2 * probe_.minutiae().size() >= slot.minutiae;
-    if (slot.structures && whole && edge_towards(slot) == kNoEdge) return kByStructures;
+    if (slot.structures && slot.minutiae <= most_by_structures_ && edge_towards(slot) == kNoEdge) return kByStructures;
     return slot.minutiae < kLeastLarge ? kSmallByCodes : kLargeByCodes;
   }
 
@@ -137,6 +146,7 @@ class FirstStage::Screens {
   const Template& probe_;
   const Parameters& parameters_;
   const Part part_;
+  const size_t most_by_structures_;
   std::map<float, AtScale> by_scale_;
 };
 

@@ -52,7 +52,7 @@ thenar_cuts cuts_for(const Template& given, uint64_t prints, const thenar_search
   if (options.shortlist) return {options.shortlist, options.shortlist, options.shortlist, 0, -HUGE_VALF, 0};
   const Template& probe = given.distinct();
   Shares shares = kForLargePiece;
-  if (is_whole_palm(probe)) shares = kForWholePalm;
+  if (is_whole_palm(probe) && !is_sparse(probe)) shares = kForWholePalm;
   if (probe.minutiae().size() < kLeastLargePiece) shares = kForSmallPiece;
   if (probe.source().mark) shares = kForMark;
   const uint64_t top = std::min<uint64_t>(options.top, prints);

@@ -135,6 +135,19 @@ def test_parts_of_no_stated_position_are_shortlisted_where_they_only_meet(posed,
     assert sum(compared(index, probes[number].core, 1, 1)["id"][0] == number for number in mates) >= len(mates) - 1
 
 
+def test_a_palm_that_lacks_most_of_its_minutiae_is_shortlisted(palms):
+    registered, index = palms
+    found = []
+    for number in range(0, PALMS, 4):
+        whole = palm(number, 2, registered)
+        kept = np.random.default_rng(number).random(len(whole)) < 0.42
+        probe = Template.from_minutiae(whole.minutiae[kept], qualities=whole.qualities[kept], pose=whole.pose)
+        if compare(probe, palm(number, 1, registered)).score >= 100:
+            found.append(number in compared(index, probe.core, 1, 1)["id"])
+    assert len(found) >= 20
+    assert sum(found) >= len(found) - 1
+
+
 def test_a_preview_is_near_the_score(templates):
     rng = np.random.default_rng(0)
     index = index_of([templates[1], *(palm(number, 1) for number in range(4))])
