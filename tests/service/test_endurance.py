@@ -1,10 +1,13 @@
 """No upload, lock or slow client stops the searches, or keeps the service from stopping."""
 
 import os
+import platform
+import re
 import signal
 import sqlite3
 import sys
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -22,6 +25,11 @@ from thenar.service import bodies, running
 bodies.LEEWAY = running.GRACE = 1
 """
 SMALL_MEMORY = "import thenar._core; thenar._core.available_memory = lambda: 1200 << 20"
+GAPS_OF_300_MB = """
+from thenar.service import running
+running.TRIM_EVERY = 0.1
+kept = [b"x" * (50_000 + number) for number in range(6000)][::-50]
+"""
 
 
 def finds_ann(client, probe):
@@ -130,6 +138,13 @@ def test_slow_uploads_hold_no_place_and_meet_a_deadline(tmp_path, probe):
             return sum(line["status"] == 408 for line in server.audit_log()) == len(slow)
 
         wait_until(trickle)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc's allocator needs it")
+def test_memory_that_was_freed_goes_back_to_the_system(tmp_path):
+    with serving(tmp_path, first=GAPS_OF_300_MB) as server:
+        status = Path(f"/proc/{server.process.pid}/status")
+        wait_until(lambda: int(re.search(r"RssAnon:\s*(\d+) kB", status.read_text())[1]) < 200_000)
 
 
 def test_sigterm_finishes_what_is_running_and_waits_for_nothing_for_ever(tmp_path, probe):

@@ -1,6 +1,8 @@
 """Starting the service, and stopping it."""
 
+import ctypes
 import os
+import platform
 import signal
 import socket
 import ssl
@@ -23,6 +25,7 @@ KEEP_ALIVE = 75  # seconds; longer than most clients keep a connection, so that 
 TIME_LIMIT = 120  # seconds to read one upload
 GRACE = 20  # seconds that requests have to finish once the service is told to stop
 LAST_GRACE = 3  # seconds more, for threads that cannot be cancelled
+TRIM_EVERY = 5  # seconds
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,16 @@ def serve(gallery: Gallery, settings: Settings, announce: Callable[[Started], No
         url = f"{scheme}://{host}:{listener.getsockname()[1]}/"
         announce(Started(url, tokens, created, audit_log))
         threading.Thread(target=_exit_in_time, args=[lambda: server.should_exit], daemon=True).start()
+        if platform.libc_ver()[0] == "glibc":
+            threading.Thread(target=_return_free_memory, daemon=True).start()
         server.run([listener])
+
+
+def _return_free_memory() -> None:
+    """Left alone, glibc keeps the gaps between what is in use, and resident memory creeps up."""
+    while True:
+        time.sleep(TRIM_EVERY)
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _exit_in_time(is_stopping: Callable[[], bool]) -> None:
