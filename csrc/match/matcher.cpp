@@ -88,9 +88,7 @@ void Matcher::find_pairs(Trial& trial, int threads, Workspace& work) const {
   const Parameters& p = parameters_;
   const auto in_a = cylinders_of(*trial.a, p);
   const auto in_b = cylinders_of(*trial.b, p);
-  // Two fingers have few pairs that are alike by chance, so their true ones are among the first.
-  const bool needs_more = trial.gate.trust == kUnregistered && case_for(*trial.a, *trial.b, p) != kFingers;
-  const int count = static_cast<int>(p.n_r + (needs_more ? p.n_r_open : 0));
+  const int count = static_cast<int>(p.n_r + (trial.gate.trust == kUnregistered ? p.n_r_open : 0));
   shortlist(*in_a, *in_b, trial.gate, p.normalise, count, threads, work.shortlist, trial.shortlist);
   relax(*trial.a, *trial.b, trial.shortlist, 1, p, work, trial.relaxed);
 }

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PIL import Image
-from random_minutiae import pair
 
 import thenar
 from thenar.training.forms import fragment
@@ -41,13 +40,8 @@ def test_the_other_order_swaps_the_columns(mark, templates):
     assert np.array_equal(made.tiles["xa"], swapped.tiles["xb"])
 
 
-@pytest.mark.parametrize(("minutiae", "pairs"), [(200, 48), (400, 80)], ids=["fingers", "larger prints"])
-def test_unregistered_prints_get_further_pairs_unless_both_are_fingers(minutiae, pairs):
-    assert len(thenar.comparison_stages(*pair(1, minutiae)).shortlist) == pairs
-
-
 def test_every_kind_of_pair_has_a_picture(mark, templates, tmp_path):
     empty = thenar.Template.from_minutiae(np.empty((0, 3)))
-    for prints in ((mark, templates[1]), (empty, mark)):
-        thenar.comparison_stages(*prints).save(tmp_path / "stages.jpg")
+    for pair in ((mark, templates[1]), (empty, mark)):
+        thenar.comparison_stages(*pair).save(tmp_path / "stages.jpg")
         assert Image.open(tmp_path / "stages.jpg").format == "JPEG"
