@@ -10,16 +10,15 @@ from bench.common.discs import grey, palm_discs
 from bench.common.real_data import ALL_FINGER_SETS, fingers, identity, palm_pair
 from bench.common.sketches import SEED, Dealer, sketch, turned_fragment
 from bench.common.templates import read_all
-from bench.fitting.earlier_templates import group_sources
+from bench.fitting.earlier_templates import SYNTHETIC, group_sources, synthetic_pairs
 from thenar.base.parallel import chunks
-from thenar.synthesis import Palm
 from thenar.training.forms import tiling
 
 MATES, MODELS = 600, 500  # sketches that are enrolled, and others from which the strangers are dealt
 BATCH = 20_000
 # Real minutiae cluster, and so agree by chance more often than scattered ones. Moving them in groups keeps that.
 GROUP, GROUP_REACH = 100, 20  # px
-PARTS = {"tuning": (5000, 50), "held-out": (9300, 108)}  # a seed, and how many palms are cut
+PARTS = {"tuning": SYNTHETIC["tuning"], "held-out": (9300, 108)}  # a seed, and how many palms are cut
 PART_MODELS = 8  # of those, from whose parts the strangers are dealt
 TILINGS, TILES = 60, 4  # of real fingers; and how many along each side
 
@@ -112,9 +111,7 @@ def parts_of(first, second, overlap):
 
 def parts_gallery(folder, size, part="held-out"):
     """Parts of extracted synthetic palms, and the real palm's lower part. Returns it, and the parts that meet them."""
-    seed, count = PARTS[part]
-    palms = (Palm(seed, index, "left") for index in range(count))
-    pairs = [(palm.impression(1).image, palm.impression(2).image) for palm in palms]
+    pairs = synthetic_pairs(*PARTS[part])
     # One cut of each palm, since the part from its other cut would be found in the mate's place.
     cut = [read_all(list(parts_of(*pair, 400))[number % 2]) for number, pair in enumerate(pairs[PART_MODELS:])]
     first, second = map(grey, palm_pair())
@@ -155,6 +152,10 @@ def finger_gallery(folder, size):
     enrolled = {name: one for one, name in reversed(held_out)}
     gallery = fill(folder / f"fingers-{size}.db", size, lambda: finger_dealer(reach=2), enrolled.items)
     return gallery, [(one, name) for one, name in held_out if one is not enrolled[name]]
+
+
+def spread_over(trials, count):
+    return [trials[number * len(trials) // count] for number in range(count)]
 
 
 def whole_palms(count):

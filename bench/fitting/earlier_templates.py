@@ -12,12 +12,16 @@ GROUPS = ("minex", "live scans", "synthetic")
 SYNTHETIC = {"tuning": (5000, 50), "held-out": (9200, 24)}  # a seed, and how many palms
 
 
+def synthetic_pairs(seed, count):
+    """Two images of each palm."""
+    palms = (Palm(seed, index, "left") for index in range(count))
+    return [(palm.impression(1).image, palm.impression(2).image) for palm in palms]
+
+
 def group_sources(group, part):
     """Each print's owner, and its path or its image."""
     if group == "synthetic":
-        seed, count = SYNTHETIC[part]
-        palms = (Palm(seed, index, "left") for index in range(count))
-        return [(str(index), palm.impression(number).image) for index, palm in enumerate(palms) for number in (1, 2)]
+        return [(str(index), image) for index, pair in enumerate(synthetic_pairs(*SYNTHETIC[part])) for image in pair]
     names = ["minex"] if group == "minex" else FINGER_SETS
     return [(identity(path), path) for name in names for path in fingers(name, part)]
 

@@ -104,14 +104,11 @@ def palms_and_probes(folder, size):
     return galleries.ridged_gallery(folder, size), trials
 
 
-def spread_over(trials):
-    return [trials[number * len(trials) // PROBES] for number in range(PROBES)]
-
-
 def fingers_and_probes(folder, size):
     gallery, marks = galleries.rolled_gallery(folder, size), galleries.real_marks()
     fingers = galleries.real_fingers("held-out")
-    return gallery, {"A real mark": spread_over(marks), "A real finger": spread_over(fingers)}
+    trials = {"A real mark": marks, "A real finger": fingers}
+    return gallery, {kind: galleries.spread_over(some, PROBES) for kind, some in trials.items()}
 
 
 @pytest.mark.long

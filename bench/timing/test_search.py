@@ -95,14 +95,14 @@ def test_million(pytestconfig, folder, size, kind, results, tmp_path):
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
 def test_real_mark(time_searches, folder, size):
     gallery, trials = galleries.rolled_gallery(folder, size), galleries.real_marks()
-    time_searches("A real mark", gallery, trials[:: len(trials) // PROBES])
+    time_searches("A real mark", gallery, galleries.spread_over(trials, PROBES))
 
 
 @pytest.mark.usefixtures("real_data")
 @pytest.mark.parametrize("size", [long(100_000)], indirect=True)
 def test_finger(time_searches, folder, size):
     gallery, trials = galleries.finger_gallery(folder, size)
-    time_searches("A real finger", gallery, trials[:: len(trials) // PROBES])
+    time_searches("A real finger", gallery, galleries.spread_over(trials, PROBES))
 
 
 @pytest.mark.usefixtures("real_data")

@@ -26,19 +26,38 @@ class Scatter {
     ++count_;
     x_ += m.x;
     y_ += m.y;
-    squares_ += m.x * m.x + m.y * m.y;
+    xx_ += m.x * m.x;
+    yy_ += m.y * m.y;
+    xy_ += m.x * m.y;
   }
 
   Point middle() const { return {1.f * x_ / count_, -1.f * y_ / count_}; }
-  float squares() const { return static_cast<float>(squares_ * count_ - x_ * x_ - y_ * y_) / count_; }  // px squared
+  float squares() const { return static_cast<float>((xx_ + yy_) * count_ - x_ * x_ - y_ * y_) / count_; }  // px squared
   float spread() const { return std::sqrt(squares() / count_); }  // px, root mean square
+
+  // The standard deviation along the minor axis, in px.
+  float narrowest_spread() const {
+    const float xx = static_cast<float>(xx_ * count_ - x_ * x_);
+    const float yy = static_cast<float>(yy_ * count_ - y_ * y_);
+    const float xy = static_cast<float>(xy_ * count_ - x_ * y_);
+    const float least = (xx + yy - std::sqrt((xx - yy) * (xx - yy) + 4 * xy * xy)) / 2;
+    return std::sqrt(std::max(least, 0.f)) / count_;
+  }
 
  private:
   int64_t count_ = 0;
   int64_t x_ = 0;
   int64_t y_ = 0;
-  int64_t squares_ = 0;
+  int64_t xx_ = 0;
+  int64_t yy_ = 0;
+  int64_t xy_ = 0;
 };
+
+inline Scatter scatter_of(const Template& print) {
+  Scatter scatter;
+  for (const Minutia& m : print.minutiae()) scatter.add(m);
+  return scatter;
+}
 
 inline int nearest_pixel(float px) { return static_cast<int>(std::clamp(px, -1e5f, 1e5f) + 100000.5f) - 100000; }
 

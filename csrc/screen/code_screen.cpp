@@ -41,15 +41,22 @@ constexpr Parameters kForVotes = [] {
   return p;
 }();
 
+// How far a place in the palm frame lies from the palm's centre, in the direction of one part.
+float distance_towards(Part part, float right, float down) {
+  if (part == kUpperPart) return -down;
+  if (part == kLowerPart) return down;
+  return part == kLeftPart ? -right : right;
+}
+
 // The nearest first, though a doubtful minutia counts as farther off.
 std::vector<Sought> sought_along_inner_edge(const Template& probe, float scale) {
   const Part part = part_of_palm(probe);
   std::vector<uint16_t> indices = most_reliable(probe, kMaxMinutiae);
   std::vector<float> distances(probe.minutiae().size());
   for (uint16_t i : indices) {
-    const auto [right, down] = in_palm(probe.minutiae()[i], probe.pose());
-    const float outwards = part == kUpperPart ? -down : part == kLowerPart ? down : part == kLeftPart ? -right : right;
-    distances[i] = outwards - kSureAsNear * repeats(probe, probe.minutiae()[i]);
+    const Minutia& m = probe.minutiae()[i];
+    const auto [right, down] = in_palm(m, probe.pose());
+    distances[i] = distance_towards(part, right, down) - kSureAsNear * repeats(probe, m);
   }
   std::stable_sort(indices.begin(), indices.end(), [&](uint16_t a, uint16_t b) { return distances[a] < distances[b]; });
   std::vector<Sought> sought;
@@ -80,9 +87,8 @@ std::vector<Sought> choose_sought(const Template& probe, float scale) {
 bool is_sparse(const Template& print) {
   const size_t count = print.minutiae().size();
   if (count < kLeastLargePiece) return false;
-  Scatter scatter;
-  for (const Minutia& m : print.minutiae()) scatter.add(m);
-  const float area = 2 * static_cast<float>(maths::kPi) * scatter.spread() * scatter.spread();  // as if it were a disc
+  const float spread = scatter_of(print).spread();
+  const float area = 2 * static_cast<float>(maths::kPi) * spread * spread;  // as if it were a disc
   return area > count * kSparseSpacing * kSparseSpacing;
 }
 

@@ -125,8 +125,7 @@ StructureScreen::StructureScreen(const Template& probe, float scale) {
   std::vector<uint16_t> sought = most_reliable(probe, kMostMinutiae);
   if (sought.empty()) return;
   std::stable_sort(sought.begin(), sought.end(), [&](uint16_t a, uint16_t b) { return upright(a) < upright(b); });
-  Scatter scatter;
-  for (const Minutia& m : probe.minutiae()) scatter.add(m);
+  const Scatter scatter = scatter_of(probe);
   shift_ = kShift + kStretch * scatter.spread() / scale;
   const Grid grid(probe.minutiae());
   tables_.resize((sought.size() + kBitsetSize - 1) / kBitsetSize);

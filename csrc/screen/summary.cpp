@@ -32,22 +32,6 @@ Bounds bounds_of(const Template& print) {
   return box;
 }
 
-// The standard deviation of the minutiae along their minor axis, in px.
-float narrowest_spread(const Template& print, Point middle) {
-  float xx = 0;
-  float yy = 0;
-  float xy = 0;
-  for (const Minutia& m : print.minutiae()) {
-    const float x = position(m).x - middle.x;
-    const float y = position(m).y - middle.y;
-    xx += x * x;
-    yy += y * y;
-    xy += x * y;
-  }
-  const float least = (xx + yy - std::sqrt((xx - yy) * (xx - yy) + 4 * xy * xy)) / 2;
-  return std::sqrt(std::max(least, 0.f) / print.minutiae().size());
-}
-
 // Packed minutiae are measured from the print's bottom left.
 uint32_t pack_minutia(const Minutia& m, const Bounds& box) {
   return packed::pack((m.x - box.left) / packed::kStep, (box.bottom - m.y) / packed::kStep, coarse(m.direction()));
@@ -192,8 +176,7 @@ Summary summarise(const Template& print) {
 
 Part part_of_palm(const Template& print) {
   if (print.minutiae().empty()) return kUnplacedPart;
-  Scatter scatter;
-  for (const Minutia& m : print.minutiae()) scatter.add(m);
+  const Scatter scatter = scatter_of(print);
   if (print.pose().trust == kFullPose) {
     const auto [x, y] = in_palm(Point{scatter.middle().x, -scatter.middle().y}, print.pose());
     if (x * x + y * y < kOffCentre * kOffCentre) return kWholePalm;
@@ -201,7 +184,7 @@ Part part_of_palm(const Template& print) {
     return y < 0 ? kUpperPart : kLowerPart;
   }
   if (const int height = height_of(print.source().position)) return height > 0 ? kUpperPart : kLowerPart;
-  return narrowest_spread(print, scatter.middle()) < kSpreadOfWholePalm ? kUnplacedPart : kWholePalm;
+  return scatter.narrowest_spread() < kSpreadOfWholePalm ? kUnplacedPart : kWholePalm;
 }
 
 }  // namespace thenar

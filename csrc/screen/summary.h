@@ -27,7 +27,10 @@ std::vector<uint16_t> indices_in(const Template& print, const CodedMinutiae& sum
 // Which part of a palm a print shows. Left and right are as in the palm frame.
 enum Part : uint8_t { kWholePalm, kUnplacedPart, kUpperPart, kLowerPart, kLeftPart, kRightPart };
 
-inline bool are_opposite(Part a, Part b) { return a >= kUpperPart && a / 2 == b / 2 && a != b; }
+inline bool are_opposite(Part a, Part b) {
+  const auto are = [&](Part one, Part other) { return (a == one && b == other) || (a == other && b == one); };
+  return are(kUpperPart, kLowerPart) || are(kLeftPart, kRightPart);
+}
 
 // As far as its pose, its position or its breadth tells.
 Part part_of_palm(const Template& print);
