@@ -44,15 +44,20 @@ inline Ints inside(Words offsets, uint32_t extent) {
 int choose(const Block* rows, const Box* boxes, int count, Box box, uint16_t* chosen) {
   using namespace place;
   // Two arcs of a circle overlap if the end of one lies in the other, once that is extended by the first's length.
-  uint16_t meeting[(kMaxMinutiae + kLanes - 1) / kLanes + 1];
-  int blocks = 0;
-  for (int block = 0; block * kLanes < count; ++block) {
+  constexpr int kRoom = kMaxMinutiae / kLanes + 2 * kLanes;
+  const int all = (count + kLanes - 1) / kLanes;
+  int32_t meets[kRoom];
+  for (int block = 0; block < all; ++block) {  // the compiler vectorises this
     const Box own = boxes[block];
     const uint32_t offset = (own.low + own.extent + (kGuards - box.low)) & kFields;
-    meeting[blocks] = static_cast<uint16_t>(block);
-    blocks += (x(offset) <= x(box.extent) + x(own.extent)) & (y(offset) <= y(box.extent) + y(own.extent)) &
-              (direction(offset) <= direction(box.extent) + direction(own.extent));
+    meets[block] = -((x(offset) <= x(box.extent) + x(own.extent)) & (y(offset) <= y(box.extent) + y(own.extent)) &
+                     (direction(offset) <= direction(box.extent) + direction(own.extent)));
   }
+  store(meets + all, Ints{});
+  uint16_t meeting[kRoom];
+  int blocks = 0;
+  for (int first = 0; first < all; first += kWidth)
+    blocks += append_lanes(load<Ints>(meets + first), first, meeting + blocks);
   int found = 0;
   for (const uint16_t* block = meeting; block != meeting + blocks; ++block)
     for (int lane = 0; lane < kLanes; lane += kWidth) {

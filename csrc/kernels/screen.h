@@ -82,7 +82,8 @@ struct alignas(64) DistanceTable {
   uint8_t limits[kScannedAtOnce];  // a hit is nearer than this; 0 for a spare lane
 };
 
-struct ScanHit {
+// Aligned, since a store of distances that spans two cache lines is slower.
+struct alignas(64) ScanHit {
   uint8_t distances[kScannedAtOnce];
   uint64_t lanes;  // those that it hits
   int index;       // of the prefix
